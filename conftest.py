@@ -1,0 +1,15 @@
+"""Settings for the tests and the doctests alike."""
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("skviz", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("skviz")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _private_state_folder(tmp_path_factory):
+    """Keep notes that tests write out of the user's own state folder."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SKVIZ_STATE_DIR", str(tmp_path_factory.mktemp("state")))
+        yield

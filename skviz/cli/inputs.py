@@ -1,0 +1,65 @@
+"""The arguments that subcommands share: which dump, and with which settings."""
+
+import argparse
+from collections.abc import Iterable
+from typing import Any
+
+from skviz.engines import DumpT, Engine
+from skviz.entries import Entry, find_entry
+from skviz.errors import UsageError
+from skviz.options import Kind, Option, Settings, merge_settings, parse_settings
+from skviz.samples import sample_path
+
+_SETTING = "setting:"
+
+
+def add_input(parser: argparse.ArgumentParser) -> None:
+    """PATH or `--sample`, and `--choose`."""
+    parser.add_argument(
+        "path", nargs="?", metavar="PATH", help="a dump's file or folder, an archive or a session"
+    )
+    parser.add_argument("--sample", metavar="NAME", help="a sample that ships with skviz, as PATH")
+    parser.add_argument("--choose", metavar="NAME", help="which dump, if PATH holds several")
+
+
+def add_json(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print JSON and nothing else")
+
+
+def add_options(parser: argparse.ArgumentParser, options: Iterable[Option]) -> None:
+    """A flag for each option. Values are checked later, by the engine that reads the dump."""
+    for option in options:
+        details: dict[str, Any] = {"dest": _SETTING + option.name}
+        details["help"] = option.help.replace("%", "%%")
+        if option.kind is Kind.SWITCH:
+            details["action"] = argparse.BooleanOptionalAction
+        else:
+            details["action"] = "append" if option.kind is Kind.LIST else "store"
+            placeholder = "N" if option.kind is Kind.NUMBER else option.name.upper()
+            details["metavar"] = "|".join(option.choices) or placeholder
+        parser.add_argument(option.flag, **details)
+
+
+def chosen_entry(args: argparse.Namespace, engine: Engine[Any] | None = None) -> Entry[Any]:
+    """The dump that the arguments of `add_input` name."""
+    if (args.path is None) == (args.sample is None):
+        raise UsageError("give either a PATH or --sample NAME")
+    path = sample_path(args.sample) if args.path is None else args.path
+    return find_entry(path, engine, args.choose)
+
+
+def settings_for(entry: Entry[Any], args: argparse.Namespace) -> Settings:
+    """The flags of `add_options`, on top of what a session was saved with."""
+    flags = {
+        name.removeprefix(_SETTING): value
+        for name, value in vars(args).items()
+        if name.startswith(_SETTING)
+    }
+    return merge_settings(entry.settings, parse_settings(entry.engine.options, flags))
+
+
+def read_input(args: argparse.Namespace, engine: Engine[DumpT]) -> tuple[DumpT, Settings]:
+    """Read the dump that the arguments name, and say with which settings to run it."""
+    entry = chosen_entry(args, engine)
+    settings = settings_for(entry, args)
+    return entry.read(), settings

@@ -1,0 +1,96 @@
+"""How subcommands print. Text from a dump is never markup and never drives the terminal."""
+
+import re
+import sys
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+
+import msgspec
+
+from skviz.progress import Progress, watched
+
+CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+QUIET_SECONDS = 1.0
+REFRESH_SECONDS = 0.2
+PIPE_WIDTH = 160
+ERASE_LINE = "\r\x1b[K"
+
+_terminal = threading.Lock()
+
+
+def printable(text: str) -> str:
+    r"""One line, safe for a terminal.
+
+    >>> printable("a\x1b[2Jb\nc")
+    'a [2Jb c'
+    """
+    return CONTROL_CHARACTERS.sub(" ", text)
+
+
+def print_json(data: object) -> None:
+    _write(msgspec.json.encode(data) + b"\n")
+
+
+def print_lines(*lines: str) -> None:
+    _print("".join(f"{printable(line)}\n" for line in lines))
+
+
+def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Columns of numbers are set flush right; None is an empty cell."""
+    # Imported here, so that commands that print JSON start sooner.
+    from rich.box import SIMPLE_HEAD
+    from rich.console import Console
+    from rich.table import Table
+
+    listed = list(rows)
+    table = Table(box=SIMPLE_HEAD, pad_edge=False, show_edge=False, collapse_padding=True)
+    for index, title in enumerate(columns):
+        numeric = all(isinstance(row[index], int | float | None) for row in listed)
+        table.add_column(title, justify="right" if numeric else "left", overflow="fold")
+    for row in listed:
+        table.add_row(*("" if cell is None else printable(str(cell)) for cell in row))
+    width = None if sys.stdout.isatty() else PIPE_WIDTH
+    console = Console(markup=False, emoji=False, highlight=False, width=width)
+    with console.capture() as capture:
+        console.print(table)
+    _print("".join(f"{line.rstrip()}\n" for line in capture.get().splitlines()))
+
+
+def _print(text: str) -> None:
+    _write(text.encode(sys.stdout.encoding, errors="replace"))
+
+
+def _write(content: bytes) -> None:
+    with _terminal:
+        sys.stdout.buffer.write(content)
+        sys.stdout.flush()
+
+
+@contextmanager
+def progress_line() -> Iterator[None]:
+    """On a terminal, say what the enclosed work is doing once it has taken a second."""
+    progress = Progress()
+    finished = threading.Event()
+    painter = threading.Thread(target=_paint, args=(progress, finished), daemon=True)
+    painter.start()
+    try:
+        with watched(progress):
+            yield
+    finally:
+        finished.set()
+        painter.join()
+
+
+def _paint(progress: Progress, finished: threading.Event) -> None:
+    if not sys.stderr.isatty() or finished.wait(QUIET_SECONDS):
+        return
+    while not finished.is_set():
+        if not progress.stages:
+            finished.wait(REFRESH_SECONDS)
+            continue
+        # Holding the terminal until the line is erased keeps it out of the report.
+        with _terminal:
+            print(f"{printable(progress.describe())}…", end="", file=sys.stderr, flush=True)
+            finished.wait(REFRESH_SECONDS)
+            print(ERASE_LINE, end="", file=sys.stderr, flush=True)

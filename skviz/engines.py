@@ -1,0 +1,58 @@
+"""What every engine offers, and the list of engines."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from importlib import import_module
+from typing import Any, Generic, TypeVar
+
+from skviz.options import Option, Settings
+from skviz.sources import Source
+
+DumpT = TypeVar("DumpT")
+
+ENGINE_NAMES = ("superkernel", "pypto", "ge")
+"""Each names a package `skviz.<name>` whose `engine` module has `ENGINE`, and a package
+`skviz.views.<name>` that has `VIEW`."""
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Two runs side by side, as `skviz compare` reports them."""
+
+    differs: bool
+    data: Mapping[str, Any]
+    """The JSON output."""
+    summary: Sequence[str]
+    columns: Sequence[str] = ()
+    rows: Sequence[Sequence[object]] = ()
+
+
+@dataclass(frozen=True)
+class Engine(Generic[DumpT]):
+    name: str
+    title: str
+    """As in "a SuperKernel dump"."""
+    command: str
+    """The subcommand that reports on its dumps."""
+    options: tuple[Option, ...]
+    dump_type: type[DumpT]
+    """A frozen msgspec Struct of what was read. Sessions store it, so it is a stable format, and
+    it holds no local path, user or host name, pid or device address."""
+    file_pattern: str
+    """A regular expression, valid in JavaScript too, that is found in the lower-case name of every
+    file that the engine may read. Only those files of a dropped folder are uploaded."""
+    find: Callable[[Source], Mapping[str, Callable[[], DumpT]]]
+    """The dumps in a source: the path of each within it, and a function that reads it. Finding is
+    quick and refuses nothing; a dump that is recognised but unusable is refused when it is read."""
+    compare: Callable[[DumpT, Settings, DumpT, Settings], Comparison] | None = None
+    anonymise: Callable[[DumpT, Settings], tuple[DumpT, Settings]] | None = None
+
+
+def engine_named(name: str) -> Engine[Any]:
+    """Import an engine, only once it is needed."""
+    engine: Engine[Any] = import_module(f"skviz.{name}.engine").ENGINE
+    return engine
+
+
+def all_engines() -> list[Engine[Any]]:
+    return [engine_named(name) for name in ENGINE_NAMES]

@@ -1,0 +1,113 @@
+"""One named file, on disk or in an archive. Every fault in reading it becomes an `InputError`."""
+
+import codecs
+import gzip
+import io
+import lzma
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+from typing import IO, TypeVar, cast
+
+import msgspec
+
+from skviz import limits
+from skviz.errors import InputError
+from skviz.progress import stage
+
+T = TypeVar("T")
+Opener = Callable[[], AbstractContextManager[IO[bytes]]]
+
+CHUNK_BYTES = 4 * 2**20
+GZIP_MAGIC = b"\x1f\x8b"
+DAMAGE = (EOFError, zlib.error, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile)
+
+
+@contextmanager
+def reading(subject: object) -> Iterator[None]:
+    """Turn the faults of the file system and of decompressors into a refusal."""
+    try:
+        yield
+    except (*DAMAGE, gzip.BadGzipFile) as fault:
+        raise InputError(f"{subject}: damaged or cut short ({fault})") from fault
+    except OSError as fault:
+        raise InputError(f"{subject}: {fault.strerror or fault}") from fault
+
+
+@dataclass(frozen=True)
+class File:
+    """A file of a source. Gzip compression and a byte order mark are invisible to its readers."""
+
+    path: PurePosixPath
+    size: int
+    """Bytes as stored."""
+    opener: Opener = field(repr=False, compare=False)
+
+    def __str__(self) -> str:
+        return str(self.path)
+
+    @property
+    def name(self) -> str:
+        """The name to match on: lower case, without `.gz`."""
+        return self.path.name.lower().removesuffix(".gz")
+
+    @contextmanager
+    def open(self) -> Iterator[IO[bytes]]:
+        """The content as a stream."""
+        with reading(self), self.opener() as stored:
+            stream = cast("io.BufferedReader", stored)
+            if stream.peek(2).startswith(GZIP_MAGIC):
+                stream = cast("io.BufferedReader", gzip.GzipFile(fileobj=stream))
+            if stream.peek(3).startswith(codecs.BOM_UTF8):
+                stream.read(3)
+            yield stream
+
+    def head(self, size: int = 65536) -> bytes:
+        """The first bytes, for telling what kind of file this is."""
+        with self.open() as stream:
+            return stream.read(size)
+
+    def chunks(self) -> Iterator[bytes]:
+        """The content in pieces of a few megabytes that end with a line, for scanning logs."""
+        with self.open() as stream, stage(f"Reading {self.path.name}") as progress:
+            while chunk := stream.read(CHUNK_BYTES):
+                chunk += stream.readline(CHUNK_BYTES)
+                progress.done += len(chunk)
+                limits.require_within(limits.STREAM_BYTES, progress.done, "bytes", self)
+                yield chunk
+
+    def read(self) -> bytes:
+        """The whole content, which must not be empty."""
+        limits.require_within(limits.FILE_BYTES, self.size, "bytes", self)
+        content = io.BytesIO()
+        with self.open() as stream, stage(f"Reading {self.path.name}"):
+            while chunk := stream.read(CHUNK_BYTES):
+                content.write(chunk)
+                limits.require_within(limits.FILE_BYTES, content.tell(), "bytes", self)
+        if not content.tell():
+            raise InputError(f"{self}: the file is empty")
+        return content.getvalue()
+
+    def text(self) -> str:
+        """The whole content as text, with its line ends as they are."""
+        try:
+            return self.read().decode()
+        except UnicodeDecodeError as fault:
+            raise InputError(f"{self}: not UTF-8 text ({fault.reason})") from fault
+
+    def json(self, shape: type[T], kind: str) -> T:
+        """The content decoded as `shape`. `kind` says what was expected, as in "a GE graph"."""
+        content = self.read()
+        try:
+            with stage(f"Parsing {self.path.name}"):
+                return msgspec.json.decode(content, type=shape)
+        except msgspec.ValidationError as fault:
+            raise InputError(f"{self}: not {kind} ({fault})") from fault
+        except (msgspec.DecodeError, UnicodeDecodeError) as fault:
+            raise InputError(f"{self}: not UTF-8 JSON, or cut short ({fault})") from fault
+        except RecursionError as fault:
+            raise InputError(f"{self}: not {kind} (it is nested too deeply)") from fault

@@ -1,0 +1,34 @@
+"""How much input skviz takes. Each limit is well above what real models need."""
+
+from skviz.errors import LimitError
+
+MB = 10**6
+
+FILE_BYTES = 1000 * MB
+"""One file that is read whole, unpacked. Logs are streamed, and fall under `STREAM_BYTES`."""
+
+STREAM_BYTES = 32_000 * MB
+"""One streamed file, or all the members of one archive, unpacked."""
+
+UPLOAD_BYTES = 4000 * MB
+"""Everything that one server holds from uploads."""
+
+NODES = 2_000_000
+"""The nodes or ops of one dump."""
+
+FILES = 200_000
+"""The files in one folder or archive."""
+
+FOLDER_DEPTH = 40
+"""Folders within folders."""
+
+
+def require_within(limit: int, amount: int, unit: str, subject: object) -> None:
+    """Refuse `subject` if it has more than `limit` of `unit`.
+
+    >>> require_within(10, 11, "nodes", "graph.json")
+    Traceback (most recent call last):
+    skviz.errors.LimitError: graph.json: more than 10 nodes, which is the limit
+    """
+    if amount > limit:
+        raise LimitError(f"{subject}: more than {limit:,} {unit}, which is the limit")

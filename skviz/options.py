@@ -1,0 +1,100 @@
+"""An engine declares each option once; flags, addresses, forms and sessions all follow from it."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from enum import Enum
+from typing import Any
+
+from skviz.errors import UsageError
+
+Settings = Mapping[str, Any]
+"""The options that the user set, by name. One that is absent is as the dump recorded it."""
+
+
+class Kind(Enum):
+    SWITCH = "switch"
+    """A bool; the flag has a `--no-` form."""
+    NUMBER = "number"
+    """An int between `Option.least` and `Option.most`."""
+    TEXT = "text"
+    """A str, among `Option.choices` if there are any."""
+    LIST = "list"
+    """A tuple of str; the flag may be repeated."""
+
+
+@dataclass(frozen=True)
+class Option:
+    name: str
+    kind: Kind
+    help: str
+    choices: tuple[str, ...] = ()
+    least: int = 0
+    most: int = 2**32 - 1
+
+    @property
+    def flag(self) -> str:
+        return "--" + self.name.replace("_", "-")
+
+    def parse(self, raw: object) -> Any:
+        """Check a value, which may still be the text that a user typed.
+
+        >>> Option("cube_cores", Kind.NUMBER, "").parse("24")
+        24
+        """
+        if self.kind is Kind.LIST:
+            return tuple(map(str, raw)) if isinstance(raw, list | tuple) else (str(raw),)
+        text = str(raw.value if isinstance(raw, Enum) else raw)
+        if self.kind is Kind.SWITCH:
+            return self._choose(text, ("true", "false")) == "true"
+        if self.kind is Kind.TEXT:
+            return self._choose(text, self.choices) if self.choices else text
+        if re.fullmatch(r"[0-9]{1,20}", text) and self.least <= int(text) <= self.most:
+            return int(text)
+        raise UsageError(
+            f"{self.flag} takes a whole number from {self.least} to {self.most}, not {text!r}"
+        )
+
+    def _choose(self, text: str, choices: tuple[str, ...]) -> str:
+        for choice in choices:
+            if choice.lower() == text.lower():
+                return choice
+        raise UsageError(f"{self.flag} takes {' or '.join(choices)}, not {text!r}")
+
+
+def parse_settings(options: Iterable[Option], raw: Mapping[str, object]) -> dict[str, Any]:
+    """Check `raw` against `options`, leaving out the values that are None."""
+    known = {option.name: option for option in options}
+    given = {name: value for name, value in raw.items() if value is not None}
+    for name in given.keys() - known.keys():
+        raise UsageError(f"--{name.replace('_', '-')} does not apply to this kind of dump")
+    return {name: option.parse(given[name]) for name, option in known.items() if name in given}
+
+
+def merge_settings(base: Settings, changes: Settings) -> dict[str, Any]:
+    """`base` with `changes` on top. Lists add up.
+
+    >>> merge_settings({"heap": "id", "edit": ("a",)}, {"heap": "custom", "edit": ("b",)})
+    {'heap': 'custom', 'edit': ('a', 'b')}
+    """
+    merged = dict(base)
+    for name, value in changes.items():
+        merged[name] = (*merged.get(name, ()), *value) if isinstance(value, tuple) else value
+    return merged
+
+
+def as_arguments(settings: Settings) -> list[str]:
+    """The command-line arguments that give these settings.
+
+    >>> as_arguments({"heap": "custom", "per_op": False, "edit": ("a", "b")})
+    ['--heap', 'custom', '--no-per-op', '--edit', 'a', '--edit', 'b']
+    """
+    arguments: list[str] = []
+    for name, value in settings.items():
+        flag = name.replace("_", "-")
+        if isinstance(value, bool):
+            arguments.append(f"--{flag}" if value else f"--no-{flag}")
+            continue
+        for item in value if isinstance(value, tuple) else (value,):
+            arguments += [f"--{flag}", str(item)]
+    return arguments

@@ -1,0 +1,53 @@
+"""Long work says what it is doing; the terminal or the app decides whether to show it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+
+
+@dataclass
+class Stage:
+    """A piece of work. Whoever does it raises `done` towards `total`, if that is known."""
+
+    label: str
+    total: int | None = None
+    done: int = 0
+
+
+@dataclass
+class Progress:
+    """The stages that one thread is in, outermost first. Other threads may read it."""
+
+    stages: list[Stage] = field(default_factory=list)
+
+    def describe(self) -> str:
+        """The innermost stage, in words."""
+        for current in self.stages[-1:]:
+            share = f" ({current.done / current.total:.0%})" if current.total else ""
+            return current.label + share
+        return "Working"
+
+
+_watcher: ContextVar[Progress | None] = ContextVar("progress", default=None)
+
+
+@contextmanager
+def watched(progress: Progress) -> Iterator[None]:
+    """Report the stages of the enclosed work to `progress`."""
+    token = _watcher.set(progress)
+    try:
+        yield
+    finally:
+        _watcher.reset(token)
+
+
+@contextmanager
+def stage(label: str, total: int | None = None) -> Iterator[Stage]:
+    """Name the enclosed work for whoever is watching."""
+    stages = (_watcher.get() or Progress()).stages
+    stages.append(Stage(label, total))
+    try:
+        yield stages[-1]
+    finally:
+        stages.pop()
