@@ -16,15 +16,27 @@ ENGINE_NAMES = ("superkernel", "pypto", "ge")
 
 
 @dataclass(frozen=True)
+class Listing:
+    """A titled table of plain text and numbers."""
+
+    title: str
+    columns: Sequence[str]
+    rows: Sequence[Sequence[object]]
+    selections: Sequence[str] = ()
+    """For each row, what it is about in the first run, such as `node:176`; or empty text."""
+
+
+@dataclass(frozen=True)
 class Comparison:
-    """Two runs side by side, as `skviz compare` reports them."""
+    """Two runs side by side, as `skviz compare` and the app's Compare tab report them."""
 
     differs: bool
     data: Mapping[str, Any]
     """The JSON output."""
     summary: Sequence[str]
-    columns: Sequence[str] = ()
-    rows: Sequence[Sequence[object]] = ()
+    listings: Sequence[Listing] = ()
+    parting: tuple[int, int] | None = None
+    """The first decision that differs, as a step of each run."""
 
 
 @dataclass(frozen=True)

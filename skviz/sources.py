@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path, PurePosixPath
 
 from skviz import archives, limits
@@ -96,7 +96,7 @@ def _files(folder: Path, names: Iterable[str], root: Path) -> Iterator[File]:
 def _on_disk(location: Path, root: Path) -> File:
     # A name that is not UTF-8 could be neither printed nor sent to a browser.
     shown = os.fsencode(location.relative_to(root).as_posix()).decode(errors="replace")
-    return File(PurePosixPath(shown), location.stat().st_size, partial(location.open, "rb"))
+    return File(PurePosixPath(shown), location.stat().st_size, lambda: location.open("rb"))
 
 
 def _tidy(files: Iterable[File]) -> tuple[File, ...]:

@@ -1,0 +1,203 @@
+"""What a view gives the app and the exports.
+
+A *selection* is text such as `node:13` or `scope:2`. The player knows only `node:<key>`; it asks
+the run for the details of any selection. A *link* moves the reader, and has any of these parts:
+
+| In a dict | In HTML       | Does                                                              |
+|-----------|---------------|-------------------------------------------------------------------|
+| `step`    | `data-step`   | goes to that step (-1 is the last)                                |
+| `node`    | `data-node`   | selects the node with that index                                  |
+| `select`  | `data-select` | selects that                                                      |
+| `tab`     | `data-tab`    | opens that tab                                                    |
+| `set`     | `data-set`    | first runs again with these settings changed; None removes one    |
+
+Panels can also use `data-copy` (text for the clipboard), `data-action` (calls `Run.act`) and
+`data-refresh` (fetch this panel again in so many milliseconds). In a `<form data-set>`, `{name}`
+in a value stands for what was typed into the field of that name.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+from markupsafe import Markup
+from msgspec import Struct
+
+from skviz.options import Settings
+from skviz.scene import Scene, Spotlight
+from skviz.views.plots import Plot
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+LINK_COLUMN = "link"
+"""A table's column of link dicts, followed on a click. It is neither shown nor exported."""
+
+
+@dataclass(frozen=True)
+class Control:
+    """One option in the answer bar: a switch, a number or a choice, as the option's kind says."""
+
+    option: str
+    label: str
+    value: Any
+    """In force now."""
+    unset: Any = None
+    """In force if the user sets nothing. Choosing it again removes the setting."""
+    choices: Mapping[Any, str] = field(default_factory=dict)
+    """Value to label. A few are buttons in a row, many a drop-down list."""
+    clears: Sequence[str] = ()
+    """Other settings that lose their meaning when this one changes."""
+    changes_graph: bool = False
+    """It picks another graph, so the step and the selection are dropped. Shown in the header."""
+
+
+@dataclass(frozen=True)
+class Menu:
+    """Controls folded behind a button."""
+
+    title: str
+    controls: Sequence[Control]
+
+
+@dataclass(frozen=True)
+class Tab:
+    """A page of the dock: a table or plots, with a panel on their right; or a panel alone."""
+
+    key: str
+    title: str
+    count: int | None = None
+    hint: str = ""
+    panel: Callable[[str], Markup] | None = None
+    """Given the selection."""
+    follows_selection: bool = False
+    """Render the panel again whenever the selection changes. Exported pages omit such tabs."""
+    plots: Callable[[], Sequence[Plot]] | None = None
+    table: "Callable[[], pd.DataFrame] | None" = None
+    """Sortable and filterable in the app, and exported as CSV. Column names are its headings."""
+
+
+STEPS_TAB = Tab("steps", "Steps")
+"""The player's own list of steps. Every run lists it among its tabs."""
+
+
+class Details(Struct, frozen=True):
+    """The inspector's page for a selection. For a node, the player adds its history."""
+
+    html: str
+    spotlight: Spotlight | None = None
+
+
+class Opening(Struct, frozen=True):
+    """How a run first appears."""
+
+    step: int = -1
+    selection: str = ""
+    dock_on_top: bool = False
+    dock_share: float = 0.38
+    """Of the height that the dock and the graph have together."""
+    details_follow_step: bool = False
+    """While nothing is selected, show the details of the step's node."""
+
+
+class Slice(NamedTuple):
+    track: int
+    name: str
+    start: int
+    duration: int
+    details: Mapping[str, object]
+
+
+@dataclass(frozen=True)
+class Timeline:
+    """A run for trace viewers. The slices of one track nest or are disjoint."""
+
+    axis: Literal["positions", "estimated cycles"]
+    tracks: Sequence[str]
+    slices: Sequence[Slice]
+    flows: Sequence[tuple[int, int]] = ()
+    """Arrows between slices, by index."""
+
+
+class Section(NamedTuple):
+    """A part of the report, in plain text."""
+
+    title: str
+    points: Sequence[str]
+    snippet: str = ""
+
+
+class Run(ABC):
+    """One dump under one set of settings. Several threads may use it at once."""
+
+    @abstractmethod
+    def scene(self) -> Scene: ...
+
+    @abstractmethod
+    def size(self) -> str:
+        """For the header, as in "44 nodes, 3 streams"."""
+
+    @abstractmethod
+    def answer(self) -> Markup:
+        """The answer bar: an `<h1>`, then a few words and badges."""
+
+    @abstractmethod
+    def controls(self) -> Sequence[Control | Menu]: ...
+
+    @abstractmethod
+    def tabs(self) -> Sequence[Tab]:
+        """The first is open at the start."""
+
+    @abstractmethod
+    def opening(self) -> Opening: ...
+
+    @abstractmethod
+    def details(self, selection: str) -> Details | None:
+        """None if this run has no such thing; the text comes from the address bar."""
+
+    @abstractmethod
+    def selections(self) -> Iterable[str]:
+        """All that have details, for a page that works without a server."""
+
+    @abstractmethod
+    def timeline(self) -> Timeline: ...
+
+    @abstractmethod
+    def report(self) -> Sequence[Section]:
+        """The findings and the advice, for a bug report."""
+
+    @abstractmethod
+    def result(self) -> object:
+        """The decisions alone, as JSON data. A session keeps a digest of this, so that a later
+        skviz can tell if it replays differently: it must not change when wording does."""
+
+    def act(self, action: str) -> None:  # noqa: B027 (most runs have no actions)
+        """Do what a panel's `data-action` says. `cancel` is also sent when the run is dropped."""
+
+    def settle(self) -> None:  # noqa: B027 (most runs have no background work)
+        """Wait for background work, so that panels are final before an export."""
+
+
+@dataclass(frozen=True)
+class View:
+    """An engine's face. Its package exports it as `VIEW`, and imports pandas only on demand."""
+
+    prepare: Callable[[Any], Any]
+    """From a dump, whatever all its runs can share. The app caches it."""
+    run: Callable[[Any, Settings], Run]
+    """From what was prepared, and settings."""
+    title: str
+    question: str
+    """What it answers, for the start screen."""
+    recipe: str
+    """Shell lines that get a dump."""
+    remark: str
+    picture: str
+    """The name of an SVG template of 350 by 104, drawn with the theme's CSS variables."""
+
+
+def view_named(engine_name: str) -> View:
+    view: View = import_module(f"skviz.views.{engine_name}").VIEW
+    return view

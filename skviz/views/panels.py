@@ -1,0 +1,69 @@
+"""Read-only HTML, rendered once for the app and the exported page. Everything is escaped.
+
+Templates are named by their path under `skviz/views`, such as `ge/templates/node.html`.
+`templates/parts.html` has the shared pieces, and lists the CSS classes that panels use.
+"""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
+
+from skviz.words import Piece, Text, Words, format_bytes
+
+
+def link_attributes(link: Mapping[str, Any]) -> Markup:
+    """The attributes that make an element follow `link`.
+
+    >>> str(link_attributes({"step": 3, "set": {"heap": None}}))
+    'data-step="3" data-set="{&#34;heap&#34;: null}"'
+    """
+    return Markup(" ").join(
+        Markup('data-{}="{}"').format(part, json.dumps(value) if part == "set" else value)
+        for part, value in link.items()
+    )
+
+
+_environment = Environment(
+    loader=PackageLoader("skviz", "views"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_environment.filters.update(thousands="{:,}".format, bytes=format_bytes)
+_environment.globals["to"] = lambda **link: link_attributes(link)
+
+
+def render(template: str, **context: Any) -> Markup:
+    """Templates have the filters `thousands` and `bytes`, and `to(step=3)` for link attributes."""
+    return Markup(_environment.get_template(template).render(context))
+
+
+@dataclass(frozen=True)
+class Panels:
+    """Renders the templates of one run, which can also use `say(phrase)` and `node(index)`."""
+
+    folder: str
+    words: Words
+
+    def render(self, template: str, **context: Any) -> Markup:
+        return render(f"{self.folder}/{template}", say=self.say, node=self.node, **context)
+
+    def say(self, phrase: Text) -> Markup:
+        return Markup("").join(map(_markup, self.words.pieces(phrase)))
+
+    def node(self, index: int) -> Markup:
+        return _markup(Piece(self.words.node_name(index), "node", index))
+
+
+def _markup(piece: Piece) -> Markup:
+    if piece.role == "text":
+        return escape(piece.text)
+    if piece.role == "code":
+        return Markup("<code>{}</code>").format(piece.text)
+    return Markup('<a href="#" data-{}="{}">{}</a>').format(piece.role, piece.target, piece.text)
