@@ -1,0 +1,71 @@
+"""Rebuild the buffers, usings and tile tensors that PyPTO's generated kernels declare.
+
+--function takes a leaf's name or its hash, which is the funcHash at the top of a kernel.
+"""
+
+import argparse
+
+from skviz.cli import inputs, output
+from skviz.pypto import engine
+from skviz.pypto.reader import naming
+from skviz.pypto.report import kernel_json
+from skviz.pypto.sentences import failure_phrase, say
+from skviz.pypto.symbols.generator import kernel_leaves, kernel_symbols
+from skviz.pypto.symbols.kernel import Kernel
+
+LEAF_COLUMNS = ("Leaf", "Hash", "Variant", "Buffers", "Usings", "Symbols")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    inputs.add_input(parser)
+    inputs.add_options(parser, (engine.FUNCTION, engine.MAIN_BLOCK, engine.RULES))
+    inputs.add_json(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    entry = inputs.chosen_entry(args, engine.ENGINE)
+    settings = inputs.settings_for(entry, args)
+    program = entry.read()
+    main_block, rules = settings.get("main_block", False), settings.get("rules")
+    with naming(entry.label):
+        leaves = kernel_leaves(program, settings.get("function"))
+        kernels = [kernel_symbols(leaf, main_block=main_block, rules=rules) for leaf in leaves]
+    if args.json:
+        output.print_json({"rules": kernels[0].rules, "functions": list(map(kernel_json, kernels))})
+        return 0
+    output.print_table(LEAF_COLUMNS, map(_leaf_row, kernels))
+    if len(kernels) == 1:
+        _print_declarations(kernels[0])
+    output.print_lines("", *_notes(kernels))
+    return 0
+
+
+def _leaf_row(kernel: Kernel) -> list[object]:
+    lists = (kernel.buffers, kernel.usings, kernel.tile_tensors)
+    counts = [None if kernel.error else len(names) for names in lists]
+    return [kernel.function.name, kernel.function.hash, kernel.variant, *counts]
+
+
+def _print_declarations(kernel: Kernel) -> None:
+    if not kernel.ops:
+        return
+    output.print_lines("", *(line for buffer in kernel.buffers for line in buffer.declarations))
+    output.print_lines("", *(using.declaration for using in kernel.usings), "")
+    for symbol in kernel.tile_tensors:
+        declaration = symbol.declaration or f"{symbol.using} {symbol.name}(…);"
+        tensors = ", ".join(map(str, symbol.tensors))
+        output.print_lines(f"{declaration} // op {symbol.first_op}, tensor {tensors}")
+
+
+def _notes(kernels: list[Kernel]) -> list[str]:
+    notes = [
+        f"{kernel.function.name}: {say(failure_phrase(kernel.error))}"
+        for kernel in kernels
+        if kernel.error
+    ]
+    notes.append(say(("rules", kernels[0].rules)))
+    codes = {code for kernel in kernels for code in kernel.caveats + kernel.oddities}
+    notes += [say((code,)) for code in sorted(codes)]
+    if len(kernels) > 1:
+        notes.append(say(("choose_leaf",)))
+    return notes

@@ -1,0 +1,81 @@
+"""Replay PyPTO's cost model: the order in which tiles get memory, and the cycles that follow.
+
+Lists every leaf. With --function, or if there is only one, it lists the ops too.
+"""
+
+import argparse
+
+from skviz.cli import inputs, output
+from skviz.pypto import engine
+from skviz.pypto.graph import Fault
+from skviz.pypto.overview import Overview, overviews
+from skviz.pypto.placement import fullest
+from skviz.pypto.reader import naming
+from skviz.pypto.report import schedule_json
+from skviz.pypto.scheduling import ORDERS, Estimate
+from skviz.pypto.sentences import fault_phrase, memory_phrase, say, words_for
+from skviz.pypto.tables import op_rows
+from skviz.pypto.waits import deadlock_phrases
+
+LEAF_COLUMNS = ("Leaf", "Core", "Ops", "Cycles", "With SortTile", "Busiest pipe", "Fullest memory")
+OP_COLUMNS = ("Op", "Opcode", "Pipe", "Start", "End", "Waited for", "Behind", "Critical", "Source")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    inputs.add_input(parser)
+    inputs.add_options(parser, (engine.FUNCTION, engine.ARCH, engine.BACK_PRESSURE))
+    inputs.add_json(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    entry = inputs.chosen_entry(args, engine.ENGINE)
+    # Both orders are reported, whichever one a session was saved with.
+    settings = {**inputs.settings_for(entry, args), "order": ORDERS[0]}
+    program = entry.read()
+    with naming(entry.label):
+        leaves = overviews(program.select(settings.get("function")), settings)
+    if args.json:
+        reports = [schedule_json(leaf.function, leaf.outcome) for leaf in leaves]
+        output.print_json({"functions": reports})
+        return 0
+    output.print_table(LEAF_COLUMNS, map(_leaf_row, leaves))
+    if len(leaves) == 1 and leaves[0].timeline:
+        output.print_lines("")
+        rows = op_rows(leaves[0].timeline)
+        output.print_table(
+            OP_COLUMNS, [(*row[:-2], "yes" if row[-2] else "", row[-1]) for row in rows]
+        )
+    problems = [line for leaf in leaves for line in _problems(leaf)]
+    output.print_lines("", *problems, say(("estimate",)), say(("orders",)))
+    return 0
+
+
+def _leaf_row(leaf: Overview) -> list[object]:
+    placement = fullest(leaf.memories)
+    memory = say(memory_phrase(placement)) if placement else None
+    if isinstance(leaf.outcome, Fault):
+        return [leaf.function.name, None, None, None, None, None, memory]
+    graph = leaf.outcome.graph
+    cycles = [_cycles(leaf.outcome.under(order)) for order in ORDERS]
+    busiest = f"{leaf.busiest[0].hardware} {leaf.busiest[1]:.0%}" if leaf.busiest else None
+    return [leaf.function.name, graph.core, len(graph.ops), *cycles, busiest, memory]
+
+
+def _cycles(estimate: Estimate | Fault) -> int | None:
+    return None if isinstance(estimate, Fault) else estimate.timeline.total_cycles
+
+
+def _problems(leaf: Overview) -> list[str]:
+    name = leaf.function.name
+    if isinstance(leaf.outcome, Fault):
+        return [f"{name}: {say(fault_phrase(leaf.outcome))}"]
+    words = words_for(leaf.outcome.graph)
+    lines = []
+    for order in ORDERS:
+        estimate = leaf.outcome.under(order)
+        if isinstance(estimate, Fault):
+            lines.append(f"{name}: {say(fault_phrase(estimate))}")
+        elif estimate.timeline.deadlock:
+            phrases = [("deadlocks", (order,)), *deadlock_phrases(estimate.timeline)]
+            lines.append(f"{name}: {' '.join(map(words.text, phrases))}")
+    return lines

@@ -1,0 +1,54 @@
+"""Replay PyPTO's cost model and the naming pass of its code generator.
+
+>>> from skviz.samples import sample_path
+>>> leaf = load(sample_path("softmax")).leaves[0]
+>>> timeline = schedule(leaf).program_order.timeline
+>>> timeline.deadlock, next(iter(timeline.utilisation)).hardware
+(False, 'MTE2')
+>>> kernel_symbols(leaf).tile_tensors[0].name
+'ubTensor_0'
+"""
+
+from skviz.entries import find_entry
+from skviz.pypto.engine import ENGINE
+from skviz.pypto.graph import Fault, Graph, Op, Tile
+from skviz.pypto.hardware import Pipe
+from skviz.pypto.placement import Placement, placements
+from skviz.pypto.program import Function, Program
+from skviz.pypto.scheduling import Estimate, Schedule, schedule
+from skviz.pypto.symbols.generator import kernel_symbols
+from skviz.pypto.symbols.kernel import Kernel
+from skviz.pypto.tables import to_dataframe, to_networkx
+from skviz.pypto.timeline import Timeline, Wait
+from skviz.sources import StrPath
+
+__all__ = [
+    "Estimate",
+    "Fault",
+    "Function",
+    "Graph",
+    "Kernel",
+    "Op",
+    "Pipe",
+    "Placement",
+    "Program",
+    "Schedule",
+    "Tile",
+    "Timeline",
+    "Wait",
+    "kernel_symbols",
+    "load",
+    "placements",
+    "schedule",
+    "to_dataframe",
+    "to_networkx",
+]
+
+
+def load(path: StrPath, choose: str | None = None) -> Program:
+    """Read a `program.json`, a leaf dump, an output folder, an archive of one, or a session.
+
+    `choose` is a part of the path of one dump, if there are several.
+    """
+    program: Program = find_entry(path, ENGINE, choose).read()
+    return program

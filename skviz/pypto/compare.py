@@ -1,0 +1,113 @@
+"""Two programs, or one under two settings, leaf by leaf."""
+
+import re
+from collections import defaultdict, deque
+from collections.abc import Callable
+from typing import Any
+
+from skviz.engines import Comparison, Listing
+from skviz.options import Settings
+from skviz.pypto.graph import Fault
+from skviz.pypto.overview import Overview, overviews
+from skviz.pypto.placement import fullest
+from skviz.pypto.program import Program
+from skviz.pypto.sentences import memory_phrase, say
+
+Pair = tuple[Overview | None, Overview | None]
+
+COLUMNS = ("Leaf", "Cycles before", "Cycles after", "Change", "Fullest before", "Fullest after")
+
+
+def compare(
+    before: Program, before_settings: Settings, after: Program, after_settings: Settings
+) -> Comparison:
+    """Estimated cycles and the compiler's use of each on-chip memory, for each pair of leaves."""
+    pairs = pair_leaves(_leaves(before, before_settings), _leaves(after, after_settings))
+    matched = [(old, new) for old, new in pairs if old and new]
+    changes = [_change(old, new) or 0 for old, new in matched]
+    faster, slower = sum(change < 0 for change in changes), sum(change > 0 for change in changes)
+    resized = sum(_memory(old) != _memory(new) for old, new in matched)
+    gone, added = sum(new is None for _, new in pairs), sum(old is None for old, _ in pairs)
+    differs = bool(gone or added or resized) or any(
+        old.cycles != new.cycles for old, new in matched
+    )
+
+    summary = [say(("compared", len(matched), faster, slower, resized))]
+    if gone or added:
+        summary.append(say(("unmatched", gone, added)))
+    summary += [say(("estimate",)), say(("calls_differ",))] if differs else [say(("same",))]
+    leaves = [
+        {"before": _figures(old), "after": _figures(new), "cycles_change": _change(old, new)}
+        for old, new in pairs
+    ]
+    data = {"differs": differs, "leaves": leaves}
+    listing = Listing("Leaves", COLUMNS, [_row(old, new) for old, new in pairs])
+    return Comparison(differs, data, summary, [listing])
+
+
+def pair_leaves(before: list[Overview], after: list[Overview]) -> list[Pair]:
+    """Match leaves by name, and the rest by the name without its ids, which shift with any edit."""
+    if len(before) == len(after) == 1:
+        return [(before[0], after[0])]
+    partners: dict[int, int] = {}
+    keys: list[Callable[[str], str]] = [str, lambda name: re.sub(r"(_\d+)+(?=_|$)", "", name)]
+    for key in keys:
+        taken = set(partners.values())
+        free: dict[str, deque[int]] = defaultdict(deque)
+        for index, leaf in enumerate(after):
+            if index not in taken:
+                free[key(leaf.function.name)].append(index)
+        for index, leaf in enumerate(before):
+            if index not in partners and (candidates := free[key(leaf.function.name)]):
+                partners[index] = candidates.popleft()
+    taken = set(partners.values())
+    pairs: list[Pair] = [
+        (leaf, after[partners[index]] if index in partners else None)
+        for index, leaf in enumerate(before)
+    ]
+    return pairs + [(None, leaf) for index, leaf in enumerate(after) if index not in taken]
+
+
+def _leaves(program: Program, settings: Settings) -> list[Overview]:
+    return overviews(program.select(settings.get("function")), settings)
+
+
+def _change(old: Overview | None, new: Overview | None) -> int | None:
+    if not old or not new or old.cycles is None or new.cycles is None:
+        return None
+    return new.cycles - old.cycles
+
+
+def _memory(leaf: Overview) -> dict[str, int]:
+    return {placement.memory.name: placement.used for placement in leaf.memories}
+
+
+def _figures(leaf: Overview | None) -> dict[str, Any] | None:
+    if leaf is None:
+        return None
+    return {
+        "name": leaf.function.name,
+        "error": leaf.fault.code if leaf.fault else None,
+        "ops": None if isinstance(leaf.outcome, Fault) else len(leaf.outcome.graph.ops),
+        "deadlock": bool(leaf.timeline and leaf.timeline.deadlock),
+        "cycles": leaf.cycles,
+        "memory_bytes": _memory(leaf),
+    }
+
+
+def _row(old: Overview | None, new: Overview | None) -> list[object]:
+    names = dict.fromkeys(leaf.function.name for leaf in (old, new) if leaf)
+    change = _change(old, new)
+    share = f"{change / old.cycles:+.1%}" if change and old and old.cycles else None
+    return [" → ".join(names), _cycles(old), _cycles(new), share, _fullest(old), _fullest(new)]
+
+
+def _cycles(leaf: Overview | None) -> object:
+    if leaf and leaf.cycles is None:
+        return leaf.fault.code if leaf.fault else "deadlock"
+    return leaf and leaf.cycles
+
+
+def _fullest(leaf: Overview | None) -> str | None:
+    placement = fullest(leaf.memories) if leaf else None
+    return say(memory_phrase(placement)) if placement else None

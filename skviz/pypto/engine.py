@@ -1,0 +1,28 @@
+"""PyPTO as the rest of skviz sees it."""
+
+from skviz.engines import Engine
+from skviz.options import Kind, Option
+from skviz.pypto.compare import compare
+from skviz.pypto.latency import ARCHITECTURES
+from skviz.pypto.program import Program
+from skviz.pypto.reader import find_programs
+from skviz.pypto.scheduling import ORDERS
+from skviz.pypto.symbols.rules import RULE_SETS
+
+FUNCTION = Option("function", Kind.TEXT, "only the function of this name")
+ORDER = Option("order", Kind.TEXT, "the order in which tiles get memory (default: program)", ORDERS)
+ARCH = Option("arch", Kind.TEXT, "whose latencies to use (default: A2A3)", ARCHITECTURES)
+BACK_PRESSURE = Option("back_pressure", Kind.SWITCH, "make tiles wait while their buffer is full")
+MAIN_BLOCK = Option("main_block", Kind.SWITCH, "name the kernel for full tiles (*_main.cpp)")
+RULES = Option("rules", Kind.TEXT, "the code generator's revision (default: detected)", RULE_SETS)
+
+ENGINE = Engine(
+    name="pypto",
+    title="PyPTO",
+    command="tiles",
+    options=(FUNCTION, ORDER, ARCH, BACK_PRESSURE, MAIN_BLOCK, RULES),
+    dump_type=Program,
+    file_pattern=r"(program|leaf|blockgraph).*\.json",
+    find=find_programs,
+    compare=compare,
+)

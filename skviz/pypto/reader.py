@@ -1,0 +1,190 @@
+"""Finding PyPTO's dumps, and cutting one down to a `Program`."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import lru_cache, partial
+from pathlib import PureWindowsPath
+
+from skviz import limits
+from skviz.errors import InputError, SkvizError
+from skviz.files import File
+from skviz.pypto import layout
+from skviz.pypto.program import (
+    LEAF_GRAPH,
+    MAX_DIMENSIONS,
+    Attributes,
+    Copy,
+    Function,
+    Operation,
+    Program,
+    RawTensor,
+    RuleSet,
+    Tensor,
+)
+from skviz.sources import Source
+
+_SIGNATURE = re.compile(rb'"(func_magicname|opmagic|rawmagic|curr_funcmagic|entryhash)"\s*:')
+_STATIC_FUNCTION = 1
+_KEPT_PATH_PARTS = 3
+_SLOT = 2  # the first half of a pair whose second is a parameter slot
+
+
+def find_programs(source: Source) -> dict[str, Callable[[], Program]]:
+    """A folder's `program.json` files hide the hundreds of stage dumps that may lie around them."""
+    if source.chosen:
+        found = [source.chosen] if _is_program(source.chosen) else []
+    else:
+        found = [file for file in source.files if file.name == "program.json"] or [
+            file for file in source.files if file.name.endswith(".json") and _is_program(file)
+        ]
+    return {str(file): partial(read_program, file) for file in found}
+
+
+def _is_program(file: File) -> bool:
+    try:
+        head = file.head()
+    except InputError:
+        return file.name.endswith("program.json")  # reading it will name the damage
+    return head.lstrip().startswith(b"{") and bool(_SIGNATURE.search(head))
+
+
+@contextmanager
+def naming(file: object) -> Iterator[None]:
+    """Put the file's name before the refusals that only show once a function is used."""
+    try:
+        yield
+    except SkvizError as refusal:
+        raise InputError(f"{file}: {refusal}") from refusal
+
+
+def read_program(file: File) -> Program:
+    functions = file.json(layout.JsonProgram, "a PyPTO program").functions
+    op_count = sum(len(function.operations) for function in functions)
+    limits.require_within(limits.NODES, op_count, "ops", file)
+    from_release = any(raw.ori_rawshape for function in functions for raw in function.rawtensors)
+    rules: RuleSet = "0.2.0" if from_release else "2026.08"
+    kinds = {function.funcmagic: function.functype for function in functions}
+    return Program(tuple(_function(function, rules, kinds) for function in functions))
+
+
+def _function(found: layout.JsonFunction, rules: RuleSet, kinds: dict[int, int | None]) -> Function:
+    if found.parent_funcmagic in kinds:
+        static = kinds[found.parent_funcmagic] == _STATIC_FUNCTION
+    else:
+        static = not any(tensor.dynvalidshape for tensor in found.tensors)
+    has_kernel = found.graphtype == LEAF_GRAPH
+    subgraph = found.operations[0].subgraphid if found.operations else None
+    return Function(
+        name=found.func_magicname,
+        raw_name=found.rawname,
+        magic=found.funcmagic,
+        hash=str(found.hash),
+        graph_type=found.graphtype,
+        static=static,
+        rules=rules,
+        has_tokens=all(op.itokens for op in found.operations),
+        operations=tuple(_operation(op, has_kernel) for op in found.operations),
+        tensors=tuple(_tensor(tensor, has_kernel, subgraph) for tensor in found.tensors),
+        raw_tensors=tuple(
+            RawTensor(raw.rawmagic, raw.datatype, raw.rawshape, raw.symbol)
+            for raw in found.rawtensors
+        ),
+        incasts=_magics(found.incasts),
+        outcasts=_magics(found.outcasts),
+    )
+
+
+def _magics(casts: list[layout.Cast]) -> tuple[int, ...]:
+    return tuple(cast if isinstance(cast, int) else cast[0] for cast in casts)
+
+
+def _tensor(found: layout.JsonTensor, has_kernel: bool, subgraph: int | None) -> Tensor:
+    memory = found.mem_type or found.oldest_mem_type
+    ranges = found.mem_range
+    return Tensor(
+        magic=found.magic,
+        raw=found.rawtensor,
+        shape=found.shape,
+        memory=memory.asis if memory else None,
+        offset=found.offset if has_kernel else (),
+        valid_shape=found.validshape if has_kernel and found.validshape != found.shape else None,
+        dynamic_shape=found.dynvalidshape if has_kernel else (),
+        addresses=ranges.get(str(subgraph)) if isinstance(ranges, dict) else ranges,
+        old_layout=isinstance(ranges, dict),
+        lifetime=None if found.life_range == (-1, -1) else found.life_range,
+        storage=found.mem_id,
+        allocates=found.need_alloc,
+    )
+
+
+def _operation(found: layout.JsonOperation, has_kernel: bool) -> Operation:
+    label = found.semantic_label
+    return Operation(
+        magic=found.opmagic,
+        opcode=found.opcode,
+        inputs=found.ioperands,
+        outputs=found.ooperands,
+        file=shareable_path(found.file),
+        line=found.line,
+        label=label if isinstance(label, str) else ", ".join(filter(None, label)),
+        attributes=_attributes(found) if has_kernel else Attributes(),
+    )
+
+
+@lru_cache(maxsize=256)
+def shareable_path(text: str) -> str:
+    """The end of a source file's path, without any folder that could be named after a user.
+
+    >>> shareable_path("/data/li/softmax.py"), shareable_path("models/glm/attention.py")
+    ('softmax.py', 'models/glm/attention.py')
+    """
+    path = PureWindowsPath(text)  # which splits at either kind of slash
+    parts = path.parts
+    if "site-packages" in parts:
+        parts = parts[parts.index("site-packages") + 1 :]
+    elif path.anchor or text.startswith("~") or {"..", "home", "Users"}.intersection(parts):
+        parts = (path.name,)
+    return "/".join(parts[-_KEPT_PATH_PARTS:])
+
+
+def _attributes(op: layout.JsonOperation) -> Attributes:
+    found = op.op_attr or layout.JsonAttributes()
+    marks = (found.LOOP_AXES, found.LOOP_GROUP, found.DYN_LOOP_AXES, found.DYN_LOOP_GROUP)
+    return Attributes(
+        copy=None if op.attr is None else _copy(op.attr),
+        parameter=found.gm_tensor_param_idx_in_call,
+        parameter_0_2_0=found.GmTensorParamIdxInCallFunc,
+        workspace_offset=found.workspace_base_offset,
+        accumulates_in_gm=found.op_attr_gm_acc,
+        extracts=found.op_emuop_opc == 0,
+        folded_inputs=_positions(found.op_attr_input_combine_axis),
+        folded_outputs=_positions(found.op_attr_output_combine_axis),
+        loop_axes=bool(found.LOOP_AXES),
+        dynamic_loop_axes=bool(found.DYN_LOOP_AXES),
+        has_loop_marks=any(mark is not None for mark in marks),
+    )
+
+
+def _positions(flags: tuple[bool, ...]) -> tuple[int, ...]:
+    return tuple(position for position, flag in enumerate(flags) if flag)
+
+
+def _copy(attr: tuple[object, ...]) -> Copy:
+    """A copy's `attr` is two numbers, a rank, and that many offset pairs and then shape pairs."""
+    match attr:
+        case (_, _, int(rank), *pairs) if 0 < rank <= MAX_DIMENSIONS:
+            shape_pairs = pairs[2 * rank : 4 * rank]
+        case _:
+            return Copy()
+    match shape_pairs:
+        case [kind, int(slot), *_] if kind == _SLOT:
+            return Copy(slot=slot - rank - 1)
+    return Copy(shape=tuple(_plain_integers(shape_pairs[1::2])))
+
+
+def _plain_integers(expressions: list[object]) -> Iterator[int]:
+    for expression in expressions:
+        match expression:
+            case [0, int(size)] if 0 <= size < 2**63:
+                yield int(size)

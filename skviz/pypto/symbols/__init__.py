@@ -1,0 +1,1 @@
+"""The names that the code generator gives to buffers, types and tile tensors."""

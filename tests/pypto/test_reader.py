@@ -1,0 +1,107 @@
+import codecs
+import contextlib
+import gzip
+import json
+import zipfile
+
+import msgspec
+import pytest
+from hypothesis import given, settings
+
+from skviz import SkvizError
+from skviz.pypto import Program, kernel_symbols, load, placements, schedule
+from skviz.pypto.reader import shareable_path
+from skviz.pypto.report import kernel_json, schedule_json
+from skviz.samples import sample_path
+from tests.pypto.builder import L1, Leaf, add_of_exp, document_of, read, saved
+from tests.pypto.strategies import damaged
+
+SOFTMAX = sample_path("softmax")
+
+
+def test_a_program_survives_a_round_trip_through_json():
+    program = load(sample_path("matmul"))
+    assert msgspec.json.decode(msgspec.json.encode(program), type=Program) == program
+
+
+@pytest.mark.parametrize(
+    "resave",
+    [
+        lambda content: codecs.BOM_UTF8 + content,
+        lambda content: json.dumps(json.loads(content), indent=2).replace("\n", "\r\n").encode(),
+        lambda content: content.replace(b'"opcode"', b'"new_key":{"a":[1]},"opcode"'),
+        gzip.compress,
+    ],
+    ids=["bom", "indented with crlf", "unknown keys", "gzip"],
+)
+def test_a_renamed_and_resaved_file_reads_the_same(tmp_path, resave):
+    path = tmp_path / "我的 kernel (1).txt"
+    path.write_bytes(resave(SOFTMAX.read_bytes()))
+    assert load(path) == load(SOFTMAX)
+
+
+def test_in_an_output_folder_the_program_hides_the_dumps_of_its_passes(tmp_path):
+    (tmp_path / "Pass_36").mkdir()
+    saved(tmp_path / "Pass_36", add_of_exp("stage_leaf"), name="After_LEAF.json")
+    saved(tmp_path, add_of_exp("final_leaf"))
+
+    assert load(tmp_path).leaves[0].name == "final_leaf"
+    assert load(tmp_path / "Pass_36").leaves[0].name == "stage_leaf"
+
+
+def test_an_archive_of_two_output_folders_needs_a_choice(tmp_path):
+    path = tmp_path / "output.zip"
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.write(SOFTMAX, "output_1/program.json")
+        archive.write(sample_path("matmul"), "output_2/program.json")
+
+    assert load(path, choose="output_1") == load(SOFTMAX)
+    with pytest.raises(SkvizError, match="holds 2 dumps"):
+        load(path)
+
+
+def test_the_oldest_layout_has_dotted_keys_bare_casts_and_no_graph_type():
+    leaf = Leaf()
+    tile = leaf.load(L1)
+    del leaf.json["graphtype"]
+    leaf.json["outcasts"] = [tile]
+    leaf.json["tensors"][1]["mem.type"] = leaf.json["tensors"][1].pop("mem_type")
+
+    (function,) = read(document_of(leaf)).leaves
+
+    assert (function.tensors[1].memory, function.outcasts) == (L1, (tile,))
+
+
+def test_addresses_by_subgraph_are_read_for_the_leafs_own():
+    leaf = Leaf()
+    leaf.op("VEC_DUP", [], [leaf.tile(mem_range={"0": [0, 64], "3": [64, 128]})], subgraphid=3)
+    assert leaf.function.tensors[0].addresses == (64, 128)
+
+
+@pytest.mark.parametrize(
+    ("path", "kept"),
+    [
+        ("/home/li/k.py", "k.py"),
+        ("/data/li/project/k.py", "k.py"),
+        ("C:\\Users\\li\\k.py", "k.py"),
+        ("~li/k.py", "k.py"),
+        ("../li/k.py", "k.py"),
+        ("/home/li/env/lib/site-packages/pypto/operator.py", "pypto/operator.py"),
+        ("a/b/c/k.py", "b/c/k.py"),
+        ("", ""),
+    ],
+)
+def test_a_source_path_keeps_nothing_that_could_name_a_user(path, kept):
+    leaf = Leaf()
+    leaf.op("VEC_DUP", [], [leaf.tile()], file=path)
+    assert leaf.function.operations[0].file == shareable_path(path) == kept
+
+
+@settings(max_examples=200)
+@given(damaged(SOFTMAX.read_text()))
+def test_damage_gives_a_result_or_a_refusal(document):
+    with contextlib.suppress(SkvizError):
+        for leaf in read(document).functions:
+            assert all(placement.used >= 0 for placement in placements(leaf))
+            msgspec.json.encode(kernel_json(kernel_symbols(leaf)))
+            msgspec.json.encode(schedule_json(leaf, schedule(leaf, back_pressure=True)))
