@@ -1,0 +1,51 @@
+"""Replay SuperKernel's split, and list the scopes."""
+
+import argparse
+
+from skviz.cli import inputs, output
+from skviz.cli.superkernel_report import add_replay_arguments, print_heading
+from skviz.superkernel.assessment import Assessment, CountedScope, assess
+from skviz.superkernel.engine import ENGINE
+from skviz.superkernel.scopes import runs_of
+from skviz.superkernel.split_json import split_json
+from skviz.superkernel.summary import trust_json
+from skviz.superkernel.words import node_name
+
+COLUMNS = ("Scope", "Region", "Nodes", "Kernels", "Streams", "Break", "At", "Result")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_replay_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    assessment = assess(*inputs.read_input(args, ENGINE))
+    if args.json:
+        output.print_json({**split_json(assessment.run), **trust_json(assessment)})
+        return 0
+    print_heading(assessment)
+    if assessment.scopes:
+        output.print_lines("")
+        rows = (_row(assessment, place, scope) for place, scope in enumerate(assessment.scopes))
+        output.print_table(COLUMNS, rows)
+    return 0
+
+
+def _row(assessment: Assessment, place: int, scope: CountedScope) -> tuple[object, ...]:
+    graph, regions = assessment.run.graph, assessment.run.regions
+    result = "fused" if scope.is_fused else "not fused"
+    if scope.replayed and not assessment.counts_record:
+        if scope.replayed.post and not scope.is_fused:
+            result = scope.replayed.post.status.value
+        elif scope.is_fused and (shape := scope.replayed.launch):
+            result = f"fused as {shape.type.value}×{shape.blocks}"
+    return (
+        place,
+        ", ".join(regions.names_in(regions.flags[scope.nodes[0]])),
+        f"#{graph.id_of(min(scope.nodes))}–#{graph.id_of(max(scope.nodes))}",
+        len(graph.real_kernels(scope.nodes)),
+        ",".join(map(str, sorted(runs_of(graph, scope.nodes)))),
+        scope.reason,
+        None if scope.trigger is None else node_name(graph, scope.trigger),
+        result,
+    )

@@ -1,0 +1,55 @@
+"""The functions that `skviz.superkernel` exports."""
+
+from skviz.entries import find_entry
+from skviz.sources import StrPath
+from skviz.superkernel.assessment import assess
+from skviz.superkernel.dump import Dump
+from skviz.superkernel.engine import ENGINE
+from skviz.superkernel.model import Model
+from skviz.superkernel.run import Run
+from skviz.superkernel.verification import Verification
+from skviz.superkernel.what_if import replay_dump
+
+
+def load(path: StrPath, choose: str | None = None) -> Dump:
+    """Read a model's folder, any folder above it, its JSON, an archive or a session.
+
+    If `path` holds several models, `choose` is a part of the wanted one's path.
+
+    >>> from skviz.samples import sample_path
+    >>> load(sample_path("small"))
+    <Dump of model 48_1: 44 nodes>
+    """
+    dump: Dump = find_entry(path, ENGINE, choose).read()
+    return dump
+
+
+def replay(model: Dump | Model, *, record: bool = True, **settings: object) -> Run:
+    """Do what the compiler did. `settings` are the flags of `skviz split`, for a what-if.
+
+    With `record`, the run's `trace` holds every decision.
+
+    >>> model = Model()
+    >>> stream = model.stream()
+    >>> narrow = stream.kernel("AllReduce", vector=4, schedule_mode=True)
+    >>> wide = stream.kernel("Softmax", vector=8)
+    >>> [scope.nodes for scope in replay(model).scopes]
+    [(0,), (1,)]
+    >>> replay(model, edit="blocks:Softmax=4")
+    <Run: 1 scopes, 2 launches before and 1 after>
+    """
+    return replay_dump(_as_dump(model), settings, record=record)
+
+
+def verify(dump: Dump, **settings: object) -> Verification:
+    """Check a replay against the compiler's own record.
+
+    >>> from skviz.samples import sample_path
+    >>> verify(load(sample_path("small"))).verdict.value
+    'match'
+    """
+    return assess(dump, settings).verification
+
+
+def _as_dump(model: Dump | Model) -> Dump:
+    return model.dump() if isinstance(model, Model) else model

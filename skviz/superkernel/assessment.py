@@ -1,0 +1,140 @@
+"""What to show and count for a dump: the replay, unless the compiler's record contradicts it."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from skviz.options import Settings
+from skviz.superkernel.dump import Dump
+from skviz.superkernel.postprocess import process
+from skviz.superkernel.reasons import PostStatus
+from skviz.superkernel.record import Record, RecordedScope, SuperKernel
+from skviz.superkernel.run import Launches, Run, count_launches
+from skviz.superkernel.scopes import Scope
+from skviz.superkernel.verification import Verdict, Verification, scope_difference, verify_run
+from skviz.superkernel.what_if import replay_dump
+
+
+class CountedScope(NamedTuple):
+    """A final scope of the replay or of the record. Nodes are indices into the run's graph."""
+
+    nodes: Sequence[int]
+    reason: str
+    trigger: int | None
+    is_fused: bool
+    replayed: Scope | None
+    """The replay's scope of the same nodes, if it has one."""
+    agrees: bool | None = None
+    """Whether the record and the replay both have it just so; None if that is not known."""
+    scope_id: int | None = None
+    name: str | None = None
+    """Its recorded id and its super kernel's name, as profilers show them."""
+
+
+@dataclass(frozen=True, repr=False)
+class Assessment:
+    dump: Dump
+    run: Run
+    verification: Verification
+
+    @property
+    def record(self) -> Record:
+        """Empty for a what-if."""
+        return Record() if self.run.is_what_if else self.dump.record
+
+    @property
+    def counts_record(self) -> bool:
+        """Whether `scopes` and `launches` are the compiler's, because the replay differs."""
+        is_known = self._recorded is not None or self._compiler_failed
+        return self.verification.verdict is Verdict.MISMATCH and is_known
+
+    @property
+    def scopes(self) -> Sequence[CountedScope]:
+        return self.recorded_scopes if self.counts_record else self.replayed_scopes
+
+    @cached_property
+    def launches(self) -> Launches:
+        if not self.counts_record:
+            return self.run.launches
+        if self._compiler_failed or self._was_unrecoverable():
+            return Launches(self.run.launches.before, None)
+        return count_launches(self.run.graph, [each.nodes for each in self.scopes if each.is_fused])
+
+    @cached_property
+    def replayed_scopes(self) -> Sequence[CountedScope]:
+        """Parallel to `run.scopes`."""
+        recorded = {each.replayed: each for each in self.recorded_scopes}
+        is_listed = self._final is not None
+        counted = []
+        for scope in self.run.scopes:
+            reason, trigger, *_ = scope.break_info
+            ours = CountedScope(scope.nodes, reason.value, trigger, scope.is_fused, scope)
+            if theirs := recorded.get(scope):
+                ours = ours._replace(
+                    agrees=theirs.agrees, scope_id=theirs.scope_id, name=theirs.name
+                )
+            elif is_listed or (self.counts_record and scope.is_fused):
+                ours = ours._replace(agrees=False)
+            counted.append(ours)
+        return counted
+
+    @cached_property
+    def recorded_scopes(self) -> Sequence[CountedScope]:
+        """The final listing or, without one, the nodes that each super kernel kept."""
+        kernels = {kernel.scope_id: kernel for kernel in self.record.super_kernels or ()}
+        counted = (self._counted(each, kernels.get(each.scope_id)) for each in self._recorded or ())
+        return [each for each in counted if each.nodes]
+
+    @property
+    def _final(self) -> Sequence[RecordedScope] | None:
+        return self.record.split.final if self.record.split else None
+
+    @cached_property
+    def _recorded(self) -> Sequence[RecordedScope] | None:
+        if self._final is not None or self.record.super_kernels is None:
+            return self._final
+        kernels = self.record.super_kernels
+        return [RecordedScope(kernel.scope_id, kernel.kept, "", None) for kernel in kernels]
+
+    @property
+    def _compiler_failed(self) -> bool:
+        checks = self.verification.checks
+        return self._final is None and any(check.name == "status" for check in checks)
+
+    def _was_unrecoverable(self) -> bool:
+        has_finished = self.record.kernel_reasons is not None or self._final is None
+        statuses = (self._status(each.nodes) for each in self.recorded_scopes)
+        return not has_finished and PostStatus.UNRECOVERABLE_FAIL in statuses
+
+    def _status(self, nodes: Sequence[int]) -> PostStatus:
+        return process(self.run.graph, self.run.rules, nodes).status
+
+    def _indices(self, ids: Iterable[int]) -> tuple[int, ...]:
+        index_of = self.run.graph.index_of
+        return tuple(index_of[node_id] for node_id in ids if node_id in index_of)
+
+    def _counted(self, recorded: RecordedScope, kernel: SuperKernel | None) -> CountedScope:
+        run = self.run
+        nodes = self._indices(recorded.nodes)
+        ours = run.scopes[run.scope_of[nodes[0]]] if nodes and nodes[0] in run.scope_of else None
+        if self._final is None:
+            ours = ours if ours and ours.post and tuple(ours.post.kept) == nodes else None
+            agrees = ours is not None
+        else:
+            ours = ours if ours and ours.nodes == nodes else None
+            agrees = ours is not None and scope_difference(run, recorded, ours) is None
+        is_fused = kernel is not None
+        if self.record.super_kernels is None:
+            is_fused = self._status(nodes) is PostStatus.SUCCESS
+        trigger = None if recorded.trigger is None else run.graph.index_of.get(recorded.trigger)
+        name = kernel.name if kernel else None
+        return CountedScope(
+            nodes, recorded.reason, trigger, is_fused, ours, agrees, recorded.scope_id, name
+        )
+
+
+def assess(dump: Dump, settings: Settings, *, record: bool = False) -> Assessment:
+    """Replay a dump, and check the replay. `record` keeps a trace of every step."""
+    run = replay_dump(dump, settings, record=record)
+    return Assessment(dump, run, verify_run(run, dump.record))

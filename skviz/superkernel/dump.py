@@ -1,0 +1,23 @@
+"""What skviz keeps of an `sk_meta` folder. Session files store it as it is."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from skviz.superkernel.nodes import Node
+from skviz.superkernel.options import Options
+from skviz.superkernel.record import Record
+
+
+class Dump(Struct, frozen=True):
+    model_id: str
+    options: Options
+    stream_ids: tuple[int | None, ...]
+    """The runtime's id of each stream, as profilers show it. None for one without tasks."""
+    nodes: tuple[Node, ...]
+    record: Record = Record()
+    assumptions: tuple[Literal["NO_SCHEDULE_MODE", "NO_TASK_GROUPS"], ...] = ()
+    """Without the node log: `NO_TASK_GROUPS`, or `NO_SCHEDULE_MODE` if that is unknown too."""
+
+    def __repr__(self) -> str:
+        return f"<Dump of model {self.model_id}: {len(self.nodes)} nodes>"

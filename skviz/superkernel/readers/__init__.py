@@ -1,0 +1,1 @@
+"""Reading an `sk_meta` folder: one module for each kind of file."""

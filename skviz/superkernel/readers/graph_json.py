@@ -1,0 +1,184 @@
+"""`sk_graph_origin.json`. Only the fields declared here are decoded, which keeps it fast."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct, field
+
+from skviz import limits
+from skviz.errors import InputError
+from skviz.files import File
+from skviz.superkernel.cores import KernelType
+from skviz.superkernel.dump import Dump
+from skviz.superkernel.nodes import Count, Marker, Node, NodeType
+from skviz.superkernel.options import Heap, Options
+from skviz.superkernel.rules import JULY_2026, SEPTEMBER_2026
+from skviz.superkernel.state import RuleSet
+
+Hex = Annotated[str, Meta(pattern=r"^0[xX][0-9a-fA-F]{1,16}$")]
+
+EXTERNAL_EVENT = 0x20
+SCALE_UP = 0x10
+DEFAULT_REGION = "default_sk_scope_name"
+"""Stands for no name."""
+
+_NODE_TYPES = {each.value: each for each in NodeType}
+_KERNEL_TYPES = {
+    **{each.value: each for each in KernelType},
+    "MIX_AIC_1_0": KernelType.AIC_ONLY,
+    "MIX_AIV_1_0": KernelType.AIV_ONLY,
+    "MIX_AIC_1_1": KernelType.MIX_1_1,
+    "MIX_AIC_1_2": KernelType.MIX_1_2,
+}
+
+
+class _Kernel(Struct, rename="camel", gc=False):
+    func_name: str
+    kernel_type: str
+    num_blocks: Count
+    bin_handle: str
+    resolved_num: int
+    cap: Hex = "0x0"
+    is_simt_op: bool = False
+    has_dyn_ubuf_size: bool = False
+    is_sche_mode_on: bool | None = None
+
+
+class _Event(Struct, rename="camel", gc=False):
+    event_id: Hex
+    event_flag: int = 0
+    event_task_flag: int = 0
+
+
+class _Task(Struct, rename="camel", gc=False):
+    task_type: str
+    stream_id: int | None = None
+    kernel_params: _Kernel | None = None
+    event_params: _Event | None = None
+
+
+class _Node(Struct, rename="camel", gc=False):
+    node_id: Count
+    node_idx_in_stream: Count
+    node_type: str
+    task_info: Annotated[list[_Task], Meta(min_length=1)]
+    scope_name: str | None = None
+    is_scope_node: bool = False
+    is_scope_begin: bool = False
+    is_scope_end: bool = False
+    skinfos: object = None
+
+
+class _Stream(Struct, rename="camel"):
+    stream_idx_in_graph: int
+    nodes: list[_Node]
+
+
+class _Number(Struct):
+    value: int = 0
+
+
+class _Bypasses(Struct, rename="camel"):
+    value_breaker_bypass: Count = 0
+    task_breaker_bypass: int = 0
+
+
+class _Strategies(Struct):
+    value: _Bypasses = field(default_factory=_Bypasses)
+
+
+class _Options(Struct):
+    auto_op_parallel: _Number = field(default_factory=_Number)
+    debug_per_op_max_core_num: _Number = field(default_factory=_Number)
+    aggressive_opt_strategies: _Strategies = field(default_factory=_Strategies)
+    inner_options: dict[str, object] | None = None
+
+
+class _Graph(Struct, rename="camel"):
+    streams: list[_Stream]
+    options: _Options = field(default_factory=_Options)
+    model_id: str = ""
+
+
+def read_graph_json(file: File) -> tuple[Dump, set[int]]:
+    """All that the JSON alone says, and the ids of the kernels whose schedule mode it omits."""
+    graph = file.json(_Graph, "a SuperKernel graph")
+    streams = sorted(graph.streams, key=lambda stream: stream.stream_idx_in_graph)
+    limits.require_within(limits.NODES, sum(len(each.nodes) for each in streams), "nodes", file)
+    raw_nodes = [(number, raw) for number, each in enumerate(streams) for raw in each.nodes]
+    raw_nodes.sort(key=lambda pair: pair[1].node_id)
+    handles: dict[str, int] = {}
+    try:
+        nodes = tuple(_node(raw, stream, handles) for stream, raw in raw_nodes)
+    except InputError as fault:
+        raise InputError(f"{file}: {fault}") from fault
+    stream_ids = (each.nodes[0].task_info[0].stream_id if each.nodes else None for each in streams)
+    kernels = {raw.node_id: raw.task_info[0].kernel_params for _, raw in raw_nodes}
+    modes = {node: kernel.is_sche_mode_on for node, kernel in kernels.items() if kernel}
+    modeless = {node for node, mode in modes.items() if mode is None}
+    inner_options = graph.options.inner_options or ()
+    is_newer = len(modeless) < len(modes) if modes else "simt_op_support" in inner_options
+    options = _options(graph.options, SEPTEMBER_2026 if is_newer else JULY_2026)
+    return Dump(graph.model_id, options, tuple(stream_ids), nodes), modeless
+
+
+def _options(options: _Options, rules: RuleSet) -> Options:
+    bypasses = options.aggressive_opt_strategies.value
+    return Options(
+        rules=rules.name,
+        heap=Heap.CUSTOM if options.auto_op_parallel.value == 1 else Heap.ID,
+        task_breaker_bypass=bypasses.task_breaker_bypass == 1,
+        value_breaker_bypass=bypasses.value_breaker_bypass,
+        per_op=options.debug_per_op_max_core_num.value == 1,
+    )
+
+
+def _node(raw: _Node, stream: int, handles: dict[str, int]) -> Node:
+    task = raw.task_info[0]
+    if raw.skinfos is not None or raw.node_type in ("MEMORY_WRITE", "MEMORY_WAIT"):
+        raise InputError("this is the model after fusion; open sk_graph_origin.json")
+    kind = _NODE_TYPES.get(raw.node_type, NodeType.DEFAULT)
+    if kind is NodeType.DEFAULT:
+        return Node(raw.node_id, stream, raw.node_idx_in_stream, kind)
+    if kind is NodeType.KERNEL and task.kernel_params:
+        return _kernel(raw, stream, task.kernel_params)
+    event = task.event_params
+    if kind is NodeType.KERNEL or event is None:
+        raise InputError(f"{kind.value} node {raw.node_id} has no parameters")
+    value_task = task.task_type in ("VALUE_WRITE", "VALUE_WAIT")
+    if value_task and not int(event.event_id, 16):
+        raise InputError(f"value task {raw.node_id} has a null address")
+    return Node(
+        raw.node_id,
+        stream,
+        raw.node_idx_in_stream,
+        kind,
+        event=handles.setdefault(event.event_id.lower(), len(handles)),
+        value_task=value_task,
+        # The flags of a value task are all ones, and mean nothing.
+        external=not value_task
+        and bool(event.event_flag & EXTERNAL_EVENT or event.event_task_flag),
+    )
+
+
+def _kernel(raw: _Node, stream: int, kernel: _Kernel) -> Node:
+    marker = None
+    if raw.is_scope_node:
+        closing = Marker.END if raw.is_scope_end else Marker.PLACEHOLDER
+        marker = Marker.BEGIN if raw.is_scope_begin else closing
+    return Node(
+        raw.node_id,
+        stream,
+        raw.node_idx_in_stream,
+        NodeType.KERNEL,
+        name=kernel.func_name,
+        kernel_type=_KERNEL_TYPES.get(kernel.kernel_type, KernelType.DEFAULT),
+        blocks=kernel.num_blocks,
+        schedule_mode=bool(kernel.is_sche_mode_on),
+        scale_up=bool(int(kernel.cap, 16) & SCALE_UP),
+        has_binary=kernel.bin_handle != "0x0",
+        has_entry=marker is not None or kernel.resolved_num > 0,
+        simt=kernel.is_simt_op,
+        simt_sizes_missing=kernel.is_simt_op and not kernel.has_dyn_ubuf_size,
+        marker=marker,
+        region=(raw.scope_name or "") if marker and raw.scope_name != DEFAULT_REGION else "",
+    )

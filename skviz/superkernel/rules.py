@@ -1,0 +1,52 @@
+"""The rule sets: one for each compiler revision that skviz replays."""
+
+from skviz.errors import InputError
+from skviz.superkernel.nodes import NodeType
+from skviz.superkernel.passes.common_shape import COMMON_SHAPE
+from skviz.superkernel.passes.core_groups import CORE_GROUPS
+from skviz.superkernel.passes.deadlock import deadlock_pass
+from skviz.superkernel.passes.lock_detector import LockDetector
+from skviz.superkernel.passes.per_op import PER_OP, PER_OP_WITH_SHAPES
+from skviz.superkernel.passes.shape_detector import ShapeDetector
+from skviz.superkernel.reasons import PostStatus, Status
+from skviz.superkernel.state import RuleSet
+
+JULY_2026 = RuleSet(
+    name="2026.07",
+    simt_fuses=False,
+    regions_must_balance=False,
+    reuses_names=False,
+    tests_flags_first=False,
+    is_work=lambda node: node.is_real_kernel,
+    restores_breaks=False,
+    schedule_mode=CORE_GROUPS,
+    deadlock=deadlock_pass(LockDetector),
+    per_op=PER_OP,
+    has_launch_shapes=False,
+    failures={"deadlock": Status.UNRESOLVED_DEADLOCK},
+    status_without_roles=PostStatus.NO_TARGET_NODE,
+)
+
+SEPTEMBER_2026 = RuleSet(
+    name="2026.09",
+    simt_fuses=True,
+    regions_must_balance=True,
+    reuses_names=True,
+    tests_flags_first=True,
+    is_work=lambda node: node.is_real_kernel or node.type is NodeType.DEFAULT,
+    restores_breaks=True,
+    schedule_mode=COMMON_SHAPE,
+    deadlock=deadlock_pass(ShapeDetector),
+    per_op=PER_OP_WITH_SHAPES,
+    has_launch_shapes=True,
+    failures={"sche_mode": Status.ENDLESS_SPLIT, "event_only": Status.NO_LAUNCH_SHAPE},
+    status_without_roles=PostStatus.RESOURCE_INSUFFICIENT,
+)
+
+RULE_SETS = {rules.name: rules for rules in (JULY_2026, SEPTEMBER_2026)}
+
+
+def rules_named(name: str) -> RuleSet:
+    if name not in RULE_SETS:
+        raise InputError(f"there is no rule set {name!r}; there are {', '.join(RULE_SETS)}")
+    return RULE_SETS[name]

@@ -1,0 +1,40 @@
+"""Replaying a dump as it was recorded, or with other options and edits."""
+
+from dataclasses import replace
+from typing import Any
+
+import msgspec
+
+from skviz.options import Settings, parse_settings
+from skviz.superkernel.dump import Dump
+from skviz.superkernel.edits import apply_edits
+from skviz.superkernel.graph import build_graph
+from skviz.superkernel.options import PAIRED_VALUE_TASKS, UNPAIRED_VALUE_WAITS, Options
+from skviz.superkernel.run import Run, compile_graph
+from skviz.superkernel.settings import OPTIONS
+
+
+def replay_dump(dump: Dump, settings: Settings, *, record: bool = False) -> Run:
+    """Replay with `settings` over the recorded options. `record` keeps a trace of every step."""
+    given = parse_settings(OPTIONS, settings)
+    edits = given.pop("edit", ())
+    recorded = msgspec.structs.asdict(dump.options)
+    options = msgspec.convert({**recorded, **given}, Options)
+    graph = build_graph(dump.nodes, len(dump.stream_ids))
+    changes = {name: value for name, value in given.items() if _differs(name, value, recorded)}
+    if edits:
+        graph = build_graph(apply_edits(graph.nodes, edits), len(graph.streams))
+        changes["edit"] = edits
+    assumptions: list[str] = list(dump.assumptions)
+    if dump.options.device is None:
+        assumptions.append("CORES_GIVEN")
+    run = compile_graph(graph, options, record=record)
+    if run.rules.has_launch_shapes and "rules" in changes:
+        assumptions.append("SCALE_UP_AS_DUMPED")
+    return replace(run, changes=changes, assumptions=assumptions)
+
+
+def _differs(name: str, value: Any, recorded: Settings) -> bool:
+    if name == "value_breaker_bypass":
+        return bool((value ^ recorded[name]) & (PAIRED_VALUE_TASKS | UNPAIRED_VALUE_WAITS))
+    return recorded[name] is not None and recorded[name] != value

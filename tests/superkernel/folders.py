@@ -1,0 +1,90 @@
+"""Writing a model as the compiler would dump it, with only what skviz reads."""
+
+import json
+import shutil
+
+from skviz.samples import sample_path
+from skviz.superkernel.nodes import Marker, NodeType
+
+GRAPH = "sk_graph_origin.json"
+
+
+def copy_of_small(folder):
+    """The `small` sample, to tamper with."""
+    shutil.copytree(next(sample_path("small").rglob(GRAPH)).parent, folder, dirs_exist_ok=True)
+    return folder
+
+
+def rewrite(file, old, new):
+    text = file.read_text()
+    assert old in text
+    file.write_text(text.replace(old, new))
+
+
+def write_folder(model, folder):
+    dump = model.dump()
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / GRAPH).write_text(json.dumps(graph_json(dump)))
+    (folder / "sk_node_detail.log").write_text("".join(map(_detail_line, dump.nodes)))
+    cube, vector = dump.options.device
+    (folder / "super_kernel.log").write_text(f"Get core nums: cube={cube}, vec={vector}\n")
+    return folder
+
+
+def graph_json(dump):
+    options = dump.options
+    bypasses = {
+        "valueBreakerBypass": options.value_breaker_bypass,
+        "taskBreakerBypass": int(options.task_breaker_bypass),
+    }
+    streams = [{"streamIdxInGraph": index, "nodes": []} for index in range(len(dump.stream_ids))]
+    for node in dump.nodes:
+        streams[node.stream]["nodes"].append(_node_json(node, options.rules != "2026.07"))
+    return {
+        "modelId": dump.model_id,
+        "options": {
+            "auto_op_parallel": {"value": int(options.heap == "custom")},
+            "debug_per_op_max_core_num": {"value": int(options.per_op)},
+            "aggressive_opt_strategies": {"value": bypasses},
+        },
+        "streams": streams,
+    }
+
+
+def _node_json(node, is_newer):
+    task = {"streamId": 10 + node.stream, "taskType": node.type.value}
+    if node.type is NodeType.KERNEL:
+        task["kernelParams"] = {
+            "funcName": node.name,
+            "kernelType": node.kernel_type.value,
+            "numBlocks": node.blocks,
+            "cap": "0x10" if node.scale_up else "0x0",
+            "binHandle": "0x1" if node.has_binary else "0x0",
+            "resolvedNum": int(node.has_entry),
+            **({"isScheModeOn": node.schedule_mode} if is_newer else {}),
+        }
+    elif node.is_event:
+        task["eventParams"] = {"eventId": hex(node.event + 1), "eventFlag": 0x20 * node.external}
+        if node.value_task:
+            task["taskType"] = "VALUE_WAIT" if node.type is NodeType.WAIT else "VALUE_WRITE"
+    marker = {
+        "scopeName": node.region or None,
+        "isScopeNode": True,
+        "isScopeBegin": node.marker is Marker.BEGIN,
+        "isScopeEnd": node.marker is Marker.END,
+    }
+    return {
+        "nodeId": node.id,
+        "nodeIdxInStream": node.position,
+        "nodeType": node.type.value,
+        **(marker if node.marker else {}),
+        "taskInfo": [task],
+    }
+
+
+def _detail_line(node):
+    return (
+        f"Processed node [nodeId:{node.id}, streamIdxInGraph:{node.stream}] - KernelInfos{{"
+        f"funcName:{node.name}, isScheModeOn:{node.schedule_mode:d}}}: type={node.type.value}, "
+        f"isFusible={not node.dynamic:d}, stackSize=0\n"
+    )
