@@ -1,0 +1,125 @@
+"""Replay GE's topological sorts on a ge_proto, ge_onnx or ONNX file. With --mode, print that
+order. Without it, compare the estimated peak memory of every setting and name the best."""
+
+import argparse
+from collections.abc import Iterable, Iterator, Sequence
+
+from skviz.cli import inputs
+from skviz.cli.output import print_json, print_lines, print_table
+from skviz.ge import explain
+from skviz.ge.engine import ENGINE
+from skviz.ge.graph import Graph
+from skviz.ge.memory import resident_bytes
+from skviz.ge.model import Model, build_model
+from skviz.ge.ranking import Outcome, rank_settings
+from skviz.ge.report import ranking_report, sorts_report
+from skviz.ge.settings import GRAPH, SORT_OPTIONS, chosen_setting, every_setting, recorded_setting
+from skviz.ge.sorts import Sort, sort_graph
+from skviz.options import Settings
+from skviz.words import format_bytes
+
+ORDER_ROW = "{:>8}  {:>9}  {:>9}  {}"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    inputs.add_input(parser)
+    inputs.add_options(parser, (*SORT_OPTIONS, GRAPH))
+    inputs.add_json(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    dump, settings = inputs.read_input(args, ENGINE)
+    model = build_model(dump)
+    shown = model.select(settings.get("graph"))
+    report = _report_order if "mode" in settings else _report_ranking
+    report(model, shown, settings, args.json)
+    return 0
+
+
+def _report_order(model: Model, shown: Sequence[Graph], settings: Settings, as_json: bool) -> None:
+    setting = chosen_setting(settings)
+    sorts = {graph: sort_graph(graph, setting) for graph in model.graphs}
+    notes = _notes(model, [sorts[graph] for graph in shown])
+    if as_json:
+        print_json({**sorts_report(model, sorts, shown), "notes": notes})
+        return
+    for graph in shown:
+        print_lines(*_order_lines(sorts[graph]), "")
+    _print_notes(shown, notes)
+
+
+def _report_ranking(
+    model: Model, shown: Sequence[Graph], settings: Settings, as_json: bool
+) -> None:
+    ranking = rank_settings(shown, every_setting(settings))
+    words = explain.words_for(model.root)
+    notes = [words.text(caveat.phrase) for caveat in explain.ranking_caveats(ranking)]
+    notes += _notes(model, [sort for each in ranking.outcomes for sort in each.sorts])
+    if as_json:
+        print_json({**ranking_report(model, ranking, shown), "notes": notes})
+        return
+    verdict = map(words.text, explain.verdict(ranking, model.recorded))
+    print_lines(", ".join(filter(None, verdict)) + ".", "")
+    columns = ["Setting", "Estimated peak", "At position", "In graph", "Remark"]
+    rows = [_ranking_row(model, outcome) for outcome in ranking.outcomes]
+    if len(shown) == 1:
+        del columns[-2]
+        rows = [[*row[:-2], row[-1]] for row in rows]
+    print_table(columns, rows)
+    print_lines("")
+    if ranking.best:
+        spellings = ranking.best.setting.spellings().items()
+        lines = [f"  {front_end:<9} {text}" for front_end, text in spellings]
+        print_lines(f"To get {ranking.best.setting.label}:", *lines, "")
+    _print_notes(shown, notes)
+
+
+def _ranking_row(model: Model, outcome: Outcome) -> list[object]:
+    remarks = {
+        "fails": outcome.failed,
+        "invalid order": outcome.violations and not outcome.failed,
+        "recorded": outcome.setting == recorded_setting(model.recorded),
+        "GE's own use only": not outcome.setting.is_offered,
+    }
+    remark = ", ".join(text for text, applies in remarks.items() if applies)
+    graph, memory = outcome.highest.graph, outcome.highest.memory
+    if outcome.failed or memory is None:
+        return [outcome.setting.label, None, None, None, remark]
+    peak = f"{format_bytes(memory.peak_bytes):>14}"
+    return [outcome.setting.label, peak, memory.peak_position, graph.name, remark]
+
+
+def _order_lines(sort: Sort) -> Iterator[str]:
+    """Plain lines, as a graph has too many nodes for a laid-out table."""
+    graph, memory = sort.graph, sort.memory
+    outcome = f"estimated peak {format_bytes(memory.peak_bytes)}" if memory else "fails"
+    yield f"{graph.name}, {sort.setting.label}: {outcome}"
+    yield ORDER_ROW.format("Position", "Output", "Live", "Node")
+    for node in (*sort.positions, *sort.unsorted):
+        op, size = graph.ops[node], graph.output_bytes[node]
+        yield ORDER_ROW.format(
+            sort.positions.get(node, "unsorted"),
+            format_bytes(size) if size >= 0 else "unknown",
+            format_bytes(memory.live_bytes[sort.positions[node]]) if memory else "",
+            f"{op.name} ({op.type})",
+        )
+
+
+def _notes(model: Model, sorts: Sequence[Sort]) -> list[str]:
+    """The caveats of these sorts, of their graphs and of the file, each once."""
+
+    def texts(graph: Graph, caveats: Iterable[explain.Caveat]) -> list[str]:
+        where = f"{graph.name}: " if len(model.graphs) > 1 else ""
+        return [where + explain.words_for(graph).text(caveat.phrase) for caveat in caveats]
+
+    notes = [text for sort in sorts for text in texts(sort.graph, explain.sort_caveats(sort))]
+    for graph in dict.fromkeys(sort.graph for sort in sorts):
+        notes += texts(graph, explain.graph_caveats(graph))
+    words = explain.words_for(model.root)
+    notes += [words.text(caveat.phrase) for caveat in explain.model_caveats(model)]
+    return list(dict.fromkeys(notes))
+
+
+def _print_notes(shown: Sequence[Graph], notes: Sequence[str]) -> None:
+    residents = sum(map(resident_bytes, shown))
+    print_lines(explain.words_for(shown[0]).text(("estimate", residents)), *notes)

@@ -1,0 +1,79 @@
+"""A whole dump: its graphs, and which node calls which."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from skviz import limits
+from skviz.errors import InputError, UsageError
+from skviz.ge.dump import Dump, Format, Recorded
+from skviz.ge.graph import Graph, build_graph
+
+
+class Call(NamedTuple):
+    graph: Graph
+    node: int
+
+
+@dataclass(frozen=True)
+class Model:
+    format: Format
+    graphs: Sequence[Graph]
+    """The root first. Each is sorted on its own."""
+    recorded: Recorded | None
+    callers: Mapping[Graph, Call] = field(repr=False)
+    """For each subgraph that is reached from the root."""
+    callees: Mapping[Call, Sequence[Graph]] = field(repr=False)
+
+    @property
+    def root(self) -> Graph:
+        return self.graphs[0]
+
+    def graph(self, name: str) -> Graph:
+        """A graph by its name or, since names may repeat, by `#` and its place from 0."""
+        for place, graph in enumerate(self.graphs):
+            if name in (graph.name, f"#{place}"):
+                return graph
+        known = ", ".join(graph.name for graph in self.graphs[:8])
+        raise UsageError(f"the dump has no graph {name!r}; its first graphs are {known}")
+
+    def select(self, name: str | None) -> Sequence[Graph]:
+        """That graph or, without a name, all."""
+        return self.graphs if name is None else [self.graph(name)]
+
+
+def build_model(dump: Dump) -> Model:
+    """Check a dump and resolve its names."""
+    if not dump.graphs:
+        raise InputError("it holds no graph")
+    count = sum(len(graph.ops) for graph in dump.graphs)
+    limits.require_within(limits.NODES, count, "nodes", f"graph {dump.graphs[0].name!r}")
+    graphs = [build_graph(graph) for graph in dump.graphs]
+    # GE looks for subgraphs only in a file that has several graphs.
+    callers = _callers(graphs) if len(graphs) > 1 else {}
+    callees: dict[Call, list[Graph]] = {}
+    for graph, call in callers.items():
+        callees.setdefault(call, []).append(graph)
+    return Model(dump.format, graphs, dump.recorded, callers, callees)
+
+
+def _callers(graphs: Sequence[Graph]) -> dict[Graph, Call]:
+    by_name = {graph.name: graph for graph in graphs}
+    namesakes = Counter(graph.name for graph in graphs)
+    callers: dict[Graph, Call] = {}
+    pending = [graphs[0]]
+    while pending:
+        graph = pending.pop()
+        for node, op in enumerate(graph.ops):
+            for name in op.subgraphs:
+                if namesakes[name] != 1:
+                    found = f"{namesakes[name]} graphs" if namesakes[name] else "no graph"
+                    raise InputError(f"{op.name!r} calls {name!r}, which names {found}")
+                callee = by_name[name]
+                if callee is graphs[0] or callee in callers:
+                    cause = "the root" if callee is graphs[0] else "called twice"
+                    raise InputError(f"{op.name!r} calls graph {name!r}, which is {cause}")
+                callers[callee] = Call(graph, node)
+                pending.append(callee)
+    return callers

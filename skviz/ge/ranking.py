@@ -1,0 +1,63 @@
+"""Every setting on the same graphs, ranked by estimated peak."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from skviz.ge.graph import Graph
+from skviz.ge.settings import Setting
+from skviz.ge.sorts import Sort, sort_graph
+from skviz.progress import stage
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What one setting does to some graphs."""
+
+    setting: Setting
+    sorts: Sequence[Sort] = field(repr=False)
+
+    @property
+    def failed(self) -> bool:
+        return any(sort.order is None for sort in self.sorts)
+
+    @property
+    def violations(self) -> int:
+        return sum(len(sort.violations) for sort in self.sorts)
+
+    @cached_property
+    def highest(self) -> Sort:
+        """The sort of the graph with the highest peak."""
+        return max(self.sorts, key=lambda sort: sort.memory.peak_bytes if sort.memory else 0)
+
+    @property
+    def peak_bytes(self) -> int | None:
+        memory = self.highest.memory
+        return None if self.failed or memory is None else memory.peak_bytes
+
+
+@dataclass(frozen=True)
+class Ranking:
+    outcomes: Sequence[Outcome]
+    """Valid orders by peak, then invalid ones, then failures. Ties keep the plainer first."""
+
+    @property
+    def best(self) -> Outcome | None:
+        """The lowest peak that a user can ask for, among valid orders."""
+        for outcome in self.outcomes:
+            if outcome.setting.is_offered and not outcome.failed and not outcome.violations:
+                return outcome
+        return None
+
+    def of(self, setting: Setting) -> Outcome | None:
+        return next((each for each in self.outcomes if each.setting == setting), None)
+
+
+def rank_settings(graphs: Sequence[Graph], settings: Sequence[Setting]) -> Ranking:
+    outcomes = []
+    with stage("Sorting in every setting", len(settings)) as progress:
+        for setting in settings:
+            outcomes.append(Outcome(setting, [sort_graph(graph, setting) for graph in graphs]))
+            progress.done += 1
+        outcomes.sort(key=lambda each: (each.failed, each.violations > 0, each.peak_bytes or 0))
+    return Ranking(outcomes)

@@ -1,0 +1,84 @@
+"""Protobuf text format, parsed by the library after the unwanted bulk is cut out.
+
+The library's parser is pure Python, and most of a dump is attributes that no sort reads.
+GE prints one field a line and indents by nesting, so a block ends at the first `}` of its own
+indentation. Text that is laid out in any other way matches no pattern, and is parsed whole.
+"""
+
+import re
+from collections.abc import Iterator
+
+from google.protobuf import text_format
+from google.protobuf.message import Message
+
+from skviz.errors import InputError
+from skviz.files import File
+from skviz.progress import Stage, stage
+
+# Each pattern starts at a line end and stops before one. Group 1 is the line's indentation.
+_NEW_LINE = r"\n([ \t]{1,64})"
+_REST_OF_BLOCK = r"(?:\n\1[ \t].*)*\n\1\}(?=\n)"
+_LONGEST_CAUSE = 120
+
+
+def blocks(field: str, key_field: str, *, keep: str) -> str:
+    """A pattern for the `field` blocks whose first line, `key_field`, does not match `keep`."""
+    return rf'{field} \{{\n\1[ \t]+{key_field}: "(?!(?:{keep})")[^"\\\n]*"{_REST_OF_BLOCK}'
+
+
+def contents(field: str) -> str:
+    """A pattern for the `field` blocks that are to be emptied, but still counted."""
+    return rf"(?P<emptied>{field} \{{){_REST_OF_BLOCK}"
+
+
+def scalars(*, keep: str) -> str:
+    """A pattern for the lines that hold one value of a field that does not match `keep`."""
+    return rf"""(?!(?:{keep}):)\w+: (?:[\w.+-]+|"[^"\\\n]*")(?=\n[ \t]*[a-z}}])"""
+
+
+def any_of(*patterns: str) -> re.Pattern[str]:
+    return re.compile(f"{_NEW_LINE}(?:{'|'.join(patterns)})")
+
+
+def parse(file: File, text: str, message: Message, unwanted: re.Pattern[str] | None = None) -> None:
+    """Fill `message` from `text`, leaving out what `unwanted` matches."""
+    with stage(f"Parsing {file.path.name}") as progress:
+        lines = (unwanted.sub(_remainder, text) if unwanted else text).split("\n")
+        progress.total = len(lines)
+        try:
+            text_format.ParseLines(  # type: ignore[attr-defined]  # the stubs lack it
+                _counted(lines, progress), message, allow_unknown_field=True
+            )
+        except (text_format.ParseError, ValueError) as fault:
+            # The message quotes the line, which may be the whole file.
+            cause = re.sub(r"^\d+:\d+ : (?:'.*': )?", "", str(fault))[:_LONGEST_CAUSE]
+            line = _line_in_file(progress.done, text, unwanted)
+            problem = "cut short or damaged" if progress.done == len(lines) else "damaged"
+            raise InputError(f"{file}: {problem} near line {line:,} ({cause})") from fault
+        except RecursionError as fault:
+            raise InputError(f"{file}: its blocks are nested too deeply") from fault
+
+
+def _remainder(match: re.Match[str]) -> str:
+    return f"\n{match['emptied']}}}" if match.lastgroup == "emptied" else ""
+
+
+def _counted(lines: list[str], progress: Stage) -> Iterator[str]:
+    for line in lines:
+        progress.done += 1
+        yield line
+
+
+def _line_in_file(line: int, text: str, unwanted: re.Pattern[str] | None) -> int:
+    """Add the lines that were cut out ahead of a line of the parsed text."""
+    kept = 1
+    cut = position = 0
+    for match in unwanted.finditer(text) if unwanted else ():
+        kept += text.count("\n", position, match.start())
+        if kept >= line:
+            break
+        remaining = _remainder(match).count("\n")
+        kept += remaining
+        cut += match[0].count("\n") - remaining
+        position = match.end()
+    return line + cut

@@ -1,0 +1,116 @@
+"""Every sentence about GE's sorts. `skviz.words` describes the placeholders."""
+
+SENTENCES = {
+    # Steps: kind | headline | explanation.
+    "step": "{0}|{1}|{2:sentences}",
+    "picked": "{0:node} is next",
+    "runs": "{0:node} runs",
+    "runs_early": "{0:node} runs {1:position/positions} before it is needed",
+    "runs_at_peak": "{0:node} runs at the peak, {1:bytes}",
+    "MOVED": "Delay pass|{0:node} moves {1:position/positions} later|{2:sentences}",
+    "stays": "Delay pass|{0:node} stays, with {1:guest/guests}|{2}",
+    "SORTED": "Result|{0} peaks at {1:bytes}|{2:sentences}",
+    "invalid": "Result|{0} gives an invalid order|{1:sentences}",
+    "STUCK": "Result|{0} fails on a cycle|{1:sentences}",
+    "empty": "Result|The graph has no nodes|There is nothing to sort.",
+    # Why a node is next.
+    "QUEUE_FRONT": "Step {0:step} gave it its last missing input, and bfs takes the node that has"
+    " waited longest.",
+    "STACK_TOP": "Step {0:step} gave it its last missing input, and dfs takes the node released"
+    " last.",
+    "start_on_top": "It needs no input, and no released node lies above it on the stack.",
+    "NEXT_START": "Nothing else is ready, so bfs lets in the next start node.",
+    "LOWEST_PRIORITY_KEY": "Memory priority takes the smallest fan-out, then output, then name;"
+    " it has {0:edge/edges} and {1}.",
+    "PRODUCERS_DONE": "{0:node} needs it, and it waits for no producer of its own.",
+    "sink_done": "It has no consumer, so a walk began here, and it waits for no more producers.",
+    "next_in_file": "It is the first node of the file not yet emitted, and waits for no producer.",
+    "MET_WHILE_OPEN": "The walk came round a cycle to it, from {0:node}, and rdfs then emits it at"
+    " once, ahead of its own producers.",
+    "before_larger": "It goes before {0:node}, as rdfs visits the smaller output first: {1} against"
+    " {2}.",
+    "before_by_name": "It goes before {0:node} by name alone: both outputs count as {1}.",
+    "before_in_file": "It goes before {0:node}, which is later in the file.",
+    "released": "It makes {0:nodes} ready.",
+    "kept_place": "The traversal emitted it at step {0:step}.",
+    "was_delayed": "The traversal emitted it at step {0:step}, and the delay pass moved it at step"
+    " {1:step}.",
+    "lives_until": "Its {0:bytes} stay live until {1:node} at step {2:step}.",
+    "lives_to_end": "Its {0:bytes} stay live to the end.",
+    "size": "{0:bytes}",
+    "unknown_size": "an unknown size ({0} B)",
+    # The delay pass.
+    "reads_residents": "It reads only weights and inputs, so it can wait until just before"
+    " {0:node}.",
+    "carries_guests": "It has one input slot, so it travels on to just before {0:node}, with the"
+    " {1:node/nodes} that had moved in ahead of it.",
+    "pins": "It has several outgoing edges, which pins {0:node} in place.",
+    "PINNED": "A node with several outgoing edges moved in, and that pins it.",
+    "NOT_ONE_SLOT": "Only a node with exactly one input slot takes its guests further.",
+    "NO_GAP": "It has no consumer further ahead than the very next node.",
+    # Why {1} lost to {0}: brief | sentence | code.
+    "held_back": "held back|bfs holds back the start node {1:node} while {0:node} is ready.|START",
+    "under_released": "a start node|{1:node} is a start node, and so lies under {0:node}, which"
+    " was released.|START",
+    "not_early": "not an input|Among start nodes, inputs such as {0:node} come before"
+    " {1:node}.|EARLY_TYPE",
+    "later_in_file": "later in the file|Both are start nodes, and {1:node} is after {0:node} in"
+    " the file.|FILE_ORDER",
+    "released_later": "released later|{1:node} joined the queue after {0:node}.|RELEASE_STEP",
+    "released_earlier": "released earlier|{1:node} was pushed before {0:node}, and lies under"
+    " it.|RELEASE_STEP",
+    "pushed_earlier": "pushed first|One node released both, and pushed {1:node} before"
+    " {0:node}.|CONSUMER_ORDER",
+    "later_name": "by name|All else is equal, and the name of {0:node} sorts before that of"
+    " {1:node}.|NAME",
+    "wider_fan_out": "more edges|{1:node} has more outgoing edges than {0:node}.|FAN_OUT",
+    "larger_output": "larger output|{1:node} has a larger output than {0:node}.|OUTPUT_BYTES",
+    "still_open": "waits|{1:node} waits for the visit that reached {0:node}.|OPEN_VISIT",
+    # Rows of the boards.
+    "ready_row": "{0:node}|{1}|{2}",
+    "priority_row": "{0:node}|{1:count}|{2}",
+    "live_row": "{0:node}|{1:step}|{2:bytes}",
+    "since_step": "step {0:step}",
+    # The answer.
+    "best": "{0} peaks lowest: {1:bytes}",
+    "all_equal": "Every setting peaks at {0:bytes}",
+    "no_valid_order": "No setting gives a valid order",
+    "no_sizes": "The dump has no sizes to compare",
+    "below": "{0}% below {1} ({2:bytes}), {3}",
+    "same_as": "the same as {0}, {1}",
+    "is_baseline": "which is {0}",
+    "baseline_broken": "{0}, {1}, gives no valid order",
+    "as_recorded": "the setting that the dump recorded",
+    "as_recorded_default": "the default for {0}, which the dump left in force",
+    "default": "the default for inference",
+    "peak_at": "The estimated peak is at position {0:count}, where {1:node} runs.",
+    "estimate": "Live memory is an estimate for comparing orders, not what GE allocates."
+    " Weights and inputs add {0:bytes} in any order.",
+    # Faults.
+    "cycle": "{0:node/nodes} could not be sorted, because of this cycle: {1:nodes}.",
+    "accepts_cycle": "GE accepts this order, though on {0:edge/edges} the consumer is not after"
+    " the producer, as from {1:node} to {2:node}. The backward sorts do not check for cycles.",
+    "released_early": "GE accepts this order, though on {0:edge/edges} the consumer is not after"
+    " the producer, as from {1:node} to {2:node}. A loop-back node ran first, and lowered a count"
+    " that never included it.",
+    "priority_backfires": "Memory priority raises the peak of {0} from {1:bytes} to {2:bytes}:"
+    " it picks small outputs, and ignores what a node frees.",
+    "unknown_sizes": "Unknown size: {0:tensor/tensors}, from {1:nodes}. The estimate leaves those"
+    " out. GE counts each as -1 byte, the smallest of all, and settles the ties by name.",
+    "weightless": "A layout that GE weighs as 0 bytes: {0:tensor/tensors}, from {1:nodes}. GE"
+    " settles the ties by name.",
+    "undescribed": "No sizes for {0:node/nodes}. Dump with {1:code} to get them.",
+    "new_data_types": "skviz does not know the data type {0:code}. It takes such sizes as unknown,"
+    " so orders that go by size may differ from GE's.",
+    "dropped": "GE loses {0:edge/edges} in loading this dump, as from {1:node} to {2:node},"
+    " because another edge has the same rank. So does the replay.",
+    "no_consumer_order": "The dump does not record the order of consumers, so dfs is replayed as"
+    " GE would run it after loading this file. The original run may differ.",
+    "approximation": "This is plain ONNX, so the graph is an approximation: GE's importer also"
+    " rewrites and fuses operators.",
+    # Two runs.
+    "same_orders": "The orders are the same.",
+    "orders_part": "The orders of {0} part at position {1:count}.",
+    "graphs_differ": "The dumps do not have the same graphs.",
+    "two_peaks": "Estimated peak of {0}: {1} with {2} in A, {3} with {4} in B.",
+}

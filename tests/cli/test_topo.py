@@ -1,0 +1,58 @@
+import shutil
+
+from skviz.samples import sample_path
+
+TWO_GRAPHS = """
+graph { name: "main" op { name: "call" subgraph_name: "body" } }
+graph { name: "body" op { name: "inner" output_desc { dtype: DT_INT32 layout: "ND" } } }
+"""
+
+
+def test_without_a_mode_it_names_the_best_setting_and_how_to_ask_for_it(skviz):
+    lines = skviz("topo", "--sample", "branchy").out.splitlines()
+    assert lines[0].startswith("rdfs peaks lowest: ")
+    assert lines[0].endswith("the setting that the dump recorded.")
+    assert "  atc       --topo_sorting_mode=2" in lines
+    assert any("an estimate" in line for line in lines)
+
+
+def test_the_ranking_agrees_with_each_single_replay(skviz):
+    ranking = skviz("topo", "--sample", "branchy", "--no-reverse", "--json").json
+    assert len(ranking["settings"]) == 6
+    assert ranking["best"] == ranking["settings"][0]
+    for row in ranking["settings"]:
+        flags = ["--mode", row["mode"], *(["--memory-priority"] if row["memory_priority"] else [])]
+        (graph,) = skviz("topo", "--sample", "branchy", *flags, "--json").json["graphs"]
+        assert (graph["peak_bytes"], graph["peak_step"]) == (row["peak_bytes"], row["peak_step"])
+
+
+def test_with_a_mode_it_lists_the_order(skviz):
+    lines = skviz("topo", "--sample", "branchy", "--mode", "DFS").out.splitlines()
+    assert lines[2].split() == ["0", "301.1", "kB", "0", "B", "image", "(Data)"]
+
+
+def test_a_cycle_is_a_result_that_names_the_cycle(skviz):
+    outcome = skviz("topo", "--sample", "cycle", "--mode", "dfs", "--json")
+    (graph,) = outcome.json["graphs"]
+    assert (outcome.status, outcome.json["ok"], graph["order"]) == (0, False, None)
+    assert "read_cache, attention, residual, write_cache" in outcome.json["notes"][0]
+
+
+def test_one_graph_can_be_chosen_and_keeps_its_ids_in_the_model(skviz, tmp_path):
+    (tmp_path / "model.txt").write_text(TWO_GRAPHS)
+    (graph,) = skviz("topo", tmp_path, "--mode", "bfs", "--graph", "body", "--json").json["graphs"]
+    assert (graph["parent_node"], graph["ids"]) == ("call", [1])
+    assert "no graph 'other'" in skviz("topo", tmp_path, "--graph", "other").refusal
+
+
+def test_a_model_peaks_with_its_highest_graph(skviz, tmp_path):
+    (tmp_path / "model.txt").write_text(TWO_GRAPHS)
+    best = skviz("topo", tmp_path, "--json").json["best"]
+    assert (best["peak_graph"], best["peak_bytes"]) == ("body", 4)
+
+
+def test_a_folder_of_stages_asks_which(skviz, tmp_path):
+    shutil.copy(sample_path("cycle"), tmp_path / "ge_proto_00000_PreRunBegin.txt")
+    shutil.copy(sample_path("branchy"), tmp_path / "ge_proto_00001_Build.txt")
+    assert "holds 2 dumps" in skviz("topo", tmp_path).refusal
+    assert skviz("topo", tmp_path, "--choose", "Build", "--json").json["best"]["mode"] == "rdfs"
