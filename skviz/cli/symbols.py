@@ -52,9 +52,8 @@ def _print_declarations(kernel: Kernel) -> None:
     output.print_lines("", *(line for buffer in kernel.buffers for line in buffer.declarations))
     output.print_lines("", *(using.declaration for using in kernel.usings), "")
     for symbol in kernel.tile_tensors:
-        declaration = symbol.declaration or f"{symbol.using} {symbol.name}(…);"
         tensors = ", ".join(map(str, symbol.tensors))
-        output.print_lines(f"{declaration} // op {symbol.first_op}, tensor {tensors}")
+        output.print_lines(f"{symbol.spelled} // op {symbol.first_op}, tensor {tensors}")
 
 
 def _notes(kernels: list[Kernel]) -> list[str]:

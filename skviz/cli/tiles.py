@@ -14,11 +14,10 @@ from skviz.pypto.reader import naming
 from skviz.pypto.report import schedule_json
 from skviz.pypto.scheduling import ORDERS, Estimate
 from skviz.pypto.sentences import fault_phrase, memory_phrase, say, words_for
-from skviz.pypto.tables import op_rows
+from skviz.pypto.tables import OP_HEADINGS, op_rows
 from skviz.pypto.waits import deadlock_phrases
 
 LEAF_COLUMNS = ("Leaf", "Core", "Ops", "Cycles", "With SortTile", "Busiest pipe", "Fullest memory")
-OP_COLUMNS = ("Op", "Opcode", "Pipe", "Start", "End", "Waited for", "Behind", "Critical", "Source")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -43,7 +42,7 @@ def run(args: argparse.Namespace) -> int:
         output.print_lines("")
         rows = op_rows(leaves[0].timeline)
         output.print_table(
-            OP_COLUMNS, [(*row[:-2], "yes" if row[-2] else "", row[-1]) for row in rows]
+            OP_HEADINGS, [(*row[:-2], "yes" if row[-2] else "", row[-1]) for row in rows]
         )
     problems = [line for leaf in leaves for line in _problems(leaf)]
     output.print_lines("", *problems, say(("estimate",)), say(("orders",)))

@@ -89,7 +89,7 @@ def _figures(leaf: Overview | None) -> dict[str, Any] | None:
         "name": leaf.function.name,
         "error": leaf.fault.code if leaf.fault else None,
         "ops": None if isinstance(leaf.outcome, Fault) else len(leaf.outcome.graph.ops),
-        "deadlock": bool(leaf.timeline and leaf.timeline.deadlock),
+        "deadlock": leaf.deadlock,
         "cycles": leaf.cycles,
         "memory_bytes": _memory(leaf),
     }

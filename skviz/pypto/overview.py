@@ -35,6 +35,10 @@ class Overview:
         return self.timeline.total_cycles if self.timeline else None
 
     @property
+    def deadlock(self) -> bool:
+        return self.timeline is not None and self.timeline.deadlock
+
+    @property
     def busiest(self) -> tuple[Pipe, float] | None:
         return next(iter(self.timeline.utilisation.items()), None) if self.timeline else None
 

@@ -1,7 +1,7 @@
 """What skviz says about PyPTO programs. `skviz.words` gives the rules of the templates."""
 
 from skviz.pypto.graph import Fault, Graph, Node, Op
-from skviz.pypto.hardware import KIB
+from skviz.pypto.hardware import KIB, Pipe
 from skviz.pypto.placement import Placement
 from skviz.pypto.symbols.kernel import Failure
 from skviz.words import Phrase, Words
@@ -23,23 +23,118 @@ SENTENCES = {
     "no_operands": "Op {0} has no operands, so the cost model cannot size it.",
     "empty_shape": "Tile {0} has an empty shape, so the cost model cannot size its op.",
     "operand_too_large": "Tile {0} has 2³¹ elements or more, which overflows the cost model.",
-    "damaged": "The dump is damaged: {0}.",
     "only_called": "Some tile is used only by calls, so PyPTO falls back on SortTile.",
     "no_roots": "SortTile has no output to start from: the graph is one cycle.",
     "endless_merge": "PyPTO's SortTile would never finish: its copy-out groups link in a loop "
     "({0}). Program order is still valid.",
+    # Pipes
+    "MTE_IN": "load",
+    "MTE1": "move",
+    "VECTOR_ALU": "vector",
+    "CUBE": "cube",
+    "MTE_OUT": "store",
+    "PIPE_S": "scalar",
+    "SIM_CALL": "call",
+    "PIPE_FIX": "move",
+    "op_lane": "{0} {1}",
+    "tile_lane": "{0} tiles",
+    # The answer
+    "bottleneck": "{0} is the bottleneck",
+    "no_bottleneck": "Ops mostly wait for each other",
+    "busy": "{0} ops keep {1} busy for {2}% of {3:count} estimated cycles",
+    "halts": "The estimate deadlocks",
+    "halts_at": "at cycle {0:count}, with {1:op/ops} left",
+    "no_estimate": "This leaf has no estimate",
+    "troubled": "{0:other leaf/other leaves} without a total",
+    "order_takes": "{0} takes {1:count} estimated cycles.",
+    "ops": "{0:op/ops}",
+    "no_ops": "This leaf has no ops",
+    # Steps of the two orders
+    "listed_op": "Program order|{0:node} is next in the compiler's list|PyPTO schedules the ops, "
+    "and the cost model serves tiles in the order in which that list first uses them.",
+    "listed_tile": "Program order|{0:node} is next in {1}|{2:node} is the first op that uses it.",
+    "emit": "SortTile walk|{0:node} is emitted|{1:sentences}",
+    "emit_op": "All its inputs are emitted.",
+    "emit_tile": "All that writes it is emitted.",
+    "emit_source": "Nothing comes before it.",
+    "emit_cycle": "It lies on a cycle, so it comes before some of what it needs.",
+    "only_root": "The walk began at {0:node}, the only output.",
+    "root": "The walk began at {0:node}: of the outputs left, its copy-out group has the highest "
+    "key, {1}.",
+    "root_tied": "That group has {0:member/members}, whose order is an accident of the C++ "
+    "library and may differ in a whole-program run.",
+    "heaviest": "The walk came this way because {0:node} is the heaviest input of {1:node} left: "
+    "weight {2:count} against {3}.",
+    "tied": "The walk came this way because {0:node} ties with {1:node} at weight {2:count}, and "
+    "sorts later among the inputs of {3:node}.",
+    "last_input": "The walk came this way because {0:node} was the one input of {1:node} left.",
+    "producer": "The walk came this way because {0:node} is the last producer of {1:node} left.",
+    "stack_row": "{0:node}|{1}|{2:count}",
+    "open": "open",
+    "unvisited": "not visited",
+    # Steps of the simulation
+    "issue": "Cycle {0:count}, estimated|{1} issues {2:node}|{3:sentences}",
+    "allocate": "Cycle {0:count}, estimated|{1} allocates {2:node}|{3:sentences}",
+    "will_run": "It runs from cycle {0:count} to {1:count}.",
+    "takes": "It takes {0} KiB.",
+    "retire": "Cycle {0:count}, estimated|{1:node} retires|{2}",
+    "allocated": "Cycle {0:count}, estimated|{1:node} has its memory|{2}",
+    "wakes": "That was all that {0:nodes} needed to join a queue.",
+    "wakes_none": "No op becomes ready by it.",
+    "end": "Result|The leaf ends after {0:count} estimated cycles|{1}",
+    "end_path": "The critical path, a chain of waits through {0:op/ops}, is highlighted.",
+    "deadlock": "Result|Deadlock at cycle {0:count}|{1:sentences}",
+    "fault": "Result|{0}|{1}",
+    "queue_row": "{0}|{1:node}|{2}",
+    "queued": "queued",
+    "running_until": "runs to {0:count}",
+    # What an item waited for
+    "waited": "{0} waited for {1}",
+    "a_load": "a load",
+    "an_input": "an input",
+    "its_pipe": "its pipe",
+    "an_allocation": "an allocation",
+    "free_memory": "free memory",
+    "did_not_wait": "{0} starts at once",
+    "did_not_run": "{0} never runs",
+    "wait_nothing": "It is first in its queue from the start.",
+    "wait_input": "Its {0} input came last, from {1:node} at cycle {2:count}.",
+    "wait_moved": "That needed {0:node}, which ended at cycle {1:count}.",
+    "wait_behind": "The load had queued on {0} behind {1:node} until cycle {2:count}.",
+    "wait_pipe": "It was ready at cycle {0:count}, but {1} was busy until cycle {2:count}, last "
+    "with {3:node}.",
+    "wait_turn": "It follows {0:node} in the alloc sequence.",
+    "wait_allocation": "It needed {0:node}, which got its place in {1} at cycle {2:count}.",
+    "wait_memory": "{0} was full until {1:node} retired at cycle {2:count}.",
+    "lacks": "It never gets {0:nodes}.",
+    "unwoken": "It needs nothing that the model tracks, so nothing wakes it.",
+    "generic_latency": "The model has no fit for this opcode on {0}, and uses one formula for all "
+    "such ops.",
+    "undercounted": "The model counts a one-dimensional operand as one element, so this latency "
+    "is the minimum.",
+    "released_twice": "Nothing reads it, so the model releases it twice and its buffer's counter "
+    "runs low.",
+    "weight_wrapped": "Its weight has overflowed 32 bits, which misleads SortTile.",
+    "groups_quirk": "PyPTO means to group outputs that share work, but loses the labels of ops on "
+    "the way, so most stay apart. These are its groups.",
     # Deadlocks
     "deadlocks": "{0} deadlocks.",
     "blocked": "{0} is blocked: {1:node} needs {2} KiB, but {3} of {4} KiB are held by {5:nodes}.",
     "blocked_too_large": "{0} is blocked: {1:node} needs {2} KiB, and there are only {3} KiB.",
     "blocked_negative": "{0} is blocked at {1:node}: its counter is below zero, as the model "
     "releases unread tiles twice.",
+    "model_only": "The model counts tiles that share storage separately, so a deadlock does not "
+    "mean that the kernel hangs. Only the compiler's placement says whether it fits.",
     "never_ran": "{0:op/ops} never ran: {1:nodes}.",
     "never_woken": "No buffer is full, but nothing ever wakes {0:op/ops}: {1:nodes}.",
     # Memory
     "memory": "{0} {1} of {2} KiB",
     "memory_unbounded": "{0} {1} KiB",
     "memory_over": "{0} reaches {1} of {2} KiB",
+    "fits": "Fits on chip · {0}",
+    "is_full": "{0} is full",
+    "overflows": "Exceeds A2A3's memory · {0}",
+    "not_placed": "This dump records no addresses for the leaf's tiles.",
     # Why a leaf has no names
     "NOT_ALLOCATED": "No tensor is marked as allocated: this dump is from before the "
     "CodegenPreproc pass, or from an older PyPTO.",
@@ -55,6 +150,7 @@ SENTENCES = {
     "TENSOR_MAGIC_CONFLICT": "The generator stops at op {0}: one tensor would get two symbols.",
     # Caveats and oddities of names
     "rules": "Names follow the code generator of PyPTO {0}.",
+    "may_differ": "≈ marks a number that may differ in your kernel. Buffer names are exact.",
     "choose_leaf": "For a leaf's declarations, add --function with its name or hash.",
     "gm_sharing_unknown": "The kernel may declare GM symbols that are not listed: the dump does "
     "not tell whether some operands share one.",
@@ -91,6 +187,16 @@ def words_for(graph: Graph) -> Words:
 def say(phrase: Phrase) -> str:
     """The text of a phrase that mentions no node."""
     return Words(SENTENCES, str).text(phrase)
+
+
+def lane_name(pipe: Pipe) -> str:
+    """
+    >>> lane_name(Pipe.MTE_IN), lane_name(Pipe.CUBE_BMU_L1)
+    ('MTE2 load', 'L1 tiles')
+    """
+    if pipe.name in SENTENCES:
+        return say(("op_lane", pipe.hardware, (pipe.name,)))
+    return say(("tile_lane", pipe.hardware))
 
 
 def fault_phrase(fault: Fault) -> Phrase:

@@ -106,7 +106,7 @@ class _Core:
             start = self.cycle + 1
             queued, woken_by = self.queued[node]
             cause = woken_by if queued == self.cycle else self._delay_on(pipe)
-            self.runs[node] = Run(start, start + latency(node, self.arch), queued, cause, woken_by)
+            self.runs[node] = Run(start, start + latency(node, self.arch), queued, cause)
             if self.trace:
                 self.trace.track("queue").drop(node.id)
                 self.trace.track("run").set(node.id, "running")

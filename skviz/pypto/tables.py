@@ -9,11 +9,11 @@ if TYPE_CHECKING:
     import networkx
     import pandas
 
-OP_COLUMNS = ("op", "opcode", "pipe", "start", "end", "waited_for", "blocker", "critical", "source")
+OP_HEADINGS = ("Op", "Opcode", "Pipe", "Start", "End", "Waited for", "Behind", "Critical", "Source")
 
 
 def op_rows(timeline: Timeline) -> list[tuple[object, ...]]:
-    """A row of `OP_COLUMNS` for each op, in file order. Cycles are the cost model's estimate."""
+    """A row of `OP_HEADINGS` for each op, in file order. Cycles are the cost model's estimate."""
     critical = set(timeline.critical_path)
     return [
         (
@@ -37,7 +37,8 @@ def to_dataframe(timeline: Timeline) -> "pandas.DataFrame":
     """Each op with its estimated cycles and what it waited for."""
     import pandas
 
-    return pandas.DataFrame(op_rows(timeline), columns=list(OP_COLUMNS)).convert_dtypes()
+    columns = [heading.lower().replace(" ", "_") for heading in OP_HEADINGS]
+    return pandas.DataFrame(op_rows(timeline), columns=columns).convert_dtypes()
 
 
 def to_networkx(graph: Graph) -> "networkx.DiGraph[tuple[str, int]]":

@@ -35,8 +35,6 @@ class Run(NamedTuple):
     end: int
     queued: int
     cause: Cause
-    woken_by: Cause
-    """Why it was queued no sooner. That is also `cause`, unless it then had to wait its turn."""
 
 
 class Blockage(NamedTuple):

@@ -60,6 +60,11 @@ class Symbol:
     buffer: str | None
     tensors: tuple[int, ...] = ()
 
+    @property
+    def spelled(self) -> str:
+        """The declaration, with an ellipsis for arguments that are not known."""
+        return self.declaration or f"{self.using} {self.name}(…);"
+
 
 @dataclass(frozen=True)
 class Operand:

@@ -1,0 +1,15 @@
+"""PyPTO programs in the debugger: one leaf at a time, under both orders."""
+
+from skviz.views.base import View
+from skviz.views.pypto.catalogue import Catalogue
+from skviz.views.pypto.run import LeafRun
+
+VIEW = View(
+    prepare=Catalogue,
+    run=LeafRun,
+    title="PyPTO tiles",
+    question="Which pipe is the bottleneck, what did each op wait for, and does it fit on chip?",
+    recipe="python my_kernel.py\nskviz output/output_*/program.json",
+    remark="Every compilation writes program.json. With run_mode SIM it needs no NPU.",
+    picture="pypto/templates/picture.svg",
+)

@@ -1,0 +1,98 @@
+"""The scene: the dataflow graph, with each tile folded into an op, and its looks over time."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from skviz.pypto.graph import Node, Op, Tile
+from skviz.pypto.scheduling import SORT_TILE, Estimate
+from skviz.pypto.sentences import SENTENCES, lane_name, node_name
+from skviz.scene import Box, Edge, LegendItem, Look, Mark, Scene
+from skviz.trace import Trace
+from skviz.views.dataflow import Grid, elide, layered
+from skviz.views.pypto.leaf import Leaf, key_of, tone_of
+from skviz.views.pypto.steps import boards, phases, steps
+
+BOX_WIDTH, BOX_HEIGHT = 104, 36
+COLUMN_PITCH, ROW_PITCH = 140, 46
+OPCODE_CHARACTERS = 14
+
+_RUN_LOOKS: dict[str, Look] = {"queued": "waiting", "running": "live", "done": "done"}
+
+
+def scene(leaf: Leaf) -> Scene:
+    graph, estimate = leaf.graph, leaf.estimate
+    links = list(dict.fromkeys(_links(leaf)))
+    grid = layered(len(graph.ops), links)
+    trace = estimate.trace if estimate else None
+    return Scene(
+        words=SENTENCES,
+        boxes=[_box(leaf, node, grid) for node in graph.nodes],
+        edges=[Edge(*link) for link in links],
+        steps=steps(leaf),
+        phases=phases(leaf),
+        marks=list(_marks(estimate, trace)) if estimate and trace else [],
+        edge_marks=_critical_edges(estimate, trace, links) if estimate and trace else [],
+        boards=boards(leaf),
+        legend=_legend(leaf),
+        break_name="critical op",
+        phase_name="phase",
+    )
+
+
+def _links(leaf: Leaf) -> Iterator[tuple[int, int]]:
+    for op in leaf.graph.ops:
+        for tile in op.inputs:
+            yield from ((producer, op.id) for producer in tile.producers if producer != op.id)
+
+
+def _box(leaf: Leaf, node: Node, grid: Grid) -> Box:
+    host = leaf.host(node)
+    x, y = grid.columns[host] * COLUMN_PITCH, grid.rows[host] * ROW_PITCH
+    place = (key_of(node), node_name(node), x, y, BOX_WIDTH, BOX_HEIGHT)
+    if isinstance(node, Tile):
+        terms = [node.memory.name, node.raw.name, *leaf.names.of_tensor.get(node.magic, ())]
+        return Box(*place, search=" ".join(terms), host=host)
+    terms = [node.pipe.hardware, node.operation.source, node.operation.label]
+    terms += leaf.names.of_op.get(node.magic, ())
+    return Box(
+        *place, tone=tone_of(node.pipe), label=_label(node), search=" ".join(terms), far=True
+    )
+
+
+def _label(op: Op) -> str:
+    target = f" → {op.outputs[0].memory.name}" if op.outputs else ""
+    return f"{elide(op.opcode, OPCODE_CHARACTERS)}\n{op.magic}{target}"
+
+
+def _marks(estimate: Estimate, trace: Trace) -> Iterator[Mark]:
+    """Ops fill as the order lists them, are cleared, and fill again as they retire."""
+    op_count, listed = len(estimate.timeline.graph.ops), len(estimate.order.sequence)
+    for start, _, node, state in trace.track("walk").spans():
+        if node < op_count and state == "emitted":
+            yield Mark(start, listed, node, "done")
+    for start, stop, node, state in trace.track("run").spans():
+        if node < op_count:
+            yield Mark(start, stop, node, _RUN_LOOKS[state])
+    end = len(trace.steps)
+    for op in estimate.timeline.never_ran:
+        yield Mark(end - 1, end, op.id, "problem")
+
+
+def _critical_edges(estimate: Estimate, trace: Trace, links: list[tuple[int, int]]) -> list[Mark]:
+    path = {(one.id, other.id) for one, other in pairwise(estimate.timeline.critical_path)}
+    end = len(trace.steps)
+    return [Mark(end - 1, end, index, "live") for index, link in enumerate(links) if link in path]
+
+
+def _legend(leaf: Leaf) -> list[LegendItem]:
+    if leaf.estimate is None:
+        return []
+    pipes = sorted({op.pipe for op in leaf.graph.ops if tone_of(op.pipe) != "neutral"})
+    items = [LegendItem(lane_name(pipe), tone=tone_of(pipe)) for pipe in pipes]
+    items.append(LegendItem("now", "now"))
+    if leaf.estimate.name == SORT_TILE:
+        items.append(LegendItem("on the stack", "candidate"))
+    items += [LegendItem("queued", "waiting"), LegendItem("running", "live")]
+    if leaf.estimate.timeline.deadlock:
+        items.append(LegendItem("never runs", "problem"))
+    return [*items, LegendItem("ahead", "ahead")]

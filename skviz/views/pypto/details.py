@@ -1,0 +1,177 @@
+"""The inspector's pages: for the leaf, an op, a tile, or a name in the kernel."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from markupsafe import Markup
+
+from skviz.pypto import sentences
+from skviz.pypto.graph import Node, Op, Tile
+from skviz.pypto.hardware import MODEL_CAPACITY
+from skviz.pypto.latency import is_generic, is_undercounted
+from skviz.pypto.scheduling import DEFAULT_ARCH
+from skviz.pypto.symbols.kernel import Operand, Symbol
+from skviz.pypto.symbols.rules import tables
+from skviz.pypto.waits import wait_chain, wait_headline, wait_phrases
+from skviz.scene import Spotlight
+from skviz.views.base import Details
+from skviz.views.panels import Panels
+from skviz.views.pypto.leaf import Leaf, colour_of, key_of
+from skviz.views.pypto.names import Name
+from skviz.words import Phrase
+
+LEAF = "leaf"
+LONGEST_OPS = 5
+VIEW_PARTS = {"datatype": "type", "raw": "raw shape", "extents": "extents", "offset": "offset"}
+
+
+class OperandRow(NamedTuple):
+    tile: Tile
+    names: Operand | None
+
+
+class Inspector:
+    def __init__(self, leaf: Leaf) -> None:
+        self.leaf = leaf
+        self.timeline = leaf.estimate.timeline if leaf.estimate else None
+        self._panels = Panels("pypto/templates", sentences.words_for(leaf.graph))
+        self._nodes = {f"node:{key_of(node)}": node for node in leaf.graph.nodes}
+        self._names = {name.selection: name for name in leaf.names.by_name.values()}
+
+    def selections(self) -> list[str]:
+        return [LEAF, *self._nodes, *self._names]
+
+    def details(self, selection: str) -> Details | None:
+        if selection == LEAF:
+            return self._summary()
+        if name := self._names.get(selection):
+            return self._name(name)
+        node = self._nodes.get(selection)
+        if node is None:
+            return None
+        html = self._op(node) if isinstance(node, Op) else self._tile(node)
+        return Details(html, self._wait_arrows(node))
+
+    def render(self, template: str, **context: Any) -> Markup:
+        return self._panels.render(
+            template, leaf=self.leaf, timeline=self.timeline, phrases=sentences, **context
+        )
+
+    @cached_property
+    def _critical(self) -> set[Node]:
+        return set(self.timeline.critical_path if self.timeline else ())
+
+    @cached_property
+    def _groups(self) -> dict[int, list[Node]]:
+        groups = defaultdict(list)
+        for root in self.leaf.estimate.order.roots if self.leaf.estimate else ():
+            groups[root.key].append(root.node)
+        return dict(sorted(groups.items(), reverse=True))
+
+    def _summary(self) -> Details:
+        timeline = self.timeline
+        runs = timeline.runs if timeline else {}
+        critical = [op for op in self.leaf.graph.ops if op in self._critical]
+        longest = sorted(critical, key=lambda op: runs[op].start - runs[op].end)[:LONGEST_OPS]
+        html = self.render(
+            "leaf.html",
+            critical=critical,
+            longest=longest,
+            groups=self._groups,
+            colour_of=colour_of,
+        )
+        return Details(html)
+
+    def _op(self, op: Op) -> Markup:
+        timeline = self.timeline
+        return self.render(
+            "op.html",
+            op=op,
+            headline=wait_headline(timeline, op) if timeline else op.opcode,
+            reasons=wait_phrases(timeline, op) if timeline else [],
+            run=timeline.runs.get(op) if timeline else None,
+            critical=op in self._critical,
+            notes=list(self._notes(op)),
+            inputs=self._operands(op, "in", op.inputs),
+            outputs=self._operands(op, "out", op.outputs),
+        )
+
+    def _operands(self, op: Op, role: str, tiles: tuple[Tile, ...]) -> list[OperandRow]:
+        return [
+            OperandRow(tile, self.leaf.names.operand(op.magic, role, position))
+            for position, tile in enumerate(tiles)
+        ]
+
+    def _tile(self, tile: Tile) -> Markup:
+        timeline = self.timeline
+        return self.render(
+            "tile.html",
+            tile=tile,
+            datatype=_type_name(self.leaf, tile.raw.datatype),
+            reasons=wait_phrases(timeline, tile) if timeline else [],
+            block=self.leaf.blocks.get(tile.magic),
+            notes=list(self._notes(tile)),
+        )
+
+    def _notes(self, node: Node) -> Iterator[Phrase]:
+        """The cost model's quirks that touch this node."""
+        arch = self.leaf.settings.get("arch", DEFAULT_ARCH)
+        if isinstance(node, Op) and is_generic(node, arch):
+            yield "generic_latency", arch
+        if isinstance(node, Op) and is_undercounted(node):
+            yield ("undercounted",)
+        if isinstance(node, Tile) and node.pipe in MODEL_CAPACITY and not node.consumers:
+            yield ("released_twice",)
+        if node.dom_count < 0:
+            yield ("weight_wrapped",)
+
+    def _wait_arrows(self, node: Node) -> Spotlight | None:
+        chain = wait_chain(self.timeline, node) if self.timeline else []
+        hosts = dict.fromkeys(map(self.leaf.host, reversed(chain)))
+        return Spotlight(path=list(pairwise(hosts))) if len(hosts) > 1 else None
+
+    def _name(self, name: Name) -> Details:
+        leaf = self.leaf
+        ops = [leaf.ops[magic].id for magic in name.ops if magic in leaf.ops]
+        tiles = (leaf.tiles[magic] for magic in name.tensors if magic in leaf.tiles)
+        types = dict.fromkeys(_type_name(leaf, tile.raw.datatype) for tile in tiles)
+        html = self.render("name.html", name=name, types=types, siblings=self._siblings(name))
+        return Details(html, Spotlight(ops))
+
+    def _siblings(self, name: Name) -> list[tuple[str, str]]:
+        """The other symbols on its buffer, each with the parts of its view that differ."""
+        thing = name.thing
+        if not isinstance(thing, Symbol):
+            return [(other.name, "") for other in self._symbols_on.get(thing.name, ())]
+        others = self._symbols_on[thing.buffer] if thing.buffer else []
+        return [(o.name, self._differences(thing, o)) for o in others if o is not thing]
+
+    def _differences(self, symbol: Symbol, other: Symbol) -> str:
+        found = []
+        for part, label in VIEW_PARTS.items():
+            value = getattr(other.view, part)
+            if value != getattr(symbol.view, part):
+                shown = _type_name(self.leaf, value) if isinstance(value, int) else _listed(value)
+                found.append(f"{label} {shown}")
+        return "; ".join(found)
+
+    @cached_property
+    def _symbols_on(self) -> dict[str, list[Symbol]]:
+        """By the name of their buffer, and by that of their using."""
+        symbols = defaultdict(list)
+        for symbol in self.leaf.names.kernel.tile_tensors:
+            for holder in filter(None, (symbol.buffer, symbol.using)):
+                symbols[holder].append(symbol)
+        return dict(symbols)
+
+
+def _type_name(leaf: Leaf, datatype: int) -> str:
+    dtypes = tables().rules[leaf.names.kernel.rules].dtypes
+    return dtypes[datatype][0] if datatype < len(dtypes) else f"type {datatype}"
+
+
+def _listed(values: tuple[object, ...]) -> str:
+    return f"[{', '.join(map(str, values))}]"

@@ -1,0 +1,178 @@
+"""The two plots with a lane for each pipe and one order above the other: by cycle, by position."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from skviz.pypto.graph import Node, Op
+from skviz.pypto.hardware import Pipe
+from skviz.pypto.latency import is_generic
+from skviz.pypto.scheduling import DEFAULT_ARCH, PROGRAM, Estimate
+from skviz.pypto.sentences import lane_name, node_name, say
+from skviz.views.plots import Cursor, Patch, Plot, plot_text
+from skviz.views.pypto.leaf import Leaf, colour_of
+from skviz.views.pypto.steps import cycle_of
+
+BAR_HEIGHT = 0.7
+HEADING_LANES = 1.1  # the room above each order, in lanes
+FAINT = 0.3
+LABELLED_BARS = 200
+
+
+class Bar(NamedTuple):
+    node: Node
+    start: float
+    end: float
+    hover: str
+    solid: bool = True
+    hatched: bool = False
+
+
+class Chart(NamedTuple):
+    """One order's part of a plot."""
+
+    estimate: Estimate
+    bars: list[Bar]
+    total: str
+    notes: dict[Pipe, str]
+
+
+def timeline_plot(leaf: Leaf) -> Plot:
+    charts = [_by_cycle(leaf, estimate) for estimate in leaf.estimates]
+    pipes = sorted({op.pipe for op in leaf.graph.ops})
+    trace = leaf.estimate.trace if leaf.estimate else None
+    cycles = [cycle_of(step) for step in trace.steps[:-1]] if trace else []
+    hint = "estimated cycles, not a measurement · solid: critical path"
+    if any(bar.hatched for chart in charts for bar in chart.bars):
+        hint += " · hatched: generic latency"
+    figure, patches = _draw(leaf, charts, pipes)
+    return Plot("Timeline", hint, figure, [Cursor("xy", [*cycles, None])], patches, width=3)
+
+
+def sequence_plot(leaf: Leaf) -> Plot:
+    charts = [_by_position(estimate) for estimate in leaf.estimates]
+    pipes = sorted({node.pipe for node in leaf.graph.nodes})
+    figure, patches = _draw(leaf, charts, pipes)
+    trace = leaf.estimate.trace if leaf.estimate else None
+    listed = len(leaf.emitted_at)
+    places = [
+        step + 1 if step < listed else None for step in range(len(trace.steps) if trace else 1)
+    ]
+    hint = "position in the sequence, not time · grey: tiles · coloured: ops"
+    return Plot("Tile sequence", hint, figure, [Cursor("xy", places)], patches)
+
+
+def _by_cycle(leaf: Leaf, estimate: Estimate) -> Chart:
+    timeline, arch = estimate.timeline, leaf.settings.get("arch", DEFAULT_ARCH)
+    critical = set(timeline.critical_path)
+    bars = []
+    for node, run in timeline.runs.items():
+        if isinstance(node, Op):
+            hover = f"cycles {run.start:,} to {run.end:,}"
+            bars.append(
+                Bar(node, run.start, run.end, hover, node in critical, is_generic(node, arch))
+            )
+    total = "deadlock at cycle {:,}" if timeline.deadlock else "{:,} cycles"
+    shares = {pipe: f"{share:.0%}" for pipe, share in timeline.utilisation.items()}
+    return Chart(estimate, bars, total.format(timeline.last_cycle), shares)
+
+
+def _by_position(estimate: Estimate) -> Chart:
+    sequence = estimate.order.sequence
+    bars = [
+        Bar(node, place - 0.4, place + 0.4, f"position {place:,}", solid=isinstance(node, Op))
+        for place, node in enumerate(sequence, 1)
+    ]
+    return Chart(estimate, bars, f"{len(sequence):,} tiles and ops", {})
+
+
+def _draw(leaf: Leaf, charts: list[Chart], pipes: list[Pipe]) -> tuple[dict[str, Any], list[Patch]]:
+    """All lanes share one pair of axes, so that zooming keeps the two orders aligned."""
+    data, patches, annotations = [], [], []
+    ticks: dict[float, str] = {}
+    pitch = len(pipes) + HEADING_LANES
+    for number, chart in enumerate(charts):
+        top = number * pitch
+        lanes = {pipe: top + HEADING_LANES + row for row, pipe in enumerate(pipes)}
+        ticks |= {y: lane_name(pipe) for pipe, y in lanes.items()}
+        annotations += _annotations(chart, top, lanes)
+        data += _traces(chart.bars, lanes)
+        appears: Callable[[Node], int] = (
+            leaf.emitted_at.__getitem__ if chart.estimate is leaf.estimate else lambda node: 0
+        )
+        for node, start, end, *_ in chart.bars:
+            low, high = lanes[node.pipe] - BAR_HEIGHT / 2, lanes[node.pipe] + BAR_HEIGHT / 2
+            patches.append(Patch(node.id, "xy", start, end, low, high, appears(node)))
+    last = max((bar.end for chart in charts for bar in chart.bars), default=1)
+    layout = {
+        "barmode": "overlay",
+        "showlegend": False,
+        "uniformtext": {"mode": "hide", "minsize": 10},
+        "margin": {"l": 84, "r": 44 if charts[0].notes else 12, "t": 4, "b": 24},
+        "annotations": annotations,
+        "xaxis": {"range": [0, last * 1.01], "tickformat": ",d", "showgrid": False},
+        "yaxis": {
+            "range": [len(charts) * pitch - 0.4, -0.5],
+            "tickvals": list(ticks),
+            "ticktext": list(ticks.values()),
+            "fixedrange": True,
+            "zeroline": False,
+            "showgrid": True,
+        },
+    }
+    return {"data": data, "layout": layout}, patches
+
+
+def _annotations(chart: Chart, top: float, lanes: dict[Pipe, float]) -> list[dict[str, Any]]:
+    name = chart.estimate.name
+    title = f"<b>{say((name,))}</b>{' (the default)' if name == PROGRAM else ''}"
+    common = {"xref": "paper", "showarrow": False, "borderpad": 0}
+    heading = common | {"y": top + 0.15}
+    return [
+        heading | {"text": title, "x": 0, "xanchor": "left", "font": {"color": "var(--ink)"}},
+        heading | {"text": chart.total, "x": 1, "xanchor": "right"},
+        *(
+            common | {"text": note, "x": 1, "y": lanes[pipe], "xanchor": "right", "xshift": 36}
+            for pipe, note in chart.notes.items()
+        ),
+    ]
+
+
+def _traces(bars: list[Bar], lanes: dict[Pipe, float]) -> list[dict[str, Any]]:
+    groups = defaultdict(list)
+    for bar in bars:
+        groups[bar.node.pipe, bar.solid, bar.hatched].append(bar)
+    labelled = len(bars) <= LABELLED_BARS
+    return [_trace(group, lanes[pipe], labelled) for (pipe, _, _), group in groups.items()]
+
+
+def _trace(bars: list[Bar], lane: float, labelled: bool) -> dict[str, Any]:
+    """Bars of one lane and one style. The outline keeps the shortest of them visible."""
+    first = bars[0]
+    colour = f"var(--{colour_of(first.node.pipe)})"
+    marker: dict[str, Any] = {"color": colour, "opacity": 1 if first.solid else FAINT}
+    marker["line"] = {"color": colour, "width": 1}
+    if first.hatched:
+        marker["pattern"] = {
+            "shape": "/",
+            "size": 5,
+            "bgcolor": "var(--surface)",
+            "fgcolor": colour,
+        }
+    return {
+        "type": "bar",
+        "orientation": "h",
+        "base": [bar.start for bar in bars],
+        "x": [bar.end - bar.start for bar in bars],
+        "y": [lane] * len(bars),
+        "width": BAR_HEIGHT,
+        "marker": marker,
+        "text": [str(bar.node.magic) for bar in bars] if labelled and not first.hatched else [],
+        "textposition": "inside",
+        "insidetextanchor": "middle",
+        "textangle": 0,
+        "textfont": {"size": 10, "color": "var(--surface)" if first.solid else "var(--ink)"},
+        "hovertext": [f"{plot_text(node_name(bar.node))}<br>{bar.hover}" for bar in bars],
+        "hoverinfo": "text",
+        "customdata": [{"node": bar.node.id} for bar in bars],
+    }

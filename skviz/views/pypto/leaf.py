@@ -1,0 +1,114 @@
+"""One leaf under one set of settings: everything that the parts of the view draw from."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from skviz.options import Settings
+from skviz.pypto.graph import Fault, Graph, Node, Op, Tile
+from skviz.pypto.hardware import Pipe
+from skviz.pypto.overview import schedule_with
+from skviz.pypto.placement import Block, Placement, placements
+from skviz.pypto.program import Function
+from skviz.pypto.scheduling import ORDERS, PROGRAM, Estimate, Schedule
+from skviz.pypto.symbols.generator import kernel_symbols
+from skviz.scene import Tone
+from skviz.views.pypto.names import Names
+
+_TONES: dict[Pipe, Tone] = {
+    Pipe.MTE_IN: "mix",
+    Pipe.MTE1: "vector",
+    Pipe.VECTOR_ALU: "cube",
+    Pipe.CUBE: "cube",
+    Pipe.MTE_OUT: "waiting",
+}
+
+
+def tone_of(pipe: Pipe) -> Tone:
+    return _TONES.get(pipe, "neutral")
+
+
+def colour_of(pipe: Pipe) -> str:
+    """The name of the theme's variable."""
+    return _TONES.get(pipe, "outline")
+
+
+def key_of(node: Node) -> str:
+    """Ops and tiles have magics of their own, which can collide."""
+    return f"{'op' if isinstance(node, Op) else 'tile'}{node.magic}"
+
+
+@dataclass(frozen=True)
+class Leaf:
+    function: Function
+    settings: Settings
+
+    @cached_property
+    def outcome(self) -> Schedule | Fault:
+        return schedule_with(self.function, self.settings, record=True)
+
+    @cached_property
+    def graph(self) -> Graph:
+        """Empty if the cost model cannot take the leaf."""
+        return self.outcome.graph if isinstance(self.outcome, Schedule) else Graph((), ())
+
+    @property
+    def order(self) -> str:
+        return str(self.settings.get("order", PROGRAM))
+
+    @cached_property
+    def shown(self) -> Estimate | Fault:
+        """The estimate that is stepped through and explained."""
+        if isinstance(self.outcome, Fault):
+            return self.outcome
+        return self.outcome.preferring(self.order)
+
+    @property
+    def estimate(self) -> Estimate | None:
+        return self.shown if isinstance(self.shown, Estimate) else None
+
+    @cached_property
+    def both(self) -> dict[str, Estimate | Fault]:
+        """Under each order, the chosen one first."""
+        if isinstance(self.outcome, Fault):
+            return {}
+        names = sorted(ORDERS, key=lambda name: name != self.order)
+        return {name: self.outcome.under(name) for name in names}
+
+    @property
+    def estimates(self) -> list[Estimate]:
+        return [found for found in self.both.values() if isinstance(found, Estimate)]
+
+    @cached_property
+    def memories(self) -> list[Placement]:
+        return placements(self.function)
+
+    @cached_property
+    def blocks(self) -> dict[int, Block]:
+        """By the magic of each tensor in them."""
+        blocks = (block for placement in self.memories for block in placement.blocks)
+        return {magic: block for block in blocks for magic in block.tensors}
+
+    @cached_property
+    def names(self) -> Names:
+        main_block, rules = self.settings.get("main_block", False), self.settings.get("rules")
+        return Names(kernel_symbols(self.function, main_block=main_block, rules=rules))
+
+    @cached_property
+    def ops(self) -> dict[int, Op]:
+        return {op.magic: op for op in self.graph.ops}
+
+    @cached_property
+    def tiles(self) -> dict[int, Tile]:
+        return {tile.magic: tile for tile in self.graph.tiles}
+
+    @cached_property
+    def emitted_at(self) -> dict[Node, int]:
+        """The step at which each node joins the sequence. Those steps come first."""
+        sequence = self.estimate.order.sequence if self.estimate else ()
+        return {node: step for step, node in enumerate(sequence)}
+
+    def host(self, node: Node) -> int:
+        """The op whose box stands for a node: a tile's last producer, or its first consumer."""
+        if isinstance(node, Op):
+            return node.id
+        return node.producers[-1] if node.producers else node.consumers[0]

@@ -1,0 +1,132 @@
+"""The compiler's placement: address against lifetime, for each on-chip memory."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from skviz.pypto.hardware import KIB
+from skviz.pypto.placement import Block, Placement
+from skviz.pypto.sentences import kib
+from skviz.views.plots import Patch, Plot
+from skviz.views.pypto.leaf import Leaf
+
+GAP = 0.03
+LISTED_TENSORS = 4
+
+
+def memory_plot(leaf: Leaf) -> Plot:
+    data = []
+    patches: list[Patch] = []
+    layout: dict[str, Any] = {
+        "barmode": "overlay",
+        "showlegend": False,
+        "uniformtext": {"mode": "hide", "minsize": 10},
+        "margin": {"l": 12, "r": 12, "t": 38, "b": 10},
+        "annotations": [],
+        "shapes": [],
+    }
+    share = (1 + GAP) / len(leaf.memories)
+    for index, placement in enumerate(leaf.memories):
+        suffix = str(index + 1) if index else ""
+        left = index * share
+        layout |= _axes(placement, suffix, (left, min(1, left + share - GAP)))
+        layout["annotations"].append(_heading(placement, left))
+        layout["shapes"].append(_capacity(placement, suffix))
+        data.append(_trace(leaf, placement, suffix))
+        patches += _patches(leaf, placement, f"x{suffix}y{suffix}")
+    recorded = all(placement.has_lifetimes for placement in leaf.memories)
+    across = "lifetime →" if recorded else "op position → (our reading)"
+    hint = f"the compiler's · address ↑ {across}"
+    return Plot("Memory map", hint, {"data": data, "layout": layout}, patches=patches, width=2)
+
+
+def _axes(placement: Placement, suffix: str, domain: tuple[float, float]) -> dict[str, Any]:
+    first = min(block.born for block in placement.blocks)
+    last = max(block.dies for block in placement.blocks)
+    top = max(placement.top, placement.memory.capacity or 0) / KIB
+    return {
+        f"xaxis{suffix}": {"domain": domain, "range": [first, last], "visible": False},
+        f"yaxis{suffix}": {"anchor": f"x{suffix}", "range": [0, top], "visible": False},
+    }
+
+
+def _heading(placement: Placement, left: float) -> dict[str, Any]:
+    capacity = placement.memory.capacity
+    amount = kib(placement.used if placement.fits else placement.top)
+    amount += f" of {kib(capacity)} KiB" if capacity else " KiB"
+    colour = "waiting" if placement.share == 1 else "muted"
+    return {
+        "text": f"<b>{placement.memory.name}</b><br>{amount}",
+        "font": {"color": f"var(--{colour if placement.fits else 'problem'})"},
+        "xref": "paper",
+        "yref": "paper",
+        "x": left,
+        "y": 1,
+        "xanchor": "left",
+        "yanchor": "bottom",
+        "align": "left",
+        "showarrow": False,
+    }
+
+
+def _capacity(placement: Placement, suffix: str) -> dict[str, Any]:
+    """The memory itself, as a box behind its blocks. What does not fit rises above it."""
+    return {
+        "type": "rect",
+        "layer": "below",
+        "xref": f"x{suffix} domain",
+        "yref": f"y{suffix}",
+        "x0": 0,
+        "x1": 1,
+        "y0": 0,
+        "y1": (placement.memory.capacity or placement.top) / KIB,
+        "fillcolor": "var(--chrome)",
+        "line": {"color": "var(--line)" if placement.fits else "var(--problem)", "width": 1},
+    }
+
+
+def _trace(leaf: Leaf, placement: Placement, suffix: str) -> dict[str, Any]:
+    blocks = placement.blocks
+    return {
+        "type": "bar",
+        "orientation": "h",
+        "xaxis": f"x{suffix}",
+        "yaxis": f"y{suffix}",
+        "base": [block.born for block in blocks],
+        "x": [block.dies - block.born for block in blocks],
+        "y": [(block.start + block.end) / 2 / KIB for block in blocks],
+        "width": [(block.end - block.start) / KIB for block in blocks],
+        "marker": {
+            "color": "var(--outline)",
+            "opacity": 0.55,
+            "line": {"color": "var(--surface)", "width": 0.5},
+        },
+        "text": [str(block.tensors[0]) for block in blocks],
+        "textposition": "inside",
+        "insidetextanchor": "middle",
+        "textangle": 0,
+        "textfont": {"size": 10, "color": "var(--ink)"},
+        "hovertext": [_describe(block) for block in blocks],
+        "hoverinfo": "text",
+        "customdata": [_link(leaf, block) for block in blocks],
+    }
+
+
+def _describe(block: Block) -> str:
+    tensors = ", ".join(map(str, block.tensors[:LISTED_TENSORS]))
+    more = ", …" if len(block.tensors) > LISTED_TENSORS else ""
+    size = kib(block.end - block.start)
+    return f"tile {tensors}{more}<br>bytes {block.start:,} to {block.end:,} ({size} KiB)"
+
+
+def _link(leaf: Leaf, block: Block) -> dict[str, int]:
+    tiles = [leaf.tiles[magic] for magic in block.tensors if magic in leaf.tiles]
+    return {"node": tiles[0].id} if tiles else {}
+
+
+def _patches(leaf: Leaf, placement: Placement, subplot: str) -> Iterator[Patch]:
+    """A block stands out for its tiles, and for the ops that use them."""
+    for block in placement.blocks:
+        tiles = [leaf.tiles[magic] for magic in block.tensors if magic in leaf.tiles]
+        users = {user for tile in tiles for user in (tile.id, *tile.producers, *tile.consumers)}
+        for user in sorted(users):
+            yield Patch(user, subplot, block.born, block.dies, block.start / KIB, block.end / KIB)

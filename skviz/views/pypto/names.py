@@ -1,0 +1,62 @@
+"""A kernel's names, indexed both ways: from a name to its uses, and from a tensor to its names."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from skviz.pypto.symbols.kernel import Buffer, Kernel, Operand, Symbol, Using
+
+_CAVEATS_ON_NUMBERS = {"numbers_relative", "loop_marks_absent", "revision_uncertain"}
+
+
+@dataclass
+class Name:
+    """A declared name, with the magics of the ops and tensors that use it, in order of use."""
+
+    kind: str
+    thing: Buffer | Using | Symbol
+    declaration: str
+    exact: bool
+    ops: dict[int, None] = field(default_factory=dict)
+    tensors: dict[int, None] = field(default_factory=dict)
+
+    @property
+    def selection(self) -> str:
+        return f"name:{self.thing.name}"
+
+
+class Names:
+    def __init__(self, kernel: Kernel) -> None:
+        self.kernel = kernel
+        self.exact = _CAVEATS_ON_NUMBERS.isdisjoint(kernel.caveats)
+        self.by_name = {name.thing.name: name for name in self._declared()}
+        self.operands = {statement.magic: statement.operands for statement in kernel.ops}
+        self.of_op: dict[int, dict[str, None]] = defaultdict(dict)
+        self.of_tensor: dict[int, dict[str, None]] = defaultdict(dict)
+        for statement in kernel.ops:
+            for operand in statement.operands:
+                for text in self._mentioned(operand):
+                    self.by_name[text].ops[statement.magic] = None
+                    self.by_name[text].tensors[operand.tensor] = None
+                    self.of_op[statement.magic][text] = None
+                    self.of_tensor[operand.tensor][text] = None
+
+    def operand(self, op: int, role: str, position: int) -> Operand | None:
+        """The names of an op's input ("in") or output ("out"), if the kernel has the op."""
+        side = [operand for operand in self.operands.get(op, ()) if operand.role == role]
+        return side[position] if position < len(side) else None
+
+    def _declared(self) -> list[Name]:
+        kernel = self.kernel
+        names = []
+        for symbol in kernel.tile_tensors:
+            names.append(Name("tile tensor", symbol, symbol.spelled, self.exact))
+        for buffer in kernel.buffers:
+            names.append(Name("buffer", buffer, "\n".join(buffer.declarations), exact=True))
+        for using in kernel.usings:
+            names.append(Name("using", using, using.declaration, self.exact))
+        return names
+
+    def _mentioned(self, operand: Operand) -> list[str]:
+        texts = [text for text in (operand.symbol, operand.loop_symbol, operand.buffer) if text]
+        things = (self.by_name[text].thing for text in texts)
+        return texts + [thing.using for thing in things if isinstance(thing, Symbol)]

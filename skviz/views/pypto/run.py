@@ -1,0 +1,137 @@
+"""One leaf of a program, as the app and the exports ask for it."""
+
+from collections.abc import Iterable, Sequence
+from functools import partial
+
+from markupsafe import Markup
+
+from skviz.options import Settings
+from skviz.pypto.latency import ARCHITECTURES
+from skviz.pypto.overview import Overview
+from skviz.pypto.report import kernel_json, schedule_json
+from skviz.pypto.scheduling import DEFAULT_ARCH, PROGRAM, SORT_TILE
+from skviz.pypto.symbols.rules import RULE_SETS
+from skviz.scene import Scene
+from skviz.views.base import STEPS_TAB, Control, Details, Menu, Opening, Run, Section, Tab, Timeline
+from skviz.views.dataflow import elide
+from skviz.views.plots import Plot
+from skviz.views.pypto import canvas, findings, tables
+from skviz.views.pypto.catalogue import Catalogue
+from skviz.views.pypto.details import LEAF, Inspector
+from skviz.views.pypto.lanes import sequence_plot, timeline_plot
+from skviz.views.pypto.leaf import Leaf
+from skviz.views.pypto.memory_map import memory_plot
+
+NAME_CHARACTERS = 44
+CORES = {"AIC": "cube core", "AIV": "vector core"}
+
+
+class LeafRun(Run):
+    def __init__(self, catalogue: Catalogue, settings: Settings) -> None:
+        self._catalogue = catalogue
+        self._leaf = Leaf(catalogue.chosen(settings), settings)
+        self._ranked = catalogue.ranked(settings)
+        self._inspector = Inspector(self._leaf)
+
+    def scene(self) -> Scene:
+        return canvas.scene(self._leaf)
+
+    def size(self) -> str:
+        graph, count = self._leaf.graph, len(self._ranked)
+        parts = [f"one of {count:,} leaves"] if count > 1 and self._leaf.function.is_leaf else []
+        if graph.ops:
+            parts += [CORES[graph.core], f"{len(graph.ops):,} op{'s' * (len(graph.ops) > 1)}"]
+        return ", ".join(parts)
+
+    def answer(self) -> Markup:
+        title, backing = findings.headline(self._leaf)
+        others = [leaf for leaf in self._ranked if leaf.function is not self._leaf.function]
+        return self._inspector.render(
+            "answer.html",
+            title=title,
+            backing=backing,
+            fit=findings.fit(self._leaf),
+            troubled=sum(leaf.cycles is None for leaf in others),
+        )
+
+    def controls(self) -> Sequence[Control | Menu]:
+        leaf, settings = self._leaf, self._leaf.settings
+        orders = {PROGRAM: "program", SORT_TILE: "SortTile"}
+        chips = {arch: arch for arch in ARCHITECTURES}
+        rule_sets = {rules: rules for rules in RULE_SETS}
+        model = [
+            Control("arch", "Latencies", settings.get("arch", DEFAULT_ARCH), DEFAULT_ARCH, chips),
+            Control("back_pressure", "Back pressure", settings.get("back_pressure", False), False),
+        ]
+        names = [
+            Control("main_block", "Main block", settings.get("main_block", False), False),
+            Control("rules", "Generator", leaf.names.kernel.rules, leaf.function.rules, rule_sets),
+        ]
+        order = Control("order", "Order", leaf.order, PROGRAM, orders)
+        return [self._picker(), order, Menu("What if", model), Menu("Names", names)]
+
+    def _picker(self) -> Control:
+        name = self._leaf.function.name
+        choices = {leaf.function.name: _choice(leaf) for leaf in self._ranked}
+        choices.setdefault(name, _short(name))
+        unset = self._catalogue.slowest.name if self._ranked else None
+        return Control("function", "Leaf", name, unset, choices, changes_graph=True)
+
+    def tabs(self) -> Sequence[Tab]:
+        leaf = self._leaf
+        leaves = partial(tables.leaves_table, self._ranked)
+        tabs = [Tab("leaves", "Leaves", len(self._ranked), "slowest first", table=leaves)]
+        if leaf.estimate and leaf.graph.ops:
+            ops = partial(tables.ops_table, leaf.estimate.timeline)
+            tabs = [
+                Tab("timeline", "Timeline", plots=self._timeline_and_memory),
+                Tab("sequence", "Sequence", plots=lambda: [sequence_plot(leaf)]),
+                *tabs,
+                Tab("ops", "Ops", len(leaf.graph.ops), "cycles are estimates", table=ops),
+            ]
+        if leaf.memories:
+            tabs.append(Tab("memory", "Memory", plots=lambda: [memory_plot(leaf)]))
+        return [*tabs, self._symbols_tab(), STEPS_TAB]
+
+    def _timeline_and_memory(self) -> list[Plot]:
+        leaf = self._leaf
+        return [timeline_plot(leaf), memory_plot(leaf)] if leaf.memories else [timeline_plot(leaf)]
+
+    def _symbols_tab(self) -> Tab:
+        names = self._leaf.names
+        return Tab(
+            "symbols",
+            "Symbols",
+            len(names.by_name),
+            panel=lambda _: self._inspector.render("caveats.html"),
+            table=partial(tables.names_table, names) if names.by_name else None,
+        )
+
+    def opening(self) -> Opening:
+        return Opening(selection=LEAF, dock_share=0.5, details_follow_step=True)
+
+    def details(self, selection: str) -> Details | None:
+        return self._inspector.details(selection)
+
+    def selections(self) -> Iterable[str]:
+        return self._inspector.selections()
+
+    def timeline(self) -> Timeline:
+        return findings.trace_timeline(self._leaf)
+
+    def report(self) -> Sequence[Section]:
+        return findings.report(self._leaf)
+
+    def result(self) -> object:
+        leaf = self._leaf
+        return [schedule_json(leaf.function, leaf.outcome), kernel_json(leaf.names.kernel)]
+
+
+def _short(name: str) -> str:
+    return elide(name.removeprefix("TENSOR_"), NAME_CHARACTERS)
+
+
+def _choice(leaf: Overview) -> str:
+    if leaf.cycles is None:
+        return f"{_short(leaf.function.name)} · {'deadlock' if leaf.deadlock else 'no estimate'}"
+    return f"{_short(leaf.function.name)} · ≈{leaf.cycles:,}"
