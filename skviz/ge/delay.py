@@ -8,23 +8,24 @@ from collections.abc import Sequence
 
 from skviz.ge import steps
 from skviz.ge.graph import Graph
-from skviz.trace import Action, Trace
+from skviz.trace import Action, Step
 
 
-def delay(graph: Graph, pop_order: Sequence[int], trace: Trace | None) -> list[int]:
-    """The final order."""
+def delay(graph: Graph, pop_order: Sequence[int]) -> tuple[list[int], list[Step]]:
+    """The final order, and the decisions: each move, and why each group went no further."""
     positions = {node: position for position, node in enumerate(pop_order)}
     # The hosts of the groups that moved in, in order of arrival. A move copies no nodes.
     arrivals: list[list[int]] = [[] for _ in pop_order]
     guests = [0] * len(graph)
     pinned = set()
     staying = []
+    decisions = []
     for position, host in enumerate(pop_order):
         target = _target(graph, host, positions)
         if guests[host]:
             obstacle = _obstacle(graph, host, host in pinned, target - position)
-            if obstacle and trace:
-                trace.add(Action.VERDICT, obstacle, host, guests[host])
+            if obstacle:
+                decisions.append(Step(Action.VERDICT, obstacle, host, guests[host]))
             moves = obstacle is None
         else:
             moves = target > position + 1 and _reads_only_residents(graph, host)
@@ -38,10 +39,9 @@ def delay(graph: Graph, pop_order: Sequence[int], trace: Trace | None) -> list[i
         pins = len(graph.outgoing[host]) > 1
         if pins:
             pinned.add(new_host)
-        if trace:
-            move = steps.Move(new_host, target - position, guests[host], pins)
-            trace.add(Action.MOVE, steps.MOVED, host, move)
-    return _join(staying, arrivals)
+        move = steps.Move(new_host, target - position, guests[host], pins)
+        decisions.append(Step(Action.MOVE, steps.MOVED, host, move))
+    return _join(staying, arrivals), decisions
 
 
 def _target(graph: Graph, host: int, positions: dict[int, int]) -> int:

@@ -33,6 +33,12 @@ def words_for(graph: Graph) -> Words:
     return Words(SENTENCES, lambda node: graph.ops[node].name)
 
 
+def size_phrase(graph: Graph, node: int) -> Phrase:
+    """A node's output bytes, as the sorts see them."""
+    size = graph.output_bytes[node]
+    return ("size" if size >= 0 else "unknown_size", size)
+
+
 def verdict(ranking: Ranking, recorded: Recorded | None) -> tuple[Phrase, Text]:
     """Which setting is best, and how that compares with what the user has now."""
     best = ranking.best

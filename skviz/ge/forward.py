@@ -14,7 +14,7 @@ from skviz.ge.graph import DATA_TYPES, Edge, Graph
 from skviz.ge.settings import GraphKind, Mode, Setting
 from skviz.trace import Action, Trace
 
-_EARLY_TYPES = {
+EARLY_TYPES = {
     GraphKind.COMPUTE: DATA_TYPES | {"Input", "Send", "Recv"},
     GraphKind.EXECUTE: frozenset({"Data"}),
 }
@@ -82,7 +82,7 @@ def _discipline(graph: Graph, setting: Setting) -> tuple[str, Callable[[int], in
 
 def _start_nodes(graph: Graph, pending: list[int], kind: GraphKind) -> list[int]:
     starts = [node for node, missing in enumerate(pending) if missing == 0]
-    return sorted(starts, key=lambda node: graph.ops[node].type not in _EARLY_TYPES[kind])
+    return sorted(starts, key=lambda node: graph.ops[node].type not in EARLY_TYPES[kind])
 
 
 def _release(edges: Sequence[Edge], pending: list[int]) -> list[Edge]:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from skviz import limits
@@ -30,12 +31,20 @@ class Model:
     def root(self) -> Graph:
         return self.graphs[0]
 
+    @cached_property
+    def handles(self) -> dict[Graph, str]:
+        """What to call each graph: its name or, if that is empty or shared, `#` and its place."""
+        namesakes = Counter(graph.name for graph in self.graphs)
+        return {
+            graph: graph.name if graph.name and namesakes[graph.name] == 1 else f"#{place}"
+            for place, graph in enumerate(self.graphs)
+        }
+
     def graph(self, name: str) -> Graph:
-        """A graph by its name or, since names may repeat, by `#` and its place from 0."""
-        for place, graph in enumerate(self.graphs):
-            if name in (graph.name, f"#{place}"):
+        for graph, handle in self.handles.items():
+            if handle == name:
                 return graph
-        known = ", ".join(graph.name for graph in self.graphs[:8])
+        known = ", ".join(self.handles[graph] for graph in self.graphs[:8])
         raise UsageError(f"the dump has no graph {name!r}; its first graphs are {known}")
 
     def select(self, name: str | None) -> Sequence[Graph]:

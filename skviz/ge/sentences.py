@@ -7,6 +7,7 @@ SENTENCES = {
     "runs": "{0:node} runs",
     "runs_early": "{0:node} runs {1:position/positions} before it is needed",
     "runs_at_peak": "{0:node} runs at the peak, {1:bytes}",
+    "runs_too_soon": "{0:node} runs before its producer {1:node}",
     "MOVED": "Delay pass|{0:node} moves {1:position/positions} later|{2:sentences}",
     "stays": "Delay pass|{0:node} stays, with {1:guest/guests}|{2}",
     "SORTED": "Result|{0} peaks at {1:bytes}|{2:sentences}",
@@ -38,7 +39,7 @@ SENTENCES = {
     "lives_until": "Its {0:bytes} stay live until {1:node} at step {2:step}.",
     "lives_to_end": "Its {0:bytes} stay live to the end.",
     "size": "{0:bytes}",
-    "unknown_size": "an unknown size ({0} B)",
+    "unknown_size": "{0} B (unknown)",
     # The delay pass.
     "reads_residents": "It reads only weights and inputs, so it can wait until just before"
     " {0:node}.",
@@ -71,7 +72,10 @@ SENTENCES = {
     "priority_row": "{0:node}|{1:count}|{2}",
     "live_row": "{0:node}|{1:step}|{2:bytes}",
     "since_step": "step {0:step}",
+    "since_start": "start",
     # The answer.
+    "graph_size": "{0:node/nodes}",
+    "plot_hint": "an estimate for comparing orders, not what GE allocates; {0:size/sizes} unknown",
     "best": "{0} peaks lowest: {1:bytes}",
     "all_equal": "Every setting peaks at {0:bytes}",
     "no_valid_order": "No setting gives a valid order",

@@ -103,7 +103,7 @@ class Setting:
             "GE": f"ge.topoSortingMode={number}",
         }
         if self.memory_priority:
-            spellings["and the GE option"] = _MEMORY_PRIORITY
+            spellings["and also"] = _MEMORY_PRIORITY
         return spellings if self.is_offered else {}
 
 
@@ -126,9 +126,9 @@ def chosen_setting(settings: Settings, recorded: Recorded | None = None) -> Sett
     base = recorded_setting(recorded)
     if "mode" in settings:
         base = Setting(Mode(settings["mode"]))
-        if base.mode not in _modes(kind):
+        if base.mode not in modes_of(kind):
             raise UsageError("execute graphs have no stable-rdfs; GE would use its default mode")
-    elif base is None or base.mode not in _modes(kind):
+    elif base is None or base.mode not in modes_of(kind):
         base = Setting(Mode.DFS)
     memory_priority = settings.get("memory_priority", base.memory_priority)
     return Setting(base.mode, memory_priority, settings.get("reverse", False), kind).effective()
@@ -145,10 +145,10 @@ def every_setting(settings: Settings) -> list[Setting]:
         Setting(mode, memory_priority, reverse, kind).effective()
         for reverse in reversals
         for memory_priority in priorities
-        for mode in _modes(kind)
+        for mode in modes_of(kind)
     )
     return list(distinct)
 
 
-def _modes(kind: GraphKind) -> list[Mode]:
+def modes_of(kind: GraphKind) -> list[Mode]:
     return [mode for mode in Mode if kind is GraphKind.COMPUTE or mode is not Mode.STABLE_RDFS]

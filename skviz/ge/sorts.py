@@ -9,7 +9,7 @@ from skviz.ge.delay import delay
 from skviz.ge.graph import Edge, Graph
 from skviz.ge.memory import Memory, estimate
 from skviz.ge.settings import Setting
-from skviz.trace import Action, Trace
+from skviz.trace import Action, Step, Trace
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,7 +20,13 @@ class Sort:
     """The nodes as the traversal emitted them."""
     order: Sequence[int] | None = field(repr=False)
     """The final order, or None if the sort failed."""
+    delays: Sequence[Step] = field(repr=False)
+    """The decisions of the delay pass."""
     trace: Trace | None = field(repr=False)
+
+    def step_at(self, position: int) -> int:
+        """The step of a trace that shows this position of the final order."""
+        return position + (len(self.pop_order) + len(self.delays) if self.delays else 0)
 
     @cached_property
     def positions(self) -> dict[int, int]:
@@ -56,22 +62,20 @@ def sort_graph(graph: Graph, setting: Setting, *, record: bool = False) -> Sort:
     traverse = forward.traverse if setting.mode.is_forward else backward.traverse
     pop_order = traverse(graph, setting, trace)
     order = pop_order if len(pop_order) == len(graph) else None
+    delays: list[Step] = []
     if order and setting.delays:
-        order = _delay(graph, pop_order, trace)
+        order, delays = delay(graph, pop_order)
+    sort = Sort(graph, setting, pop_order, order, delays, trace)
     if trace:
-        trace.add(Action.RESULT, steps.STUCK if order is None else steps.SORTED)
-    return Sort(graph, setting, pop_order, order, trace)
+        _finish(trace, sort)
+    return sort
 
 
-def _delay(graph: Graph, pop_order: list[int], trace: Trace | None) -> list[int]:
-    if trace is None:
-        return delay(graph, pop_order, None)
-    trace.begin(steps.DELAY)
-    order = delay(graph, pop_order, trace)
-    if len(trace.steps) == len(pop_order):
-        trace.phases.pop()  # it found nothing to move
-        return order
-    trace.begin(steps.ORDER)
-    for node in order:
-        trace.add(Action.PICK, steps.RUNS, node)
-    return order
+def _finish(trace: Trace, sort: Sort) -> None:
+    if sort.delays:
+        trace.begin(steps.DELAY)
+        trace.steps += sort.delays
+        trace.begin(steps.ORDER)
+        for node in sort.positions:
+            trace.add(Action.PICK, steps.RUNS, node)
+    trace.add(Action.RESULT, steps.STUCK if sort.order is None else steps.SORTED)

@@ -1,5 +1,4 @@
 from skviz.ge.delay import delay
-from skviz.trace import Trace
 from tests.ge.builder import graph, op
 
 WEIGHT = op("w", kind="Const")
@@ -8,9 +7,9 @@ CAST = op("cast", "w")
 
 def delayed(*ops):
     """The order that the pass makes of the file order, and the rules that it records."""
-    subject, trace = graph(*ops), Trace()
-    order = delay(subject, range(len(ops)), trace)
-    return " ".join(subject.names(order)), [step.rule for step in trace.steps]
+    subject = graph(*ops)
+    order, decisions = delay(subject, range(len(ops)))
+    return " ".join(subject.names(order)), [step.rule for step in decisions]
 
 
 def test_work_on_a_weight_moves_to_just_before_its_consumer():

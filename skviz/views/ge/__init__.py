@@ -1,0 +1,14 @@
+"""The GE view: every setting's memory curve, above the graph of the one being stepped through."""
+
+from skviz.views.base import View
+from skviz.views.ge.run import GeRun, Prepared
+
+VIEW = View(
+    prepare=Prepared,
+    run=GeRun,
+    title="GE topo",
+    question="Which topological sort needs the least memory, and why is a node where it is?",
+    recipe="export DUMP_GE_GRAPH=2\nexport DUMP_GRAPH_LEVEL=2",
+    remark="Open a ge_proto_*.txt or ge_onnx_*.pbtxt file, a folder of them, or an .onnx model.",
+    picture="ge/templates/picture.svg",
+)

@@ -1,0 +1,144 @@
+"""The scene of one recorded sort: its boxes and edges, and how they look at each step."""
+
+from collections.abc import Iterator, Sequence
+
+from skviz import scene
+from skviz.ge import steps
+from skviz.ge.faults import blocking_cycle
+from skviz.ge.graph import Edge
+from skviz.ge.sentences import SENTENCES
+from skviz.ge.sorts import Sort
+from skviz.scene import Box, LegendItem, Mark, Phase, Scene
+from skviz.trace import Trace
+from skviz.views.dataflow import elide
+from skviz.views.ge.boards import frontier_board, live_board
+from skviz.views.ge.layout import ROW_PITCH, Layout
+from skviz.views.ge.narration import narrate
+from skviz.words import format_bytes
+
+WIDTH, HEIGHT = 144, 52
+LINE_CHARACTERS = 21
+OUTSIDE_KEY = " out of focus "
+
+_PHASE_LABELS = {
+    steps.TRAVERSAL: "Traversal",
+    steps.DELAY: "Delay pass",
+    steps.ORDER: "Final order",
+}
+_LEGEND = (
+    LegendItem("emitted", "done", tone="cube"),
+    LegendItem("now", "now"),
+    LegendItem("ahead", "ahead"),
+    LegendItem("live tensor", "live", "edge"),
+)
+
+
+def build_scene(sort: Sort, trace: Trace, layout: Layout) -> Scene:
+    end = len(trace.steps)
+    faulty = blocking_cycle(sort) or sort.violations
+    folded = (
+        f"{len(layout.hosts):,} constants folded into their consumers; " if layout.hosts else ""
+    )
+    return Scene(
+        words=SENTENCES,
+        boxes=list(_boxes(sort, layout)),
+        edges=_edges(sort, layout),
+        steps=narrate(sort, trace),
+        phases=[
+            Phase(each.start, _PHASE_LABELS[each.name], sort.setting.label) for each in trace.phases
+        ],
+        marks=list(_node_marks(sort, layout, end)),
+        edge_marks=[*_live_edges(sort, layout), *_faulty_edges(faulty, layout, end)],
+        boards=[frontier_board(sort, trace, layout), live_board(sort)],
+        legend=list(_legend(sort, has_faults=bool(faulty))),
+        legend_note=f"{folded}control edges are dotted",
+        break_name="fault" if faulty else "memory peak",
+        phase_name="phase",
+    )
+
+
+def _legend(sort: Sort, *, has_faults: bool) -> Iterator[LegendItem]:
+    forward = sort.setting.mode.is_forward
+    yield LegendItem("ready", "candidate") if forward else LegendItem("open", "waiting")
+    yield from _LEGEND
+    if has_faults:
+        yield LegendItem("cycle" if sort.order is None else "out of order", "problem", "edge")
+
+
+def _boxes(sort: Sort, layout: Layout) -> Iterator[Box]:
+    """One for each node and, in a focus, a last one that stands for all the nodes outside it."""
+    graph = sort.graph
+    corner = (0, -ROW_PITCH)
+    for node, op in enumerate(graph.ops):
+        if node in layout.centres:
+            yield _drawn_box(sort, layout, node)
+            continue
+        host = layout.hosts.get(node, len(graph))
+        x, y = layout.centres.get(host, corner)
+        yield Box(op.name, op.name, x, y, WIDTH, HEIGHT, search=op.type, host=host)
+    if layout.outside:
+        label = f"{len(layout.outside):,} nodes\nout of focus"
+        yield Box(OUTSIDE_KEY, "Out of focus", *corner, WIDTH, HEIGHT, label=label)
+
+
+def _drawn_box(sort: Sort, layout: Layout, node: int) -> Box:
+    graph = sort.graph
+    op, size = graph.ops[node], graph.output_bytes[node]
+    place = f"at {sort.positions[node]}" if node in sort.positions else "unsorted"
+    if any(each < 0 for each in graph.sizes[node]):
+        place += " · size unknown"
+    elif op.outputs:
+        place += f" · {format_bytes(size)}"
+    constants = {edge.producer for edge in graph.incoming[node] if edge.producer in layout.hosts}
+    captions = {"const": len(constants), "subgraph": len(op.subgraphs)}
+    return Box(
+        op.name,
+        op.name,
+        *layout.centres[node],
+        WIDTH,
+        HEIGHT,
+        tone="neutral" if graph.is_resident(node) else "cube",
+        label=f"{elide(op.type, LINE_CHARACTERS)}\n{elide(op.name, LINE_CHARACTERS)}",
+        foot=place,
+        caption=" ".join(f"+{count} {kind}" for kind, count in captions.items() if count),
+        search=op.type,
+        far=True,
+    )
+
+
+def _edges(sort: Sort, layout: Layout) -> list[scene.Edge]:
+    carry_data = {(edge.producer, edge.consumer) for edge in sort.graph.edges() if edge.is_data}
+    return [scene.Edge(*pair, dotted=pair not in carry_data) for pair in layout.edges]
+
+
+def _node_marks(sort: Sort, layout: Layout, end: int) -> Iterator[Mark]:
+    # After a delay pass the graph is run through afresh, in the final order.
+    marks = [Mark(sort.step_at(at), end, node, "done") for node, at in sort.positions.items()]
+    if sort.delays:
+        restart = sort.step_at(0)
+        marks += [Mark(step, restart, node, "done") for step, node in enumerate(sort.pop_order)]
+    marks += [Mark(end - 1, end, edge.producer, "problem") for edge in blocking_cycle(sort)]
+    marks += [
+        Mark(sort.step_at(each.first), sort.step_at(each.last) + 1, each.producer, "live")
+        for each in (sort.memory.lifetimes if sort.memory else ())
+        if each.size
+    ]
+    return (mark for mark in marks if mark.index in layout.centres)
+
+
+def _live_edges(sort: Sort, layout: Layout) -> Iterator[Mark]:
+    """A tensor lights the edge to each consumer that has yet to read it."""
+    if sort.memory is None:
+        return
+    lifetimes = {(each.producer, each.slot): each for each in sort.memory.lifetimes if each.size}
+    for producer, slot, consumer in sort.graph.edges():
+        index, lifetime = layout.edges.get((producer, consumer)), lifetimes.get((producer, slot))
+        if index is not None and lifetime and sort.positions[consumer] > lifetime.first:
+            read = sort.step_at(sort.positions[consumer])
+            yield Mark(sort.step_at(lifetime.first), read + 1, index, "live")
+
+
+def _faulty_edges(edges: Sequence[Edge], layout: Layout, end: int) -> Iterator[Mark]:
+    for producer, _, consumer in edges:
+        if (producer, consumer) in layout.edges:
+            yield Mark(0, end, layout.edges[producer, consumer], "problem")

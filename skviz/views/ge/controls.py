@@ -1,0 +1,50 @@
+"""The options of the answer bar and the header."""
+
+from collections.abc import Iterator
+
+from skviz.ge.graph import Graph
+from skviz.ge.model import Model
+from skviz.ge.settings import GraphKind, Mode, Setting, chosen_setting, modes_of
+from skviz.options import Settings
+from skviz.views.base import Control, Menu
+from skviz.views.dataflow import elide
+
+_KINDS = {GraphKind.COMPUTE.value: "Compute graph", GraphKind.EXECUTE.value: "Execute graph"}
+_NAME_CHARACTERS = 48
+
+
+def controls(model: Model, graph: Graph, settings: Settings) -> Iterator[Control | Menu]:
+    def without(name: str) -> Setting:
+        others = {key: value for key, value in settings.items() if key != name}
+        return chosen_setting(others, model.recorded)
+
+    setting = chosen_setting(settings, model.recorded)
+    if len(model.graphs) > 1:
+        yield _graph_control(model, graph)
+    modes = {mode.value: mode.value for mode in modes_of(setting.graph_kind)}
+    yield Control("mode", "Step through", setting.mode.value, without("mode").mode.value, modes)
+
+    folded = []
+    if setting.mode.is_forward:
+        unset = without("memory_priority").memory_priority
+        folded.append(Control("memory_priority", "Memory priority", setting.memory_priority, unset))
+    if setting.mode is Mode.DFS:
+        folded.append(Control("reverse", "Reverse (GE's own use)", setting.reverse, False))
+    # Execute graphs have no stable-rdfs.
+    clears = ["mode"] if setting.mode is Mode.STABLE_RDFS else []
+    kind = setting.graph_kind.value
+    folded.append(Control("graph_kind", "Rules of", kind, "compute", _KINDS, clears))
+    switches = setting.label.split(" + ")[1:]
+    if setting.graph_kind is GraphKind.EXECUTE:
+        switches.append(kind)
+    yield Menu(f"Options: {', '.join(switches)}" if switches else "Options", folded)
+
+
+def _graph_control(model: Model, graph: Graph) -> Control:
+    handles = model.handles
+    choices = {
+        handle: f"{elide(each.name or handle, _NAME_CHARACTERS)} ({len(each):,})"
+        for each, handle in handles.items()
+    }
+    root = handles[model.root]
+    return Control("graph", "Graph", handles[graph], root, choices, ["focus"], changes_graph=True)

@@ -1,0 +1,70 @@
+"""The inspector's page for a node."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from markupsafe import Markup
+
+from skviz.ge.graph import Graph
+from skviz.ge.model import Call, Model
+from skviz.ge.ranking import Ranking
+from skviz.ge.settings import Setting
+from skviz.ge.sizes import has_sized_layout
+from skviz.ge.sorts import Sort
+from skviz.views.ge.curves import switch_to
+from skviz.views.panels import Panels
+from skviz.words import format_bytes
+
+LISTED_ROWS = 30
+
+
+class Elsewhere(NamedTuple):
+    """A node's place in one setting."""
+
+    setting: Setting
+    position: int | None
+    first_read: int | None
+    link: dict[str, Any]
+
+
+def open_graph(model: Model, graph: Graph) -> dict[str, Any]:
+    """The part of a link that changes to another graph."""
+    return {"set": {"graph": model.handles[graph], "focus": None}}
+
+
+def node_page(
+    panels: Panels, model: Model, sort: Sort, ranking: Ranking, node: int, *, in_focus: bool
+) -> Markup:
+    graph = sort.graph
+    callees = model.callees.get(Call(graph, node), ())
+    return panels.render(
+        "node.html",
+        op=graph.ops[node],
+        sort=sort,
+        index=node,
+        outputs=list(_outputs(graph, node)),
+        elsewhere=list(_elsewhere(ranking, sort.setting, node)),
+        callees=[(callee, open_graph(model, callee)) for callee in callees],
+        in_focus=in_focus,
+        listed=LISTED_ROWS,
+    )
+
+
+def _outputs(graph: Graph, node: int) -> Iterator[tuple[str, str]]:
+    for tensor, size in zip(graph.ops[node].outputs or (), graph.sizes[node], strict=True):
+        shape = " × ".join(str(each) if each >= 0 else "?" for each in tensor.shape) or "scalar"
+        amount = format_bytes(size) if size >= 0 else "unknown, which GE counts as -1 B"
+        if size == 0 and not has_sized_layout(tensor):
+            amount = "0 B to GE, because of its layout"
+        yield f"{tensor.dtype} {shape} {tensor.layout}", amount
+
+
+def _elsewhere(ranking: Ranking, present: Setting, node: int) -> Iterator[Elsewhere]:
+    for outcome in ranking.outcomes:
+        sort = outcome.highest
+        positions = sort.positions
+        consumers = (edge.consumer for edge in sort.graph.outgoing[node] if edge.is_data)
+        first_read = min((positions[each] for each in consumers if each in positions), default=None)
+        step = sort.step_at(positions[node]) if node in positions else -1
+        link = {**switch_to(sort.setting, present), "step": step}
+        yield Elsewhere(sort.setting, positions.get(node), first_read, link)

@@ -1,0 +1,176 @@
+"""One graph of a dump under one setting, beside all the other settings."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache, partial
+
+from markupsafe import Markup
+
+from skviz.ge import explain
+from skviz.ge.dump import Dump
+from skviz.ge.faults import size_faults
+from skviz.ge.graph import Graph
+from skviz.ge.memory import resident_bytes
+from skviz.ge.model import build_model
+from skviz.ge.ranking import Ranking, rank_settings
+from skviz.ge.settings import GraphKind, chosen_setting, every_setting, recorded_setting
+from skviz.ge.sorts import sort_graph
+from skviz.options import Settings
+from skviz.progress import stage
+from skviz.scene import Scene
+from skviz.views import base
+from skviz.views.ge import curves, tables
+from skviz.views.ge.canvas import OUTSIDE_KEY, build_scene
+from skviz.views.ge.controls import controls
+from skviz.views.ge.details import LISTED_ROWS, node_page, open_graph
+from skviz.views.ge.layout import lay_out
+from skviz.views.ge.narration import spotlight
+from skviz.views.panels import Panels
+from skviz.views.plots import Plot
+from skviz.words import format_bytes
+
+CACHED = 4
+
+
+class Prepared:
+    """A model, with the work that a change of setting need not repeat."""
+
+    def __init__(self, dump: Dump) -> None:
+        self.model = build_model(dump)
+        self.layout = lru_cache(CACHED)(lay_out)
+        self.ranking = lru_cache(CACHED)(_rank)
+
+
+def _rank(graph: Graph, kind: GraphKind) -> Ranking:
+    return rank_settings([graph], every_setting({"graph_kind": kind.value}))
+
+
+class GeRun(base.Run):
+    def __init__(self, prepared: Prepared, settings: Settings) -> None:
+        self.model = model = prepared.model
+        self.settings = settings
+        self.graph = graph = model.select(settings.get("graph"))[0]
+        self.focus = graph.node(settings["focus"]) if "focus" in settings else None
+        self.layout = prepared.layout(graph, self.focus)
+        self.sort = sort_graph(graph, chosen_setting(settings, model.recorded), record=True)
+        self.ranking = prepared.ranking(graph, self.sort.setting.graph_kind)
+        self.panels = Panels("ge/templates", explain.words_for(graph))
+        caveats = (
+            *explain.sort_caveats(self.sort),
+            *explain.ranking_caveats(self.ranking),
+            *explain.graph_caveats(graph),
+            *explain.model_caveats(model),
+        )
+        self.caveats = {f"caveat:{index}": caveat for index, caveat in enumerate(caveats)}
+
+    def scene(self) -> Scene:
+        assert self.sort.trace
+        with stage("Drawing the graph"):
+            return build_scene(self.sort, self.sort.trace, self.layout)
+
+    def size(self) -> str:
+        return self.panels.words.text(("graph_size", len(self.graph)))
+
+    def answer(self) -> Markup:
+        headline, remark = explain.verdict(self.ranking, self.model.recorded)
+        caller = self.model.callers.get(self.graph)
+        return self.panels.render(
+            "answer.html",
+            headline=headline,
+            remark=remark,
+            caveats=self.caveats,
+            focus=None if self.focus is None else self.graph.ops[self.focus].name,
+            caller=caller and caller.graph.ops[caller.node].name,
+            to_caller=caller and open_graph(self.model, caller.graph),
+        )
+
+    def controls(self) -> Sequence[base.Control | base.Menu]:
+        return list(controls(self.model, self.graph, self.settings))
+
+    def tabs(self) -> Sequence[base.Tab]:
+        tabs = [
+            base.Tab("memory", "Memory", panel=self._ranking_panel, plots=self._plots),
+            base.Tab("order", "Order", table=partial(tables.order_table, self.sort)),
+        ]
+        if self.caveats:
+            tabs.append(
+                base.Tab("caveats", "Caveats", len(self.caveats), panel=self._caveats_panel)
+            )
+        if len(self.model.graphs) > 1:
+            table = partial(tables.graphs_table, self.model, self.sort.setting)
+            tabs.append(base.Tab("graphs", "Graphs", len(self.model.graphs), table=table))
+        return [*tabs, base.STEPS_TAB]
+
+    def opening(self) -> base.Opening:
+        """At the peak, or at the result if that is a fault."""
+        peak = self.sort.memory.peak_position if self.sort.memory else None
+        step = -1 if peak is None or self.sort.violations else self.sort.step_at(peak)
+        return base.Opening(step, dock_on_top=True, dock_share=0.47, details_follow_step=True)
+
+    def details(self, selection: str) -> base.Details | None:
+        if selection in self.caveats:
+            caveat = self.caveats[selection]
+            html = self.panels.render("caveat.html", caveat=caveat, listed=LISTED_ROWS)
+            return base.Details(html, spotlight(caveat))
+        kind, _, name = selection.partition(":")
+        if kind == "node" and name in self.graph.places:
+            node = self.graph.node(name)
+            in_focus = node == self.focus
+            page = node_page(
+                self.panels, self.model, self.sort, self.ranking, node, in_focus=in_focus
+            )
+            return base.Details(page)
+        if (kind, name) == ("node", OUTSIDE_KEY) and self.layout.outside:
+            return base.Details(self.panels.render("outside.html", focus=self.focus))
+        return None
+
+    def selections(self) -> Iterator[str]:
+        yield from self.caveats
+        yield from (f"node:{name}" for name in self.graph.places)
+        if self.layout.outside:
+            yield f"node:{OUTSIDE_KEY}"
+
+    def timeline(self) -> base.Timeline:
+        return tables.timeline(self.sort)
+
+    def report(self) -> Sequence[base.Section]:
+        say = self.panels.words.text
+        verdict = ", ".join(
+            filter(None, map(say, explain.verdict(self.ranking, self.model.recorded)))
+        )
+        points = [f"{self.graph.name}: {verdict}.", say(("estimate", resident_bytes(self.graph)))]
+        spellings = self.ranking.best.setting.spellings() if self.ranking.best else {}
+        peaks = [
+            f"{each.setting.label}: "
+            + ("fails" if each.peak_bytes is None else format_bytes(each.peak_bytes))
+            + (", invalid order" if each.violations else "")
+            for each in self.ranking.outcomes
+        ]
+        sections = [
+            base.Section("Result", points, "\n".join(map(": ".join, spellings.items()))),
+            base.Section("Estimated peaks", peaks),
+            base.Section("Caveats", [say(caveat.phrase) for caveat in self.caveats.values()]),
+        ]
+        return [section for section in sections if section.points]
+
+    def result(self) -> object:
+        return {"pop_order": self.sort.pop_order, "order": self.sort.order}
+
+    def _plots(self) -> list[Plot]:
+        unknown = len(size_faults(self.graph).unknown)
+        hint = self.panels.words.text(("plot_hint", unknown))
+        return [curves.memory_plot(self.ranking, self.sort, hint)]
+
+    def _ranking_panel(self, _selection: str) -> Markup:
+        return self.panels.render(
+            "ranking.html",
+            ranking=self.ranking,
+            present=self.sort.setting,
+            recorded=recorded_setting(self.model.recorded),
+            highest=max(each.peak_bytes or 0 for each in self.ranking.outcomes),
+            resident=resident_bytes(self.graph),
+            stroke=curves.stroke,
+            switch_to=curves.switch_to,
+        )
+
+    def _caveats_panel(self, _selection: str) -> Markup:
+        return self.panels.render("caveats.html", caveats=self.caveats)
