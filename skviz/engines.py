@@ -57,7 +57,10 @@ class Engine(Generic[DumpT]):
     """The dumps in a source: the path of each within it, and a function that reads it. Finding is
     quick and refuses nothing; a dump that is recognised but unusable is refused when it is read."""
     compare: Callable[[DumpT, Settings, DumpT, Settings], Comparison] | None = None
-    anonymise: Callable[[DumpT, Settings], tuple[DumpT, Settings]] | None = None
+    anonymise: Callable[[Sequence[tuple[DumpT, Settings]]], list[tuple[DumpT, Settings]]] | None = (
+        None
+    )
+    """Replaces confidential names, the same way in all the given runs."""
 
 
 def engine_named(name: str) -> Engine[Any]:

@@ -1,12 +1,24 @@
 """Which dumps a PATH holds, and which engine reads each."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import PurePosixPath
 from typing import Any, Generic
 
 from skviz.engines import ENGINE_NAMES, DumpT, Engine, engine_named
 from skviz.errors import InputError, UsageError
-from skviz.options import Settings
+from skviz.files import File
+from skviz.options import Settings, parse_settings
+from skviz.session import (
+    DUMP_MEMBER,
+    SESSION_MEMBER,
+    VERSUS_MEMBER,
+    SavedRun,
+    Session,
+    read_dump,
+    read_session,
+)
 from skviz.sources import Source, StrPath, inner_archives, open_source
 
 LISTED_CHOICES = 8
@@ -23,13 +35,22 @@ class Entry(Generic[DumpT]):
     read: Callable[[], DumpT]
     settings: Settings = field(default_factory=dict)
     """What a session was saved with."""
+    session: Session | None = None
+    versus: "Entry[Any] | None" = None
+    """What a session was comparing it with."""
+
+    @property
+    def short_name(self) -> str:
+        """Its own name, without the folders above it, which may name a user or a process."""
+        if self.session:
+            return self.session.run.name
+        return PurePosixPath(self.label).name or self.engine.name
 
 
 def find_entries(path: StrPath, engine: Engine[Any] | None = None) -> list[Entry[Any]]:
     """All the dumps at `path`, or all those of one engine. Having none is refused."""
     source = open_source(path)
-    names = [engine.name] if engine else ENGINE_NAMES
-    entries = list(_search(source, names)) or list(_search(inner_archives(source), names))
+    entries = list(_search(source, engine)) or list(_search(inner_archives(source), engine))
     if not entries:
         raise InputError(f"{path}: {_why_nothing(source, engine)}")
     return entries
@@ -52,14 +73,32 @@ def find_entry(
     raise UsageError(f"{path} {problem}; name one with --choose: {listed}")
 
 
-def _search(source: Source, engine_names: Sequence[str]) -> Iterator[Entry[Any]]:
-    for name in engine_names:
-        engine = engine_named(name)
+def _search(source: Source, wanted: Engine[Any] | None) -> Iterator[Entry[Any]]:
+    for file in source.candidates:
+        if file.name == SESSION_MEMBER:
+            entry = _session_entry(source, file)
+            if wanted is None or entry.engine.name == wanted.name:
+                yield entry
+    for engine in [wanted] if wanted else map(engine_named, ENGINE_NAMES):
         found = engine.find(source)
         for label, read in found.items():
             yield Entry(engine, source.name, label, read)
         if found and source.chosen:
             return
+
+
+def _session_entry(source: Source, file: File) -> Entry[Any]:
+    session = read_session(file, source.name)
+
+    def entry(saved: SavedRun, member: str) -> Entry[Any]:
+        engine = engine_named(saved.engine)
+        label = str(file.path.parent / saved.name)
+        settings = parse_settings(engine.options, saved.settings)
+        read = partial(read_dump, source, file, member, engine.dump_type)
+        return Entry(engine, source.name, label, read, settings)
+
+    versus = entry(session.versus, VERSUS_MEMBER) if session.versus else None
+    return replace(entry(session.run, DUMP_MEMBER), session=session, versus=versus)
 
 
 def _why_nothing(source: Source, wanted: Engine[Any] | None) -> str:
@@ -68,7 +107,7 @@ def _why_nothing(source: Source, wanted: Engine[Any] | None) -> str:
     verb = "is not" if source.chosen else "does not hold"
     if wanted is None:
         return f"{verb} a dump or a session that skviz reads"
-    for other in _search(source, ENGINE_NAMES):
+    for other in _search(source, None):
         return (
             f"{verb} a {wanted.title} dump but a {other.engine.title} one; "
             f"try `skviz {other.engine.command}`"

@@ -83,14 +83,16 @@ class File:
     def read(self) -> bytes:
         """The whole content, which must not be empty."""
         limits.require_within(limits.FILE_BYTES, self.size, "bytes", self)
-        content = io.BytesIO()
-        with self.open() as stream, stage(f"Reading {self.path.name}"):
-            while chunk := stream.read(CHUNK_BYTES):
-                content.write(chunk)
-                limits.require_within(limits.FILE_BYTES, content.tell(), "bytes", self)
-        if not content.tell():
+        pieces: list[bytes] = []
+        with self.open() as stream, stage(f"Reading {self.path.name}") as progress:
+            # A file that is not compressed comes in one piece, which is then never copied.
+            while piece := stream.read(CHUNK_BYTES if pieces else self.size + 1):
+                pieces.append(piece)
+                progress.done += len(piece)
+                limits.require_within(limits.FILE_BYTES, progress.done, "bytes", self)
+        if not pieces:
             raise InputError(f"{self}: the file is empty")
-        return content.getvalue()
+        return b"".join(pieces)
 
     def text(self) -> str:
         """The whole content as text, with its line ends as they are."""

@@ -22,11 +22,11 @@ class Progress:
     stages: list[Stage] = field(default_factory=list)
 
     def describe(self) -> str:
-        """The innermost stage, in words."""
+        """The innermost stage, in words; empty between stages."""
         for current in self.stages[-1:]:
             share = f" ({current.done / current.total:.0%})" if current.total else ""
             return current.label + share
-        return "Working"
+        return ""
 
 
 _watcher: ContextVar[Progress | None] = ContextVar("progress", default=None)

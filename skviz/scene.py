@@ -44,11 +44,11 @@ class Stop(IntFlag):
     """`[` and `]`, and a triangle on the transport."""
 
 
-class _Row(Struct, array_like=True, frozen=True, gc=False, omit_defaults=True):
+class _Row(Struct, array_like=True, frozen=True, gc=False):
     pass
 
 
-class Box(_Row):
+class Box(_Row, frozen=True):
     key: str
     """Its selection is `node:<key>`, which should name the same node under other settings."""
     name: str
@@ -74,20 +74,20 @@ class Box(_Row):
     """If set, it is not drawn: it is folded into that box, which stands for it."""
 
 
-class Edge(_Row):
+class Edge(_Row, frozen=True):
     source: int
     target: int
     dotted: bool = False
 
 
-class Lane(_Row):
+class Lane(_Row, frozen=True):
     label: str
     y: float
     detail: str = ""
     search: str = ""
 
 
-class Mark(_Row):
+class Mark(_Row, frozen=True):
     """A node, or an edge, has a look for a while."""
 
     start: int
@@ -96,7 +96,7 @@ class Mark(_Row):
     look: Look
 
 
-class Band(_Row):
+class Band(_Row, frozen=True):
     """A group of nodes, `Scene.members[low:high]`, drawn behind them on each lane that it uses."""
 
     start: int
@@ -117,14 +117,14 @@ class Band(_Row):
     search: str = ""
 
 
-class Landmark(_Row):
+class Landmark(_Row, frozen=True):
     """A name along the top, when zoomed out."""
 
     x: float
     label: str
 
 
-class Spotlight(_Row):
+class Spotlight(_Row, frozen=True):
     """Evidence, drawn over the graph."""
 
     nodes: Sequence[int] = ()
@@ -137,7 +137,7 @@ class Spotlight(_Row):
     """The selections of bands to outline."""
 
 
-class Step(_Row):
+class Step(_Row, frozen=True):
     node: int
     """What the step is about, or `NO_NODE`. The view follows it."""
     phrase: Phrase
@@ -153,7 +153,7 @@ class Step(_Row):
     spotlight: Spotlight | None = None
 
 
-class Phase(_Row):
+class Phase(_Row, frozen=True):
     """A segment of the transport; `N` and `B` move between them."""
 
     start: int
@@ -162,7 +162,7 @@ class Phase(_Row):
     """Under the step's number, as in "Round 1 of 2"."""
 
 
-class Row(_Row):
+class Row(_Row, frozen=True):
     """A line of a board."""
 
     start: int
@@ -176,7 +176,7 @@ class Row(_Row):
     """Given to the node meanwhile."""
 
 
-class Criterion(_Row):
+class Criterion(_Row, frozen=True):
     """One part of the key by which a frontier is ordered."""
 
     lost: str
@@ -203,7 +203,7 @@ class Board(Struct, frozen=True):
     stands beside the list of steps. The others are in the inspector."""
 
 
-class LegendItem(_Row):
+class LegendItem(_Row, frozen=True):
     label: str
     look: Look = "done"
     shape: Shape | Literal["band", "edge"] = "box"

@@ -17,7 +17,7 @@ and `assets/js/words.js` renders the phrases of steps by the same rules:
 | `{0:link}`      | (selection, text)       | the text, as a link to that selection  |
 | `{0:sentences}` | a list of phrases       | all of them, with spaces between       |
 
-The templates of steps and of table rows have several *cells*, with ` | ` between them.
+The templates of steps and of table rows have several *cells*, with `|` between them.
 
 >>> words = Words({"beat": "{0:node} beat {1:rival/rivals}."}, lambda node: f"#{node}")
 >>> words.text(("beat", 13, 2))

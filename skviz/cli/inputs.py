@@ -2,9 +2,10 @@
 
 import argparse
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
-from skviz.engines import DumpT, Engine
+from skviz.engines import DumpT, Engine, all_engines
 from skviz.entries import Entry, find_entry
 from skviz.errors import UsageError
 from skviz.options import Kind, Option, Settings, merge_settings, parse_settings
@@ -40,6 +41,18 @@ def add_options(parser: argparse.ArgumentParser, options: Iterable[Option]) -> N
         parser.add_argument(option.flag, **details)
 
 
+def add_options_of_all_engines(parser: argparse.ArgumentParser) -> None:
+    """For subcommands that take any kind of dump. Engines may share a flag's name."""
+    merged: dict[str, Option] = {}
+    for engine in all_engines():
+        for option in engine.options:
+            choices, text = option.choices, f"{engine.title}: {option.help}"
+            if earlier := merged.get(option.name):
+                choices, text = earlier.choices + choices, f"{earlier.help}. {text}"
+            merged[option.name] = replace(option, choices=choices, help=text)
+    add_options(parser, merged.values())
+
+
 def chosen_entry(args: argparse.Namespace, engine: Engine[Any] | None = None) -> Entry[Any]:
     """The dump that the arguments of `add_input` name."""
     if (args.path is None) == (args.sample is None):
@@ -48,14 +61,18 @@ def chosen_entry(args: argparse.Namespace, engine: Engine[Any] | None = None) ->
     return find_entry(path, engine, args.choose)
 
 
-def settings_for(entry: Entry[Any], args: argparse.Namespace) -> Settings:
-    """The flags of `add_options`, on top of what a session was saved with."""
-    flags = {
+def flags_given(args: argparse.Namespace) -> dict[str, object]:
+    """The flags of `add_options` that were given, not yet checked."""
+    return {
         name.removeprefix(_SETTING): value
         for name, value in vars(args).items()
-        if name.startswith(_SETTING)
+        if name.startswith(_SETTING) and value is not None
     }
-    return merge_settings(entry.settings, parse_settings(entry.engine.options, flags))
+
+
+def settings_for(entry: Entry[Any], args: argparse.Namespace) -> Settings:
+    """The flags of `add_options`, on top of what a session was saved with."""
+    return merge_settings(entry.settings, parse_settings(entry.engine.options, flags_given(args)))
 
 
 def read_input(args: argparse.Namespace, engine: Engine[DumpT]) -> tuple[DumpT, Settings]:

@@ -5,6 +5,7 @@ Templates are named by their path under `skviz/views`, such as `ge/templates/nod
 """
 
 import json
+import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -12,6 +13,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
+from skviz.options import as_arguments
 from skviz.words import Piece, Text, Words, format_bytes
 
 
@@ -36,11 +38,12 @@ _environment = Environment(
     auto_reload=False,
 )
 _environment.filters.update(thousands="{:,}".format, bytes=format_bytes)
+_environment.filters["arguments"] = lambda settings: shlex.join(as_arguments(settings))
 _environment.globals["to"] = lambda **link: link_attributes(link)
 
 
 def render(template: str, **context: Any) -> Markup:
-    """Templates have the filters `thousands` and `bytes`, and `to(step=3)` for link attributes."""
+    """Templates can use `to(step=3)` and the filters `thousands`, `bytes` and `arguments`."""
     return Markup(_environment.get_template(template).render(context))
 
 

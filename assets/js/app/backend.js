@@ -1,0 +1,63 @@
+// What the player asks of the server.
+
+import { placeOf } from "../ui/address.js";
+import { byId, download, element } from "../ui/dom.js";
+import { showGrid } from "./dash.js";
+import { API, Refusal, call, getJson, withProgress } from "./http.js";
+
+export class Backend {
+  isLive = true;
+  /** Set once the page is assembled. */
+  navigator = null;
+  #plotly = null;
+
+  get #run() {
+    return { address: this.navigator.address };
+  }
+
+  navigate(link) {
+    return this.navigator.go(link);
+  }
+
+  details(selection) {
+    return withProgress("Looking it up", (watched) => getJson("details", { ...this.#run, selection }, watched()));
+  }
+
+  tab(tab, selection) {
+    return withProgress("Preparing the tab", (watched) => getJson("tab", { ...this.#run, tab, selection }, watched()));
+  }
+
+  showTable(tab) {
+    showGrid(this.navigator.address, tab);
+  }
+
+  act(action) {
+    return call(`action/${encodeURIComponent(action)}`, this.#run, { method: "PUT" });
+  }
+
+  /** Gives all the notes that there now are. */
+  saveNote(note, method) {
+    return getJson("notes", this.#run, { method, body: JSON.stringify(note) });
+  }
+
+  async export(suffix, table) {
+    const { player, stage } = this.navigator;
+    const anonymise = Boolean(byId("anonymise")?.checked);
+    const body = JSON.stringify({ suffix, table, anonymise, place: placeOf(player, stage) });
+    const response = await withProgress("Exporting", (watched) => call("export", this.#run, watched({ method: "PUT", body })));
+    const name = anonymise ? "model" : player.page.fileStem;
+    download(await response.blob(), [name, table].filter(Boolean).join("-") + suffix);
+  }
+
+  /** Nearly five megabytes, so only views that plot load it. */
+  plotly() {
+    this.#plotly ??= new Promise((resolve, reject) => {
+      const onerror = () => {
+        this.#plotly = null;
+        reject(new Refusal("The plots could not be loaded. Is the skviz server still running?"));
+      };
+      document.head.append(element("script", { src: new URL("plotly.js", API), onload: () => resolve(window.Plotly), onerror }));
+    });
+    return this.#plotly;
+  }
+}

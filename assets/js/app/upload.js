@@ -1,0 +1,52 @@
+// Sends dropped or chosen files to the server, one streamed request each.
+
+import { notify } from "../ui/notices.js";
+import { Refusal, call, getJson, randomName, withProgress } from "./http.js";
+
+const MOST_FILES = 20_000;
+
+async function* filesUnder(entry) {
+  if (entry.isFile) {
+    yield { path: entry.fullPath.slice(1), file: await new Promise((resolve, reject) => entry.file(resolve, reject)) };
+    return;
+  }
+  const reader = entry.createReader();
+  for (;;) {
+    const children = await new Promise((resolve, reject) => reader.readEntries(resolve, reject));
+    if (children.length === 0) return;
+    for (const child of children) yield* filesUnder(child);
+  }
+}
+
+/** Must be called during the drop event, after which the browser withdraws the items. */
+export async function droppedFiles(transfer) {
+  const entries = [...transfer.items].map((item) => item.webkitGetAsEntry()).filter(Boolean);
+  const files = entries.length ? [] : chosenFiles(transfer.files);
+  for (const entry of entries) {
+    for await (const file of filesUnder(entry)) {
+      if (files.push(file) > MOST_FILES) throw new Refusal(`That holds more than ${MOST_FILES} files. Open it from the shell: skviz PATH`);
+    }
+  }
+  return files;
+}
+
+export function chosenFiles(list) {
+  return [...list].map((file) => ({ path: file.webkitRelativePath || file.name, file }));
+}
+
+/** Gives the address to open, which is empty if there are several dumps to choose from. */
+export async function upload(files, wanted) {
+  const isWanted = ({ path, file }) => !path.includes("/") || wanted.test(file.name.toLowerCase());
+  const sending = files.filter(isWanted);
+  const batch = `upload/${randomName()}`;
+  const notice = notify("progress", "Sending…");
+  try {
+    for (const [place, { path, file }] of sending.entries()) {
+      notice.update(`Sending ${file.name} (${place + 1} of ${sending.length})…`);
+      await call(`${batch}/file`, { name: path }, { method: "PUT", body: file });
+    }
+  } finally {
+    notice.close();
+  }
+  return withProgress("Reading", (watched) => getJson(batch, {}, watched({ method: "PUT" })));
+}

@@ -1,0 +1,57 @@
+// The model from afar: groups as blocks, and chosen nodes as specks. Also draws the overview.
+
+import { leftOf } from "./geometry.js";
+
+const LEAST_GAP = 0.6;
+const BLOCK_SHARE = 0.62;
+const TALLEST_BLOCK = 28;
+
+/** `scale` has x(), y(), zoom, yScale and laneHeight. */
+export function drawBlocks(brush, scale, bands, outlined = new Set()) {
+  const height = Math.max(1.5, Math.min(TALLEST_BLOCK, scale.laneHeight * BLOCK_SHARE));
+  for (const { band, shape } of bands) {
+    const isCurrent = band.grows || outlined.has(band.selection);
+    const colour = isCurrent ? "ink" : band.failed ? "problem" : "group";
+    const thickness = band.failed ? height / 3 : height;
+    for (const run of shape.runs) {
+      const width = Math.max(LEAST_GAP, (run.right - run.left) * scale.zoom - LEAST_GAP);
+      brush.block(scale.x(run.left), scale.y(run.y) - thickness / 2, width, thickness, colour);
+    }
+  }
+  return height;
+}
+
+function speckColour(box, looks) {
+  if (looks.includes("problem")) return box.shape === "box" ? "problem" : "muted";
+  if (looks.includes("live") || looks.includes("waiting")) return "waiting";
+  if (looks.includes("candidate")) return "ink";
+  return looks.includes("ahead") ? "group" : box.tone;
+}
+
+export function drawSpecks(brush, scale, geometry, frame) {
+  for (const box of geometry.specks) {
+    const x = scale.x(leftOf(box));
+    const width = Math.max(1.5, box.width * scale.zoom);
+    if (x + width < scale.left || x > scale.right) continue;
+    const colour = speckColour(box, frame.looksOf(box));
+    const y = scale.y(box.y);
+    if (box.shape !== "box" && geometry.hasLanes) {
+      brush.circle(x, y, Math.min(2.2, scale.laneHeight / 4), { fill: colour });
+    } else if (geometry.hasLanes && scale.laneHeight > 24) {
+      // Below the blocks, where it shows however narrow it is.
+      brush.block(x, y + Math.min(TALLEST_BLOCK, scale.laneHeight * BLOCK_SHARE) / 2 + 3, width, 6, colour);
+    } else {
+      const height = Math.max(1, geometry.hasLanes ? scale.laneHeight * BLOCK_SHARE : box.height * scale.yScale);
+      brush.block(x, y - height / 2, width, height, colour);
+    }
+  }
+}
+
+export function drawFar(brush, picture) {
+  const { projection, frame, bands, outlined, evidence, selected } = picture;
+  drawBlocks(brush, projection, bands, outlined);
+  drawSpecks(brush, projection, projection.geometry, frame);
+  for (const [boxes, stroke] of [[evidence, "problem"], [selected ? [selected] : [], "link"]]) {
+    for (const box of boxes) brush.circle(projection.x(box.x), projection.y(box.y), 5, { stroke, weight: 2 });
+  }
+}

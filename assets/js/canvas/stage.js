@@ -1,0 +1,157 @@
+// The canvas: cytoscape between two plain canvases, all redrawn together whenever the cursor moves.
+
+import { NO_NODE } from "../state/scene.js";
+import { byId } from "../ui/dom.js";
+import { drawBadges } from "./badges.js";
+import { drawBands, drawLaneLines } from "./bands.js";
+import { Camera } from "./camera.js";
+import { drawChips } from "./chips.js";
+import { drawEvidence } from "./evidence.js";
+import { drawFar } from "./far.js";
+import { Geometry } from "./geometry.js";
+import { Graph } from "./graph.js";
+import { drawMargins } from "./margins.js";
+import { Overview } from "./overview.js";
+import { Brush, readPalette } from "./paint.js";
+import { compose } from "./picture.js";
+import { listenToStage, onScrub } from "./pointer.js";
+
+/** A dataflow graph this narrow is all on the stage, so its overview would only take room. */
+const OVERVIEW_FROM_WIDTH = 1400;
+
+export class Stage {
+  camera = null;
+  picture = null;
+  #graph;
+  #overview = new Overview(byId("overview"));
+
+  constructor(player, cy) {
+    this.player = player;
+    this.#graph = new Graph(cy);
+    this.#restyle();
+    player.on("load", (place) => this.#load(place));
+    player.on("step", () => this.#followStep());
+    player.on("select", () => this.#reveal([player.selectedNode]));
+    player.on("details", ({ reveal }) => this.#reveal(reveal ? this.#evidence() : []));
+    player.on("breakpoints notes", () => this.#draw());
+    player.on("theme", () => this.#restyle());
+    new ResizeObserver(() => this.#resize()).observe(byId("stage"));
+    listenToStage(this, byId("overlay"));
+    onScrub(byId("overview"), ({ offsetX, offsetY }) => {
+      this.move((camera) => camera.centre(this.#overview.scale.pointAt(offsetX, offsetY)));
+    });
+  }
+
+  get viewport() {
+    const { x, y, zoom } = this.camera.projection.view;
+    return [Math.round(x), Math.round(y), Number(zoom.toPrecision(4))];
+  }
+
+  /** Change the view by the user's hand. */
+  move(change) {
+    change(this.camera);
+    this.#draw();
+    this.player.emit("view");
+  }
+
+  /** A node to hold in place while a what-if moves everything else. */
+  anchor() {
+    const { projection, selected, frame } = this.picture;
+    const central = projection.boxes[Math.floor(projection.boxes.length / 2)];
+    const box = [selected, frame.focus, central].find((candidate) => candidate && projection.shows(candidate));
+    if (!box || projection.far) return null;
+    const point = { x: projection.x(box.x), y: projection.y(box.y) };
+    return { selection: frame.scene.selectionOf(box.index), point, zoom: projection.zoom };
+  }
+
+  /** The stage as one image. */
+  snapshot() {
+    const image = document.createElement("canvas");
+    const { width, height } = this.camera.size;
+    const brush = new Brush(image, { width, height }, this.palette);
+    brush.block(0, 0, width, height, "surface");
+    const graph = byId("graph").querySelector("canvas[data-id$='node']");
+    for (const layer of [byId("underlay"), graph, byId("overlay")]) brush.context.drawImage(layer, 0, 0, width, height);
+    return new Promise((resolve) => image.toBlob(resolve));
+  }
+
+  #size() {
+    const { clientWidth, clientHeight } = byId("stage");
+    return { width: clientWidth, height: clientHeight };
+  }
+
+  #load({ viewport, anchor }) {
+    const { scene, frame, selectedNode } = this.player;
+    const geometry = new Geometry(scene);
+    byId("overview").hidden = !geometry.hasLanes && geometry.right - geometry.left < OVERVIEW_FROM_WIDTH;
+    this.camera = new Camera(geometry, this.#size());
+    this.camera.open();
+    const held = anchor ? scene.nodeOf(anchor.selection) : NO_NODE;
+    if (viewport) this.camera.look({ x: viewport[0], y: viewport[1], zoom: viewport[2] });
+    else if (held !== NO_NODE) this.camera.place(scene.shown(held), anchor.point, anchor.zoom);
+    else if (selectedNode !== NO_NODE) this.camera.reveal([scene.shown(selectedNode)]);
+    else if (frame.focus) this.camera.follow(frame.focus);
+    this.#graph.clear();
+    this.#resize();
+  }
+
+  #resize() {
+    if (!this.camera) return;
+    this.camera.resize(this.#size());
+    this.#graph.resize();
+    this.#overview.prepare(this.camera.geometry, this.palette);
+    this.#draw();
+  }
+
+  #restyle() {
+    this.palette = readPalette();
+    this.#graph.restyle(this.palette);
+    this.#resize();
+  }
+
+  #followStep() {
+    const { scene, frame } = this.player;
+    const [nearby] = frame.step.also;
+    const box = frame.focus ?? (nearby === undefined ? null : scene.shown(nearby));
+    const evidence = frame.step.spotlight?.nodes ?? [];
+    if (box) this.camera.follow(box);
+    this.#reveal(this.camera.projection.far || !evidence.length ? [] : [frame.step.node, ...evidence]);
+  }
+
+  /** What the selection's details point at: their spotlight, or else the selected group. */
+  #evidence() {
+    const { scene, details, selection, selectedNode } = this.player;
+    const spotlight = details?.spotlight;
+    const named = [selection, ...(spotlight?.bands ?? [])];
+    const band = scene.finalBands.find((candidate) => named.includes(candidate.selection));
+    const ends = band ? [scene.members[band.high - 1], scene.members[band.low]] : [];
+    return [selectedNode, ...(spotlight?.nodes ?? []), ...ends];
+  }
+
+  #reveal(nodes) {
+    const boxes = nodes.filter((node) => node !== NO_NODE).map((node) => this.player.scene.shown(node));
+    if (boxes.length) this.camera.reveal(boxes);
+    this.#draw();
+  }
+
+  #draw() {
+    const { size, projection } = this.camera;
+    const picture = compose(this.player, this.camera);
+    const below = new Brush(byId("underlay"), size, this.palette);
+    const above = new Brush(byId("overlay"), size, this.palette);
+    drawLaneLines(below, picture);
+    if (projection.far) {
+      drawFar(below, picture);
+    } else {
+      drawBands(below, picture);
+      drawBadges(above, picture);
+      drawChips(above, picture);
+      drawEvidence(above, picture);
+    }
+    drawMargins(above, picture);
+    this.#graph.draw(picture);
+    this.#overview.draw(picture, this.palette);
+    this.picture = picture;
+    this.player.emit("draw", picture);
+  }
+}

@@ -1,0 +1,197 @@
+// The player owns the cursor: the step, the selection, the open tab and the breakpoints.
+// The parts of the page listen to it, and it asks a backend (a server, or the exported page's own
+// data) for whatever the scene does not hold.
+
+import { hitTest, sameBreakpoint } from "./state/breakpoints.js";
+import { Frame } from "./state/frame.js";
+import { NO_NODE, readSpotlight } from "./state/scene.js";
+import { seek } from "./state/seek.js";
+
+const SETTLE_MS = 150;
+const PLAY_MS = 350;
+/** The parts of a link that lead to another run. */
+const OTHER_RUN = ["set", "open", "settings"];
+
+export class Player {
+  scene = null;
+  page = null;
+  frame = null;
+  selection = "";
+  /** {selection, html, spotlight} for the selection or, where the view asks, the step's node. */
+  details = null;
+  /** Whether the selection changed more recently than the step. */
+  selectionLeads = false;
+  tab = "";
+  breakpoints = [];
+  notes = [];
+
+  #listeners = new Map();
+  #settling = 0;
+  #playing = 0;
+  #detailsAsked = 0;
+
+  constructor(backend) {
+    this.backend = backend;
+  }
+
+  /** Events: load, step, select, details, settle, tab, breakpoints, play; and from the parts of the
+   * page: notes, action, theme, dock, view, draw. */
+  on(events, listener) {
+    for (const event of events.split(" ")) {
+      this.#listeners.set(event, [...(this.#listeners.get(event) ?? []), listener]);
+    }
+  }
+
+  emit(event, detail = {}) {
+    for (const listener of this.#listeners.get(event) ?? []) listener(detail);
+  }
+
+  get step() {
+    return this.frame.number;
+  }
+
+  get selectedNode() {
+    return this.scene.nodeOf(this.selection);
+  }
+
+  get isPlaying() {
+    return this.#playing !== 0;
+  }
+
+  get spotlight() {
+    const chosen = this.selectionLeads ? this.details?.spotlight : null;
+    return chosen ?? this.frame.step.spotlight;
+  }
+
+  /** Show a run. What `place` leaves open, the view's opening decides. */
+  load(scene, page, place) {
+    this.pause();
+    const { opening } = page;
+    Object.assign(this, { scene, page, notes: page.notes, details: null });
+    this.frame = new Frame(scene, this.#within(place.step ?? opening.step));
+    const isOpening = this.step === this.#within(opening.step);
+    this.selection = place.selection ?? (isOpening ? opening.selection : "");
+    this.selectionLeads = Boolean(this.selection);
+    this.tab = place.tab ?? page.tabs[0].key;
+    this.breakpoints = place.breakpoints ?? [];
+    this.emit("load", place);
+    this.#fetchDetails({ reveal: Boolean(place.reveal) });
+    this.emit("settle");
+  }
+
+  goTo(number) {
+    const step = this.#within(number);
+    // What was selected about the result would be out of place beside an earlier state.
+    const leavesSelection = this.selection && this.selectedNode === NO_NODE;
+    if (leavesSelection && step !== this.step) {
+      this.selection = "";
+      this.details = null;
+      this.emit("select");
+    }
+    if (step !== this.step) this.selectionLeads = false;
+    this.frame = new Frame(this.scene, step);
+    this.emit("step");
+    this.#settleSoon();
+  }
+
+  stepBy(amount) {
+    this.goTo(Math.max(0, this.step + amount));
+  }
+
+  select(selection) {
+    this.selection = selection;
+    this.selectionLeads = Boolean(selection);
+    this.details = null;
+    this.emit("select");
+    this.#fetchDetails({ reveal: true });
+    this.#settleSoon();
+  }
+
+  openTab(key) {
+    this.tab = key;
+    this.emit("tab");
+    this.#settleSoon();
+  }
+
+  /** Follow a link, whose parts skviz/views/base.py lists. */
+  follow(link) {
+    this.pause();
+    if (OTHER_RUN.some((part) => link[part] !== undefined)) {
+      if (this.backend.isLive) this.backend.navigate(link);
+      return;
+    }
+    if (link.tab !== undefined) this.openTab(link.tab);
+    if (link.step !== undefined) this.goTo(link.step);
+    if (link.node !== undefined) this.select(this.scene.selectionOf(link.node));
+    else if (link.select !== undefined) this.select(link.select);
+  }
+
+  hasBreakpoint(breakpoint) {
+    return this.breakpoints.some((other) => sameBreakpoint(breakpoint, other));
+  }
+
+  toggleBreakpoint(breakpoint) {
+    const others = this.breakpoints.filter((other) => !sameBreakpoint(breakpoint, other));
+    this.breakpoints = this.hasBreakpoint(breakpoint) ? others : [...others, breakpoint];
+    this.emit("breakpoints");
+    this.#settleSoon();
+  }
+
+  /** Run to the next breakpoint in that direction or, as debuggers do, to the end. */
+  continue(direction) {
+    const hit = seek(this.scene, this.step, direction, hitTest(this.scene, this.breakpoints));
+    this.goTo(hit ?? (direction > 0 ? this.scene.lastStep : 0));
+  }
+
+  play() {
+    if (this.step === this.scene.lastStep) this.goTo(0);
+    this.#playing = setInterval(() => {
+      this.stepBy(1);
+      const isHit = hitTest(this.scene, this.breakpoints)(this.frame.step);
+      if (isHit || this.step === this.scene.lastStep) this.pause();
+    }, PLAY_MS);
+    this.emit("play");
+  }
+
+  pause() {
+    if (!this.isPlaying) return;
+    clearInterval(this.#playing);
+    this.#playing = 0;
+    this.emit("play");
+  }
+
+  /** Fetch the details again, because background work may have changed them. */
+  refreshDetails() {
+    return this.#fetchDetails({ reveal: false });
+  }
+
+  /** A negative number counts from the end. */
+  #within(number) {
+    const { lastStep } = this.scene;
+    return Math.max(0, Math.min(number < 0 ? lastStep + 1 + number : number, lastStep));
+  }
+
+  #settleSoon() {
+    clearTimeout(this.#settling);
+    this.#settling = setTimeout(() => {
+      const isStale = !this.selection && this.#subject() !== (this.details?.selection ?? "");
+      if (isStale) this.refreshDetails();
+      this.emit("settle");
+    }, SETTLE_MS);
+  }
+
+  #subject() {
+    const { node } = this.frame.step;
+    const followsStep = this.page.opening.details_follow_step && node !== NO_NODE;
+    return this.selection || (followsStep ? this.scene.selectionOf(node) : "");
+  }
+
+  async #fetchDetails({ reveal }) {
+    const asked = ++this.#detailsAsked;
+    const selection = this.#subject();
+    const found = selection ? await this.backend.details(selection) : null;
+    if (asked !== this.#detailsAsked || selection !== this.#subject()) return;
+    this.details = found && { selection, html: found.html, spotlight: readSpotlight(found.spotlight) };
+    this.emit("details", { reveal });
+  }
+}

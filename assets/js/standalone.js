@@ -1,0 +1,37 @@
+// The exported page: the same player, on answers that were worked out in advance.
+
+import { Scene } from "./state/scene.js";
+import { keepPlaceInAddress, placeToOpen } from "./ui/address.js";
+import { byId, commandButton, download } from "./ui/dom.js";
+import { assemble } from "./workbench.js";
+
+function embedded(id) {
+  const text = atob(byId(id).textContent);
+  const bytes = new Uint8Array(text.length);
+  for (let place = 0; place < text.length; place += 1) bytes[place] = text.charCodeAt(place);
+  return new Blob([bytes]);
+}
+
+const data = await new Response(embedded("data").stream().pipeThrough(new DecompressionStream("gzip"))).json();
+
+const graph = window.React.createElement(window.dash_cytoscape.Cytoscape, { ...data.graph, setProps() {} });
+window.ReactDOM.createRoot(byId("graph-holder")).render(graph);
+
+const { player, stage } = await assemble({
+  backend: {
+    isLive: false,
+    details: async (selection) => (Object.hasOwn(data.details, selection) ? data.details[selection] : null),
+    tab: async (key) => data.tabs[key],
+    plotly: async () => window.Plotly,
+    showTable() {},
+  },
+  commands: { saveSession: { run: () => download(embedded("session"), `${data.page.fileStem}.skviz`) } },
+  buttons: [
+    commandButton("saveSession", "Save the session, to open it in skviz and try changes", "Save session"),
+    commandButton("savePicture", "Save a picture of the canvas", "PNG"),
+  ],
+  isCovered: () => false,
+  uncover: () => false,
+});
+keepPlaceInAddress(player, stage, () => true);
+player.load(new Scene(data.scene), data.page, placeToOpen(data.page));

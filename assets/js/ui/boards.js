@@ -1,0 +1,76 @@
+// A board at the current step, as a table, with why each contender lost.
+
+import { whyLost } from "../state/frontier.js";
+import { thousands } from "../state/words.js";
+import { element, kicker, sentence, tags } from "./dom.js";
+
+const FOLDED_ROWS = 6;
+const COMPARED = 3;
+const EXPLAINED = 2;
+const NUMBER = /^[-−]?[\d,.]+( ?[kMG]?i?B|%)?$/;
+
+function cellsOf(scene, { board, phrase }) {
+  return scene.words.cells(phrase).slice(0, board.columns.length);
+}
+
+export function listTable(frame, { board, entries }) {
+  const rows = entries.map(({ row }) => {
+    const isCurrent = frame.focus && row.node === frame.step.node;
+    const cells = cellsOf(frame.scene, row).map((pieces) => element("td", {}, sentence(pieces)));
+    return element(`tr.${isCurrent ? "current" : ""}.${row.look && `is-${row.look}`}`, {}, cells);
+  });
+  const headings = board.columns.map((column) => element("th", {}, column));
+  headings.forEach((heading, column) => {
+    const cells = rows.map((row) => row.children[column]).filter(Boolean);
+    const isNumeric = column > 0 && cells.every((cell) => NUMBER.test(cell.textContent));
+    if (isNumeric) for (const cell of [heading, ...cells]) cell.classList.add("number");
+  });
+  return element("table.list", {}, element("tr", {}, headings), rows);
+}
+
+/** A column for each contender, and a row for each criterion, in the order of comparing. */
+function comparisonTable(frame, { board, entries, decided }) {
+  const { scene } = frame;
+  const shown = entries.slice(0, COMPARED);
+  const headings = shown.map(({ row }, place) => {
+    const rank = decided && element(`span.rank.${place ? "" : "first"}`, {}, String(place + 1));
+    return element("th", {}, rank, element("a", { href: "#", "data-node": row.node }, scene.boxes[row.node].name));
+  });
+  const cells = shown.map(({ row }) => cellsOf(scene, row));
+  const rows = board.columns.map((column, part) => {
+    const isDeciding = shown.some((entry) => entry.lostOn === part);
+    const values = shown.map((entry, place) => {
+      const verdict = entry.lostOn === part ? "problem" : isDeciding && place === 0 ? "good" : "";
+      const sign = { problem: "✕ ", good: "✓ " }[verdict];
+      return element(`td.${verdict}`, {}, sign, sentence(cells[place][part]));
+    });
+    return element(`tr.${isDeciding ? "deciding" : ""}`, {}, element("td", {}, column), values);
+  });
+  const corner = element("th", {}, "Compared in order");
+  return element("table.list.comparison", {}, element("tr", {}, corner, headings), rows);
+}
+
+function reasons({ scene }, result, entries) {
+  return entries.map((entry) => {
+    const why = whyLost(result, entry);
+    if (!why) return null;
+    const [, reason, code] = scene.words.cells(why);
+    const question = element("b", {}, `Why not ${scene.boxes[entry.row.node].name}? `);
+    return element("div.card.why", {}, question, sentence(reason), " ", code && tags(sentence(code).join("")));
+  });
+}
+
+export function boardSection(frame, brief, isUnfolded, toggle) {
+  const { board, total } = brief;
+  const isComparison = board.layout === "comparison";
+  const result = isUnfolded ? frame.inFull(board) : { ...brief, entries: brief.entries.slice(0, FOLDED_ROWS) };
+  const table = isComparison ? comparisonTable(frame, result) : listTable(frame, result);
+  const explained = isUnfolded || isComparison ? result.entries : result.entries.slice(0, 1 + EXPLAINED);
+  const hidden = total - result.entries.length;
+  const label = isUnfolded ? `Show fewer${hidden ? ` (${thousands(hidden)} are not listed)` : ""}` : `${thousands(hidden)} more`;
+  const canFold = total > FOLDED_ROWS || (result.decided && explained.length < total);
+  const more = canFold && element("a.more", { href: "#", onclick: toggle }, hidden || isUnfolded ? label : "Why not the others?");
+  const count = [board.hint, thousands(total)].filter(Boolean).join(", ");
+  const attributes = { "data-testid": board.criteria.length ? "frontier" : "board" };
+  return element("section", attributes, kicker(board.title, count), table, reasons(frame, result, explained), more);
+}

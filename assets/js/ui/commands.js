@@ -1,0 +1,98 @@
+// Everything that a key or a button can do to a run. `keys` are KeyboardEvent.key, letters in upper
+// case when Shift is held.
+
+import { NO_NODE, STOP } from "../state/scene.js";
+import { seekPhase, seekStop } from "../state/seek.js";
+import { byId, download } from "./dom.js";
+import { currentTarget, editNote, toggleBookmark } from "./notes.js";
+import { notify } from "./notices.js";
+
+const ZOOM_STEP = 1.5;
+const PAN_SHARE = 0.25;
+
+function stepping(player) {
+  const toStop = (direction, stop) => () => {
+    const found = seekStop(player.scene, player.step, direction, stop);
+    const name = stop === STOP.choice ? "real choice" : player.scene.names.break;
+    if (found === null) notify("brief", `There is no ${direction > 0 ? "later" : "earlier"} ${name}.`);
+    else player.goTo(found);
+  };
+  const toPhase = (direction) => () => player.goTo(seekPhase(player.scene, player.step, direction));
+  const moves = {
+    back: { keys: ["ArrowLeft"], help: "one step back", run: () => player.stepBy(-1) },
+    forward: { keys: ["ArrowRight"], help: "one step forwards", run: () => player.stepBy(1) },
+    first: { keys: ["Home"], help: "the first step", run: () => player.goTo(0) },
+    last: { keys: ["End"], help: "the result", run: () => player.goTo(-1) },
+    nextChoice: { keys: ["c"], help: "the next real choice", run: toStop(1, STOP.choice) },
+    previousChoice: { keys: ["C"], help: "the previous real choice", run: toStop(-1, STOP.choice) },
+    nextBreak: { keys: ["]"], help: "the next {break}", run: toStop(1, STOP.break) },
+    previousBreak: { keys: ["["], help: "the previous {break}", run: toStop(-1, STOP.break) },
+    nextPhase: { keys: ["n", "N"], help: "the next {phase}", run: toPhase(1) },
+    previousPhase: { keys: ["b", "B"], help: "the previous {phase}", run: toPhase(-1) },
+    continue: { keys: ["."], help: "continue to a breakpoint", run: () => player.continue(1) },
+    reverseContinue: { keys: [","], help: "reverse continue", run: () => player.continue(-1) },
+  };
+  const pausing = Object.entries(moves).map(([name, move]) => {
+    const run = () => {
+      player.pause();
+      move.run();
+    };
+    return [name, { ...move, run }];
+  });
+  const play = { keys: [" "], help: "play or pause", run: () => (player.isPlaying ? player.pause() : player.play()) };
+  return { ...Object.fromEntries(pausing), play };
+}
+
+function looking(stage, dock) {
+  const zoom = (factor) => () => stage.move((camera) => camera.zoomBy(factor));
+  const pan = (across, down) => () => {
+    stage.move((camera) => camera.panBy(across * PAN_SHARE * camera.size.width, down * PAN_SHARE * camera.size.height));
+  };
+  const nextTab = (direction) => () => {
+    const keys = dock.tabs.map((tab) => tab.key);
+    dock.player.openTab(keys.at((keys.indexOf(dock.player.tab) + direction) % keys.length));
+  };
+  return {
+    zoomIn: { keys: ["w", "W"], help: "zoom in (or Ctrl and the wheel)", run: zoom(ZOOM_STEP) },
+    zoomOut: { keys: ["s", "S"], help: "zoom out", run: zoom(1 / ZOOM_STEP) },
+    panLeft: { keys: ["a", "A"], help: "pan left (or drag)", run: pan(-1, 0) },
+    panRight: { keys: ["d", "D"], help: "pan right", run: pan(1, 0) },
+    panUp: { keys: ["ArrowUp"], help: "pan up", run: pan(0, -1) },
+    panDown: { keys: ["ArrowDown"], help: "pan down", run: pan(0, 1) },
+    fit: { keys: ["f", "F"], help: "fit the whole model", run: () => stage.move((camera) => camera.fit()) },
+    dock: { keys: ["q", "Q"], help: "fold or unfold the dock", run: () => dock.toggle() },
+    nextTab: { keys: ["e"], help: "the dock's next tab", run: nextTab(1) },
+    previousTab: { keys: ["E"], help: "the dock's previous tab", run: nextTab(-1) },
+    savePicture: { run: async () => download(await stage.snapshot(), `skviz-step-${stage.player.step}.png`) },
+  };
+}
+
+function marking(player, stage) {
+  const subject = () => (player.selectedNode === NO_NODE ? player.frame.step.node : player.selectedNode);
+  const selectAlong = (direction) => () => {
+    const { geometry, projection } = stage.camera;
+    const from = subject() === NO_NODE ? projection.boxes[0] : player.scene.shown(subject());
+    const place = geometry.boxes.indexOf(from) + (player.selectedNode === NO_NODE ? 0 : direction);
+    const box = geometry.boxes[Math.max(0, place)];
+    if (box) player.follow({ node: box.index });
+  };
+  const toggleBreakpoint = () => {
+    if (subject() !== NO_NODE) player.toggleBreakpoint({ kind: "node", value: player.scene.boxes[subject()].key });
+  };
+  const noting = {
+    bookmark: { keys: ["m"], help: "bookmark the step or the node", run: () => toggleBookmark(player, currentTarget(player)) },
+    note: { keys: ["M"], help: "write a note on it", run: () => editNote(player, currentTarget(player)) },
+  };
+  return {
+    search: { keys: ["/"], help: "search", run: () => byId("search").querySelector("input").select() },
+    nextNode: { keys: ["j", "J"], help: "select the step's node, then the next", run: selectAlong(1) },
+    previousNode: { keys: ["k", "K"], help: "select the previous node", run: selectAlong(-1) },
+    breakpoint: { keys: ["x", "X"], help: "break on that node", run: toggleBreakpoint },
+    ...(player.backend.isLive ? noting : {}),
+  };
+}
+
+/** By the heading under which the help lists them. */
+export function runCommands(player, stage, dock) {
+  return { Step: stepping(player), Look: looking(stage, dock), Select: marking(player, stage) };
+}

@@ -1,0 +1,95 @@
+// Bookmarks and notes on steps and nodes. A bookmark is a note without text.
+
+import { NO_NODE } from "../state/scene.js";
+import { plain } from "../state/words.js";
+import { byId, dialog, element, fill, link } from "./dom.js";
+
+const LONGEST_NOTE = 20_000;
+
+function variantFor(player, target) {
+  return player.page.variants[target.split(":")[0]];
+}
+
+function noteOn(player, target) {
+  return player.notes.find((note) => note.target === target && note.variant === variantFor(player, target));
+}
+
+async function save(player, note, method) {
+  player.notes = await player.backend.saveNote(note, method);
+  player.emit("notes");
+}
+
+/** The selected node, or else the step. */
+export function currentTarget(player) {
+  return player.selectionLeads && player.selectedNode !== NO_NODE ? player.selection : `step:${player.step}`;
+}
+
+export function toggleBookmark(player, target) {
+  const note = noteOn(player, target);
+  // One key press must not lose what someone wrote.
+  if (note?.text) return editNote(player, target);
+  return save(player, { target, variant: variantFor(player, target) }, note ? "DELETE" : "PUT");
+}
+
+export function editNote(player, target, note = noteOn(player, target)) {
+  const place = { target, variant: note?.variant ?? variantFor(player, target) };
+  const text = element("textarea", { rows: 6, maxlength: LONGEST_NOTE, "aria-label": "Note" }, note?.text);
+  const finish = (method) => async () => {
+    await save(player, { ...place, text: text.value }, method);
+    box.close();
+  };
+  const buttons = [
+    element("button.button.primary", { onclick: finish("PUT") }, "Save"),
+    element("button.button", { onclick: () => box.close() }, "Cancel"),
+    note && element("button.button", { onclick: finish("DELETE") }, "Remove"),
+  ];
+  const heading = element("h2", {}, `Note on ${nameOf(player, place)}`);
+  const box = dialog("note-editor", element("div", {}, heading, text, element("div.buttons", {}, buttons)));
+  text.addEventListener("keydown", (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && finish("PUT")());
+}
+
+export function noteTools(player, target, ...others) {
+  const note = noteOn(player, target);
+  const tool = (label, action) => element("a.needs-server", { href: "#", onclick: () => action(player, target) }, label);
+  const tools = [
+    !note?.text && tool(note ? "★ Bookmarked" : "☆ Bookmark", toggleBookmark),
+    tool(note?.text ? "Edit note" : "Add note", editNote),
+  ];
+  return [note?.text && element("p.note", {}, note.text), element("div.tools", {}, others, tools)];
+}
+
+function isCurrent(player, note) {
+  return note.variant === variantFor(player, note.target);
+}
+
+function nameOf(player, note) {
+  const node = isCurrent(player, note) ? player.scene.nodeOf(note.target) : NO_NODE;
+  return node === NO_NODE ? note.target.replace(":", " ") : player.scene.boxes[node].name;
+}
+
+function noteRow(player, note) {
+  const { scene } = player;
+  const step = note.target.startsWith("step:") ? Number(note.target.slice("step:".length)) : undefined;
+  const target = step === undefined ? { select: note.target } : { step };
+  const here = isCurrent(player, note);
+  const elsewhere = here ? {} : { settings: note.variant };
+  const about = here && scene.steps[step] ? plain(scene.words.cells(scene.steps[step].phrase)[1]) : "";
+  const other = here ? "" : `under other settings: ${decodeURIComponent(note.variant) || "as recorded"}`;
+  const edit = element("a.needs-server", { href: "#", onclick: () => editNote(player, note.target, note) }, "Edit");
+  return element(
+    "tr",
+    {},
+    element("td.nowrap", {}, link({ ...target, ...elsewhere }, `★ ${nameOf(player, note)}`)),
+    element("td.muted", {}, about, other),
+    element("td.note-text", {}, note.text),
+    element("td.number", {}, edit),
+  );
+}
+
+export function mountNotes(player) {
+  player.on("load notes", () => {
+    const rows = player.notes.map((note) => noteRow(player, note));
+    const empty = element("p.empty", {}, "No bookmarks yet. M bookmarks the step or the selected node, and Shift+M adds a note.");
+    fill(byId("notes"), rows.length ? element("table.list.wide", {}, rows) : empty);
+  });
+}

@@ -1,0 +1,37 @@
+// Messages that float over the page, and leave what is open as it is.
+
+import { byId, element, fill } from "./dom.js";
+
+const BRIEF_MS = 2500;
+
+/** Kinds: `error` and `info` stay until dismissed; `brief` fades; `progress` is closed by its owner. */
+export function notify(kind, ...children) {
+  const body = element("div", {}, children);
+  const close = () => notice.remove();
+  const isLasting = kind === "error" || kind === "info";
+  const dismiss = isLasting && element("button.dismiss", { onclick: close, "aria-label": "Dismiss" }, "✕");
+  const notice = element(`div.notice.${kind}`, { role: kind === "error" && "alert", "data-testid": kind }, body, dismiss);
+  if (kind === "error") dismissNotices("error");
+  // A slow first load reports its progress before Dash has made the layout.
+  byId("notices")?.append(notice);
+  const update = (text) => {
+    fill(body, text);
+    if (!notice.isConnected) byId("notices")?.append(notice);
+  };
+  if (kind === "brief") setTimeout(close, BRIEF_MS);
+  return { body, close, update };
+}
+
+/** Whether there was any to dismiss. */
+export function dismissNotices(...kinds) {
+  const found = kinds.flatMap((kind) => [...byId("notices").querySelectorAll(`.${kind}`)]);
+  for (const notice of found) notice.remove();
+  return found.length > 0;
+}
+
+export async function copyText(text) {
+  // Browsers offer the clipboard only to localhost and https.
+  if (!navigator.clipboard) return notify("info", "Copy this: ", element("code.selectable", {}, text));
+  await navigator.clipboard.writeText(text);
+  return notify("brief", "Copied.");
+}

@@ -1,0 +1,1 @@
+"""The web app. The server holds only caches; what a tab shows lives in its address."""

@@ -1,0 +1,154 @@
+"""The routes that the player calls. Most take the run's address in the parameter `address`.
+
+Whatever changes something uses PUT or DELETE, which a page of another origin cannot send.
+"""
+
+from contextlib import ExitStack
+from typing import Any, TypeVar
+
+import msgspec
+from flask import Blueprint, Response, g, request, send_file
+from msgspec import Struct
+
+from skviz.app import chrome
+from skviz.app.library import Address, Library
+from skviz.app.uploads import Uploads
+from skviz.errors import MissingSettingsError, SkvizError, UsageError
+from skviz.export import Extras, export, format_named
+from skviz.export.bundles import plotly_path
+from skviz.options import Kind
+from skviz.progress import Progress, watched
+from skviz.session import Note, Place
+from skviz.views.opened import Opened
+from skviz.views.page import page_data, tab_content, to_json
+
+T = TypeVar("T")
+
+REFUSED = 422
+JOB_HEADER = "X-Skviz-Job"
+
+
+class ExportRequest(Struct):
+    suffix: str
+    place: Place
+    anonymise: bool = False
+    table: str | None = None
+
+
+class Api:
+    def __init__(self, library: Library, uploads: Uploads) -> None:
+        self._library = library
+        self._uploads = uploads
+        self._jobs: dict[str, Progress] = {}
+
+    def blueprint(self) -> Blueprint:
+        routes = Blueprint("api", __name__, url_prefix="/api")
+        routes.get("/start")(self.start)
+        routes.get("/page")(self.page)
+        routes.get("/scene")(self.scene)
+        routes.get("/details")(self.details)
+        routes.get("/tab")(self.tab)
+        routes.get("/progress/<job>")(self.progress)
+        routes.get("/plotly.js")(self.plotly)
+        routes.put("/action/<action>")(self.act)
+        routes.route("/notes", methods=["PUT", "DELETE"])(self.notes)
+        routes.put("/draft")(self.draft)
+        routes.put("/export")(self.export)
+        routes.put("/upload/<batch>/file")(self.receive)
+        routes.put("/upload/<batch>")(self.finish)
+        routes.before_request(self._watch)
+        routes.teardown_request(lambda _: g.watching.close())
+        routes.errorhandler(SkvizError)(_refuse)
+        return routes
+
+    def start(self) -> Response:
+        return _json(chrome.start_screen(self._library))
+
+    def page(self) -> Response:
+        address, opened = self._address(), self._opened()
+        kept = self._library.load(address.dump_id).notebook.read()
+        page = page_data(opened, opened.saved_place, kept.notes)
+        page |= chrome.header(self._library, address, opened)
+        page["hasEdits"] = any(
+            option.kind is Kind.LIST and option.name in address.settings
+            for option in opened.entry.engine.options
+        )
+        if kept.draft and not page["hasEdits"]:
+            page["draft"] = chrome.draft_offer(address, kept.draft)
+        return _json(page)
+
+    def scene(self) -> Response:
+        content = self._library.scene(self._address())
+        return Response(content, mimetype="application/json", headers={"Content-Encoding": "gzip"})
+
+    def details(self) -> Response:
+        return _json(self._opened().run.details(request.args.get("selection", "")))
+
+    def tab(self) -> Response:
+        tab = self._opened().tab(request.args.get("tab", ""))
+        return _json(tab_content(tab, request.args.get("selection", "")))
+
+    def progress(self, job: str) -> Response:
+        return _json(self._jobs.get(job, Progress()).describe())
+
+    def plotly(self) -> Response:
+        return send_file(plotly_path(), max_age=3600)
+
+    def act(self, action: str) -> Response:
+        self._opened().run.act(action)
+        return _json(None)
+
+    def notes(self) -> Response:
+        notebook = self._library.load(self._address().dump_id).notebook
+        change = notebook.put if request.method == "PUT" else notebook.remove
+        return _json(change(_body(Note)))
+
+    def draft(self) -> Response:
+        address = self._address()
+        self._library.load(address.dump_id).notebook.keep_draft(address.settings)
+        return _json(None)
+
+    def export(self) -> Response:
+        asked = _body(ExportRequest)
+        notes = self._library.load(self._address().dump_id).notebook.read().notes
+        extras = Extras(asked.place, notes, asked.table)
+        content = export(self._opened(), format_named(asked.suffix), extras, asked.anonymise)
+        return Response(content, mimetype="application/octet-stream")
+
+    def receive(self, batch: str) -> Response:
+        name = request.args.get("name", "")
+        self._uploads.receive(batch, name, request.stream, request.content_length or 0)
+        return _json(None)
+
+    def finish(self, batch: str) -> Response:
+        return _json(self._library.address_for(self._uploads.finish(batch)))
+
+    def _address(self) -> Address:
+        return self._library.parse(request.args.get("address", ""))
+
+    def _opened(self) -> Opened:
+        return self._library.open(self._address())
+
+    def _watch(self) -> None:
+        g.watching = ExitStack()
+        if job := request.headers.get(JOB_HEADER):
+            self._jobs[job] = Progress()
+            g.watching.callback(self._jobs.pop, job, None)
+            g.watching.enter_context(watched(self._jobs[job]))
+
+
+def _json(data: Any, status: int = 200) -> Response:
+    headers = {"Cache-Control": "no-store"}
+    return Response(to_json(data), status, headers, "application/json")
+
+
+def _body(shape: type[T]) -> T:
+    try:
+        return msgspec.json.decode(request.get_data(), type=shape)
+    except msgspec.DecodeError as fault:
+        raise UsageError(f"that cannot be saved: {fault}") from fault
+
+
+def _refuse(refusal: SkvizError) -> Response:
+    missing = refusal.names if isinstance(refusal, MissingSettingsError) else ()
+    return _json({"message": str(refusal), "missing": missing}, REFUSED)

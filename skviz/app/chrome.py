@@ -1,0 +1,61 @@
+"""The parts of the page that are about dumps rather than about a run: header and start screen."""
+
+from typing import Any
+
+from skviz.app.library import SAMPLE, Address, Library, join_address
+from skviz.app.uploads import wanted_pattern
+from skviz.engines import ENGINE_NAMES
+from skviz.export import FORMATS
+from skviz.options import Settings
+from skviz.samples import samples_of
+from skviz.views.base import view_named
+from skviz.views.opened import Opened
+from skviz.views.panels import render
+
+
+def header(library: Library, address: Address, opened: Opened) -> dict[str, Any]:
+    entry, engine = opened.entry, opened.entry.engine
+    others = [
+        (library.address_of(dump_id), other)
+        for dump_id, other in list(library.entries.items())
+        if other.engine is engine and dump_id != address.dump_id
+    ]
+    comparable = [(target, f"{other.source_name} / {other.label}") for target, other in others]
+    comparable += [
+        (join_address(SAMPLE + sample.name, {}), f"sample {sample.name}")
+        for sample in samples_of(engine.name)
+        if SAMPLE + sample.name not in (address.dump_id, *library.entries)
+    ]
+    graph_choices = {control.option for control in opened.controls if control.changes_graph}
+    unchanged = {name: value for name, value in address.settings.items() if name in graph_choices}
+    if unchanged != address.settings:
+        comparable.insert(0, (join_address(address.dump_id, unchanged), "this dump as recorded"))
+    crumbs = render(
+        "templates/crumbs.html",
+        name=entry.source_name,
+        place="" if entry.label in (entry.source_name, ".") else entry.label,
+        kind=view_named(engine.name).title,
+        others=others,
+    )
+    menus = render(
+        "templates/menus.html",
+        engine=engine,
+        comparable=comparable,
+        formats=FORMATS,
+        tables=[tab for tab in opened.tabs() if tab.table],
+    )
+    return {"crumbs": crumbs, "size": opened.run.size(), "menus": menus}
+
+
+def draft_offer(address: Address, draft: Settings) -> str:
+    target = join_address(address.dump_id, draft)
+    return render("templates/draft.html", address=target, draft=draft)
+
+
+def start_screen(library: Library) -> dict[str, Any]:
+    engines = [{"view": view_named(name), "samples": samples_of(name)} for name in ENGINE_NAMES]
+    listed = [
+        (library.address_of(dump_id), entry) for dump_id, entry in list(library.entries.items())
+    ]
+    html = render("templates/start.html", engines=engines, listed=listed, sample_prefix=SAMPLE)
+    return {"html": html, "wanted": wanted_pattern()}

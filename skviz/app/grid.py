@@ -1,0 +1,54 @@
+"""A view's table as a sortable, filterable grid."""
+
+from typing import TYPE_CHECKING, Any
+
+import dash_ag_grid
+from dash.development.base_component import Component
+
+from skviz.views.base import LINK_COLUMN
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+ROW_HEIGHT = 28
+SAMPLED_ROWS = 200
+CHARACTER_WIDTH = 7
+HEADING_EXTRAS = 52
+CELL_PADDING = 26
+WIDEST_FIXED_COLUMN = 230
+
+
+def grid(table: "pd.DataFrame", key: str) -> Component:
+    headings = [name for name in table.columns if name != LINK_COLUMN]
+    # The grid would read a dot in a field's name as a path.
+    fields = {heading: f"c{index}" for index, heading in enumerate(headings)}
+    plain = table.rename(columns=fields).astype(object)
+    component: Component = dash_ag_grid.AgGrid(
+        id={"table": key},
+        rowData=plain.where(plain.notna(), None).to_dict("records"),
+        columnDefs=[_column(table[heading], heading, fields[heading]) for heading in headings],
+        defaultColDef={"sortable": True, "filter": True, "resizable": True},
+        dashGridOptions={
+            "rowHeight": ROW_HEIGHT,
+            "headerHeight": ROW_HEIGHT,
+            "rowSelection": {
+                "mode": "singleRow",
+                "checkboxes": False,
+                "enableClickSelection": True,
+            },
+            "animateRows": False,
+        },
+        style={"height": "100%"},
+    )
+    return component
+
+
+def _column(values: "pd.Series[Any]", heading: str, field: str) -> dict[str, Any]:
+    longest = max((len(str(value)) for value in values.head(SAMPLED_ROWS)), default=0)
+    least = CHARACTER_WIDTH * len(heading) + HEADING_EXTRAS
+    width = max(least, CHARACTER_WIDTH * longest + CELL_PADDING)
+    column = {"field": field, "headerName": heading, "tooltipField": field, "flex": width}
+    column["minWidth"] = min(width, max(least, WIDEST_FIXED_COLUMN))
+    if values.dtype.kind in "iuf":
+        column["filter"] = "agNumberColumnFilter"
+    return column

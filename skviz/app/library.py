@@ -1,0 +1,178 @@
+"""The dumps that a browser may open, and the runs made of them.
+
+An *address* is a query string: `dump=<id>`, the settings, and perhaps `versus=<another address>`.
+A browser never names a path, so it can open only what was added here.
+"""
+
+import gzip
+import hashlib
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+from urllib.parse import parse_qs, urlencode
+
+import msgspec
+
+from skviz.app.cache import Cache
+from skviz.entries import Entry, find_entries, find_entry
+from skviz.errors import UsageError
+from skviz.notebook import Notebook
+from skviz.options import Kind, Settings, parse_settings
+from skviz.progress import stage
+from skviz.samples import sample_path
+from skviz.views.base import view_named
+from skviz.views.opened import Opened, as_query
+
+CACHED_DUMPS = 4
+CACHED_RUNS = 6
+SAMPLE = "sample-"
+NOT_OPEN = "this dump is not open in this server; drop it here, or start `skviz PATH` again"
+
+
+@dataclass(frozen=True)
+class _Loaded:
+    dump: Any
+    prepared: Any
+    notebook: Notebook
+
+
+def join_address(dump_id: str, settings: Settings, versus: str = "") -> str:
+    parts = [urlencode({"dump": dump_id}), as_query(settings)]
+    parts.append(urlencode({"versus": versus}) if versus else "")
+    return "&".join(filter(None, parts))
+
+
+@dataclass(frozen=True)
+class Address:
+    dump_id: str
+    settings: Settings
+    versus: str
+
+    @property
+    def alone(self) -> str:
+        """Without the comparison, spelled in one way only."""
+        return join_address(self.dump_id, self.settings)
+
+
+class Library:
+    def __init__(self) -> None:
+        self.entries: dict[str, Entry[Any]] = {}
+        """Those named on the command line or uploaded, by id."""
+        self.home = ""
+        """The address that a bare page opens, if any."""
+        self._loaded: Cache[_Loaded] = Cache(CACHED_DUMPS)
+        self._runs: Cache[Opened] = Cache(CACHED_RUNS, lambda opened: opened.run.act("cancel"))
+        self._pairs: Cache[Opened] = Cache(2)
+        self._scenes: Cache[bytes] = Cache(CACHED_RUNS)
+
+    def add(
+        self, path: Path, name: Callable[[Entry[Any]], Entry[Any]] = lambda entry: entry
+    ) -> list[str]:
+        """Offer the dumps at `path`. Their ids outlive the server, so that addresses do."""
+        added = []
+        for entry in find_entries(path):
+            place = repr((path.resolve(), entry.label)).encode()
+            dump_id = hashlib.sha256(place).hexdigest()[:10]
+            self.entries[dump_id] = name(entry)
+            if entry.versus:
+                self.entries[f"{dump_id}-versus"] = entry.versus
+            added.append(dump_id)
+        return added
+
+    def add_sample(self, name: str) -> str:
+        self.entries[SAMPLE + name] = self.entry(SAMPLE + name)
+        return SAMPLE + name
+
+    def remove(self, dump_ids: list[str]) -> None:
+        for dump_id in dump_ids:
+            self.entries.pop(dump_id, None)
+            self.entries.pop(f"{dump_id}-versus", None)
+
+    def entry(self, dump_id: str) -> Entry[Any]:
+        if dump_id in self.entries:
+            return self.entries[dump_id]
+        if not dump_id.startswith(SAMPLE):
+            raise UsageError(NOT_OPEN)
+        name = dump_id.removeprefix(SAMPLE)
+        return replace(find_entry(sample_path(name)), source_name=name)
+
+    def address_of(self, dump_id: str, settings: Settings | None = None) -> str:
+        """Where a dump opens: as its session was saved, unless `settings` are given."""
+        entry = self.entry(dump_id)
+        versus = self.address_of(f"{dump_id}-versus") if entry.versus else ""
+        return join_address(dump_id, entry.settings if settings is None else settings, versus)
+
+    def address_for(self, dump_ids: list[str]) -> str:
+        """Where to go once these have been added; empty for the list on the start screen.
+
+        One dump opens. Two of an engine that can compare them are compared, if they were named
+        or dropped one beside the other rather than found in one folder.
+        """
+        entries = [self.entry(dump_id) for dump_id in dump_ids]
+        if len(entries) == 1:
+            return self.address_of(dump_ids[0])
+        if len(entries) == 2 and _side_by_side(*entries):
+            return join_address(dump_ids[0], entries[0].settings, self.address_of(dump_ids[1]))
+        return ""
+
+    def parse(self, query: str) -> Address:
+        values = parse_qs(query, keep_blank_values=True)
+        dump_id = values.pop("dump", [""])[-1]
+        versus = values.pop("versus", [""])[-1]
+        options = self.entry(dump_id).engine.options
+        raw = {
+            option.name: values[option.name]
+            if option.kind is Kind.LIST
+            else values[option.name][-1]
+            for option in options
+            if option.name in values
+        }
+        return Address(dump_id, parse_settings(options, raw), versus)
+
+    def load(self, dump_id: str) -> _Loaded:
+        def read() -> _Loaded:
+            entry = self.entry(dump_id)
+            dump = entry.read()
+            prepared = view_named(entry.engine.name).prepare(dump)
+            return _Loaded(dump, prepared, Notebook(dump, entry.session))
+
+        return self._loaded.get(dump_id, read)
+
+    def open(self, address: Address) -> Opened:
+        opened = self._run(address)
+        if not address.versus:
+            return opened
+        other = self.parse(address.versus)
+        swapped = join_address(other.dump_id, other.settings, address.alone)
+        return self._pairs.get(
+            swapped, lambda: replace(opened, versus=self._run(other), swapped_address=swapped)
+        )
+
+    def scene(self, address: Address) -> bytes:
+        """As gzipped JSON."""
+
+        def encode() -> bytes:
+            run = self._run(address).run
+            with stage("Laying out the graph"):
+                return gzip.compress(msgspec.json.encode(run.scene()), compresslevel=1)
+
+        return self._scenes.get(address.alone, encode)
+
+    def close(self) -> None:
+        self._runs.trim(0)
+
+    def _run(self, address: Address) -> Opened:
+        def run() -> Opened:
+            entry = self.entry(address.dump_id)
+            loaded = self.load(address.dump_id)
+            with stage("Replaying"):
+                made = view_named(entry.engine.name).run(loaded.prepared, address.settings)
+            return Opened(entry, loaded.dump, address.settings, made)
+
+        return self._runs.get(address.alone, run)
+
+
+def _side_by_side(first: Entry[Any], second: Entry[Any]) -> bool:
+    comparable = first.engine is second.engine and first.engine.compare is not None
+    return comparable and first.source_name != second.source_name

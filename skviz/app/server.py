@@ -1,0 +1,105 @@
+"""Puts the app together: Dash for the layout, the forms and the grids, and routes for the player."""
+
+from typing import Any
+
+from dash import ALL, ClientsideFunction, Dash, Input, Output, State, dcc, html
+from dash.exceptions import PreventUpdate
+from flask import Flask, Response
+
+from skviz.app import controls, shell
+from skviz.app.api import Api
+from skviz.app.grid import grid
+from skviz.app.library import Library
+from skviz.app.uploads import Uploads
+from skviz.errors import SkvizError
+from skviz.resources import ASSETS
+from skviz.views.base import Control
+from skviz.views.opened import Opened
+
+# Models are confidential: whatever a library might try, the browser talks to this server alone.
+CONTENT_POLICY = (
+    "default-src 'self'; script-src 'self' {hashes}; style-src 'self' 'unsafe-inline'; "
+    "img-src 'self' data: blob:; font-src 'self' data:; form-action 'none'; base-uri 'none'"
+)
+
+
+def create_app(library: Library, uploads: Uploads, base_path: str = "/") -> Flask:
+    server = Flask(__name__, static_folder=None)
+    server.register_blueprint(Api(library, uploads).blueprint())
+    app = Dash(
+        __name__,
+        server=server,
+        title="skviz",
+        update_title=None,
+        assets_folder=str(ASSETS),
+        assets_ignore=r"\.js$",
+        external_scripts=[{"src": f"{base_path}assets/js/app/main.js", "type": "module"}],
+        meta_tags=[{"name": "skviz-home", "content": library.home}],
+        routes_pathname_prefix="/",
+        requests_pathname_prefix=base_path,
+        suppress_callback_exceptions=True,
+        add_log_handler=False,
+    )
+    stores = [dcc.Store(id=name) for name in ("form-request", "form-state", "grid-request")]
+    app.layout = html.Div([shell.frame(shell.graph()), *stores])
+    _connect_form(app, library)
+    _connect_grid(app, library)
+    policy = CONTENT_POLICY.format(hashes=" ".join(app.csp_hashes()))
+
+    @server.after_request
+    def restrict(response: Response) -> Response:
+        response.headers["Content-Security-Policy"] = policy
+        return response
+
+    return server
+
+
+def _connect_form(app: Dash, library: Library) -> None:
+    @app.callback(
+        Output("controls", "children"),
+        Output("graph-controls", "children"),
+        Output("form-state", "data"),
+        Input("form-request", "data"),
+        prevent_initial_call=True,
+    )
+    def show_form(asked: dict[str, Any]) -> tuple[Any, ...]:
+        opened = _open(library, asked["address"])
+        options = {option.name: option for option in opened.entry.engine.options}
+        items = opened.run.controls()
+        in_header = [item for item in items if isinstance(item, Control) and item.changes_graph]
+        in_bar = [item for item in items if item not in in_header]
+        state = {control.option: controls.describe(control) for control in opened.controls}
+        return controls.form(in_bar, options), controls.form(in_header, options), state
+
+    app.clientside_callback(
+        ClientsideFunction("skviz", "formChanged"),
+        Input({"option": ALL}, "value"),
+        State({"option": ALL}, "id"),
+        State("form-state", "data"),
+        prevent_initial_call=True,
+    )
+
+
+def _connect_grid(app: Dash, library: Library) -> None:
+    @app.callback(
+        Output("grid", "children"), Input("grid-request", "data"), prevent_initial_call=True
+    )
+    def show_grid(asked: dict[str, str] | None) -> Any:
+        if asked is None:
+            return None
+        table = _open(library, asked["address"]).tab(asked["tab"]).table
+        return grid(table(), asked["tab"]) if table else None
+
+    app.clientside_callback(
+        ClientsideFunction("skviz", "rowSelected"),
+        Input({"table": ALL}, "selectedRows"),
+        prevent_initial_call=True,
+    )
+
+
+def _open(library: Library, address: str) -> Opened:
+    try:
+        return library.open(library.parse(address))
+    except SkvizError as refusal:
+        # The player asks for the same run, and shows the message.
+        raise PreventUpdate from refusal

@@ -1,0 +1,98 @@
+"""Dropped files, kept in a private temporary folder until the server ends."""
+
+import re
+import shutil
+import tempfile
+import threading
+from dataclasses import replace
+from pathlib import Path
+from typing import IO, Any
+
+from werkzeug.security import safe_join
+
+from skviz import limits
+from skviz.app.library import Library
+from skviz.archives import SUFFIXES
+from skviz.engines import all_engines
+from skviz.entries import Entry
+from skviz.errors import InputError, SkvizError, UsageError
+from skviz.files import reading
+
+
+def wanted_pattern() -> str:
+    """Which files of a dropped folder are worth sending."""
+    archives = "|".join(map(re.escape, SUFFIXES))
+    patterns = [engine.file_pattern for engine in all_engines()] + [rf"({archives})(\.gz)?$"]
+    return "|".join(f"(?:{pattern})" for pattern in patterns)
+
+
+class Uploads:
+    """One drop is one *batch*: its files arrive one by one, and then it is finished."""
+
+    def __init__(self, library: Library) -> None:
+        self._library = library
+        self._folder = tempfile.TemporaryDirectory(prefix="skviz-", ignore_cleanup_errors=True)
+        self._sizes: dict[str, list[int]] = {}
+        self._lock = threading.Lock()
+
+    def receive(self, batch: str, name: str, stream: IO[bytes], size: int) -> None:
+        target = self._inside(batch, name)
+        try:
+            with self._lock:
+                self._sizes.setdefault(batch, []).append(size)
+                held = [size for sizes in self._sizes.values() for size in sizes]
+            limits.require_within(limits.FILES, len(held), "uploaded files", name)
+            limits.require_within(limits.UPLOAD_BYTES, sum(held), "bytes of uploads", name)
+            with reading(name):
+                target.parent.mkdir(parents=True, exist_ok=True)
+                with target.open("wb") as file:
+                    shutil.copyfileobj(stream, file)
+        except SkvizError:
+            self._discard(batch)
+            raise
+
+    def finish(self, batch: str) -> list[str]:
+        """Add the batch to the library, and give the ids of its dumps."""
+        folder = self._inside(batch)
+        added: list[str] = []
+        try:
+            dropped = sorted(folder.iterdir()) if folder.is_dir() else []
+            if not dropped:
+                raise InputError("that holds no file that skviz reads")
+            added = self._add(folder, dropped)
+            # Reading now refuses a bad file before anything that is open is replaced.
+            if len(added) == 1:
+                self._library.load(added[0])
+        except SkvizError as refusal:
+            self._library.remove(added)
+            self._discard(batch)
+            raise InputError(_without_folder(str(refusal), folder)) from refusal
+        return added
+
+    def close(self) -> None:
+        self._folder.cleanup()
+
+    def _add(self, folder: Path, dropped: list[Path]) -> list[str]:
+        if len(dropped) == 1:
+            return self._library.add(dropped[0])
+        return self._library.add(folder, _named_as_dropped)
+
+    def _inside(self, batch: str, *names: str) -> Path:
+        joined = safe_join(self._folder.name, batch, *names)
+        if joined is None or not batch.isalnum() or "\0" in joined:
+            raise UsageError("an upload cannot have that name")
+        return Path(joined)
+
+    def _discard(self, batch: str) -> None:
+        shutil.rmtree(self._inside(batch), ignore_errors=True)
+        with self._lock:
+            self._sizes.pop(batch, None)
+
+
+def _named_as_dropped(entry: Entry[Any]) -> Entry[Any]:
+    dropped, _, inside = entry.label.partition("/")
+    return replace(entry, source_name=dropped, label=inside or dropped)
+
+
+def _without_folder(message: str, folder: Path) -> str:
+    return message.replace(f"{folder}: ", "What you dropped ").replace(str(folder / "_")[:-1], "")

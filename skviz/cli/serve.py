@@ -1,0 +1,100 @@
+"""Serve the debugger and open it in a browser. With no PATH it opens the start screen."""
+
+import argparse
+import logging
+import re
+import signal
+import socket
+import sys
+import threading
+import webbrowser
+from contextlib import ExitStack, closing, suppress
+from pathlib import Path
+
+import waitress
+
+from skviz import limits
+from skviz.app import listening
+from skviz.app.access import Gate
+from skviz.app.library import Library
+from skviz.app.server import create_app
+from skviz.app.uploads import Uploads
+from skviz.cli.inputs import add_options_of_all_engines, flags_given, settings_for
+from skviz.cli.output import print_lines
+from skviz.errors import MissingSettingsError, UsageError
+
+THREADS = 12
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("paths", nargs="*", type=Path, metavar="PATH", help="dumps or sessions")
+    parser.add_argument("--sample", action="append", default=[], metavar="NAME", help="as a PATH")
+    parser.add_argument(
+        "--port", type=int, help=f"default: the first free one from {listening.DEFAULT_PORT}"
+    )
+    parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 in a container")
+    parser.add_argument("--base-path", default="/", help="the prefix under which a proxy serves it")
+    parser.add_argument("--no-browser", action="store_true", help="only print the address")
+    add_options_of_all_engines(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    base_path = _base_path(args.base_path)
+    with ExitStack() as cleanup:
+        listener = cleanup.enter_context(listening.listen(args.host, args.port))
+        library = cleanup.enter_context(closing(Library()))
+        uploads = cleanup.enter_context(closing(Uploads(library)))
+        _end_on_signals()
+        _stock(library, args)
+        gate = Gate(create_app(library, uploads, base_path), base_path)
+        logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+        server = waitress.create_server(
+            gate, sockets=[listener], threads=THREADS, max_request_body_size=limits.UPLOAD_BYTES
+        )
+        _announce(listener, base_path, gate, open_browser=not args.no_browser)
+        server.run()
+    return 0
+
+
+def _stock(library: Library, args: argparse.Namespace) -> None:
+    dump_ids = [dump_id for path in args.paths for dump_id in library.add(path.expanduser())]
+    dump_ids += [library.add_sample(name) for name in args.sample]
+    library.home = library.address_for(dump_ids)
+    if len(dump_ids) == 1:
+        settings = settings_for(library.entry(dump_ids[0]), args)
+        library.home = library.address_of(dump_ids[0], settings)
+    elif flags_given(args):
+        raise UsageError("an engine's flags need exactly one dump; set them in the app")
+    if library.home:
+        # A bad dump is refused here, in the terminal. What is merely missing, the app asks for.
+        with suppress(MissingSettingsError):
+            address = library.parse(library.home)
+            library.open(address)
+            threading.Thread(target=library.scene, args=[address], daemon=True).start()
+
+
+def _announce(listener: socket.socket, base_path: str, gate: Gate, open_browser: bool) -> None:
+    address = f"{listening.origin(listener)}{base_path}?token="
+    print_lines(address + gate.token)
+    if listening.over_ssh():
+        forward = listening.forward_command(listener)
+        print_lines("", "Run this on your own machine, then open that address there:", forward)
+    elif open_browser and listening.has_desktop():
+        threading.Thread(
+            target=webbrowser.open, args=[address + gate.ticket()], daemon=True
+        ).start()
+    print("skviz is serving that address. Ctrl-C ends it.", file=sys.stderr)
+
+
+def _base_path(text: str) -> str:
+    if not re.fullmatch(r"[\w.~@/-]*", text, re.ASCII):
+        raise UsageError(f"--base-path takes a plain path such as /proxy/8050/, not {text!r}")
+    return "/" + "".join(f"{part}/" for part in text.split("/") if part)
+
+
+def _end_on_signals() -> None:
+    """Leave through the clean-up, which removes the uploads, when killed or hung up on."""
+    for name in ("SIGTERM", "SIGHUP"):
+        number = getattr(signal, name, None)
+        if number and signal.getsignal(number) == signal.SIG_DFL:
+            signal.signal(number, signal.default_int_handler)

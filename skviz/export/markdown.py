@@ -1,0 +1,57 @@
+"""A run's findings and advice as Markdown."""
+
+import re
+import shlex
+from collections.abc import Iterator
+
+from skviz import __version__
+from skviz.export.extras import Extras
+from skviz.options import as_arguments
+from skviz.views.base import Section
+from skviz.views.opened import Opened
+
+# An underscore inside a word is no markup, and names are full of them.
+MARKUP = re.compile(r"[\\`*\[\]<>&|~$@#]|(?<![^\W_])_|_(?![^\W_])")
+
+
+def report(opened: Opened, extras: Extras) -> bytes:
+    opened.run.settle()
+    entry = opened.entry
+    blocks = [f"# {entry.engine.title}: {as_text(entry.short_name)}"]
+    blocks.append(f"{as_text(opened.run.size())}. Replayed by skviz {__version__}.")
+    if opened.settings:
+        blocks += ["With these settings:", _fenced(shlex.join(as_arguments(opened.settings)))]
+    for section in _sections(opened, extras):
+        blocks.append(f"## {as_text(section.title)}")
+        blocks.append("\n".join(f"- {as_text(point)}" for point in section.points))
+        blocks.append(_fenced(section.snippet) if section.snippet else "")
+    return ("\n\n".join(filter(None, blocks)) + "\n").encode()
+
+
+def as_text(text: str) -> str:
+    r"""One line, in which nothing is markup.
+
+    >>> print(as_text("layer_0 is <b>*big*</b>\nnow"))
+    layer_0 is \<b\>\*big\*\</b\> now
+    """
+    return MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
+
+
+def _sections(opened: Opened, extras: Extras) -> Iterator[Section]:
+    yield from opened.run.report()
+    if opened.versus and opened.comparison:
+        yield Section(f"Compared with {opened.versus.entry.short_name}", opened.comparison.summary)
+    variants = opened.variants()
+    notes = [
+        f"{note.target.replace(':', ' ', 1)}: {note.text}"
+        for note in extras.notes
+        if note.text and note.variant == variants.get(note.target.partition(":")[0])
+    ]
+    if notes:
+        yield Section("Notes", notes)
+
+
+def _fenced(code: str) -> str:
+    longest = max(map(len, re.findall("`+", code)), default=0)
+    fence = "`" * max(3, longest + 1)
+    return f"{fence}\n{code}\n{fence}"

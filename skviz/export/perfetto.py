@@ -1,0 +1,61 @@
+"""A run in the Chrome trace event format, which Perfetto and MindStudio Insight open.
+
+The format knows only microseconds, so one microsecond stands for one position or one estimated
+cycle, and the name of the process, which viewers show above the tracks, says so.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+import msgspec
+
+from skviz.export.extras import Extras
+from skviz.views.base import Timeline
+from skviz.views.opened import Opened
+
+PROCESS = 1
+"""The format requires a `pid`; this is a constant, not any process's."""
+
+Event = dict[str, Any]
+
+
+def trace(opened: Opened, _extras: Extras) -> bytes:
+    timeline = opened.run.timeline()
+    title = f"{opened.entry.short_name}: the axis counts {timeline.axis}, not time"
+    events = [*_names(timeline, title), *_slices(timeline), *_flows(timeline)]
+    return msgspec.json.encode({"traceEvents": events, "otherData": {"axis": timeline.axis}})
+
+
+def _event(phase: str, name: str, track: int, **fields: Any) -> Event:
+    # Viewers treat thread 0 as the idle thread.
+    return {"ph": phase, "name": name, "pid": PROCESS, "tid": track + 1, **fields}
+
+
+def _names(timeline: Timeline, title: str) -> Iterator[Event]:
+    yield _event("M", "process_name", 0, args={"name": title})
+    for track, name in enumerate(timeline.tracks):
+        yield _event("M", "thread_name", track, args={"name": name})
+        yield _event("M", "thread_sort_index", track, args={"sort_index": track})
+
+
+def _slices(timeline: Timeline) -> Iterator[Event]:
+    # An enclosing slice must come before those inside it.
+    for piece in sorted(timeline.slices, key=lambda piece: (piece.start, -piece.duration)):
+        yield _event(
+            "X",
+            piece.name,
+            piece.track,
+            cat="skviz",
+            ts=piece.start,
+            dur=piece.duration,
+            args=piece.details,
+        )
+
+
+def _flows(timeline: Timeline) -> Iterator[Event]:
+    for number, ends in enumerate(timeline.flows, start=1):
+        for phase, index in zip("sf", ends, strict=True):
+            piece = timeline.slices[index]
+            # With "bp": "e" an end binds to the innermost slice around its time, as a start does.
+            middle = piece.start + piece.duration / 2
+            yield _event(phase, "flow", piece.track, cat="skviz", id=number, ts=middle, bp="e")

@@ -1,0 +1,37 @@
+"""One of a run's tables as CSV."""
+
+import csv
+import io
+
+from skviz.errors import UsageError
+from skviz.export.extras import Extras
+from skviz.views.base import LINK_COLUMN
+from skviz.views.opened import Opened
+
+FORMULA_STARTS = ("=", "+", "-", "@")
+
+
+def table(opened: Opened, extras: Extras) -> bytes:
+    opened.run.settle()
+    tables = {tab.key: tab.table for tab in opened.tabs() if tab.table}
+    key = extras.table or next(iter(tables), "")
+    if key not in tables:
+        raise UsageError(f"there is no table {key!r}; there are {', '.join(tables)}")
+    shown = tables[key]().drop(columns=LINK_COLUMN, errors="ignore").astype(object)
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(shown.columns)
+    writer.writerows(map(as_text, row) for row in shown.where(shown.notna(), None).to_numpy())
+    # The byte order mark makes Excel read the file as UTF-8.
+    return text.getvalue().encode("utf-8-sig")
+
+
+def as_text(cell: object) -> object:
+    """Keep a spreadsheet from running a cell.
+
+    >>> [as_text(cell) for cell in ("=1+1", " @x", "Add", -3)]
+    ["'=1+1", "' @x", 'Add', -3]
+    """
+    if isinstance(cell, str) and cell.lstrip().startswith(FORMULA_STARTS):
+        return f"'{cell}"
+    return cell

@@ -1,0 +1,101 @@
+"""A run together with where it came from: what the app shows and the exports save."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+from urllib.parse import urlencode
+
+from markupsafe import Markup
+
+from skviz.engines import Comparison
+from skviz.entries import Entry
+from skviz.errors import UsageError
+from skviz.options import Settings
+from skviz.session import Place, digest
+from skviz.views.base import Control, Menu, Run, Tab, view_named
+from skviz.views.panels import render
+
+COMPARE_TAB = "compare"
+
+
+def as_query(settings: Settings) -> str:
+    """
+    >>> as_query({"per_op": True, "edit": ("a", "b")})
+    'edit=a&edit=b&per_op=true'
+    """
+    spelled = {
+        name: str(value).lower() if isinstance(value, bool) else value
+        for name, value in sorted(settings.items())
+    }
+    return urlencode(spelled, doseq=True)
+
+
+@dataclass(frozen=True)
+class Opened:
+    entry: Entry[Any]
+    dump: Any
+    settings: Settings
+    run: Run
+    versus: "Opened | None" = None
+    swapped_address: str = ""
+    """Where the app shows `versus` against this run. Empty without a server."""
+
+    @classmethod
+    def of(cls, entry: Entry[Any], dump: Any, settings: Settings) -> "Opened":
+        view = view_named(entry.engine.name)
+        return cls(entry, dump, settings, view.run(view.prepare(dump), settings))
+
+    @cached_property
+    def controls(self) -> list[Control]:
+        """All of them, out of their menus."""
+        return [
+            control
+            for item in self.run.controls()
+            for control in (item.controls if isinstance(item, Menu) else (item,))
+        ]
+
+    @cached_property
+    def comparison(self) -> Comparison | None:
+        if self.versus is None:
+            return None
+        engine, other = self.entry.engine, self.versus
+        if engine.compare is None or other.entry.engine is not engine:
+            raise UsageError(
+                f"a {engine.title} dump cannot be compared with a {other.entry.engine.title} dump"
+            )
+        return engine.compare(self.dump, self.settings, other.dump, other.settings)
+
+    @property
+    def saved_place(self) -> Place:
+        """Where its session was left, unless the settings have changed since."""
+        return self.entry.session.place if self._as_saved and self.entry.session else Place()
+
+    @property
+    def replays_as_saved(self) -> bool:
+        """False if its session recorded other decisions than this release makes."""
+        saved = self.entry.session.run.result if self.entry.session else ""
+        return not (saved and self._as_saved) or saved == digest(self.run.result())
+
+    def tabs(self) -> Sequence[Tab]:
+        if self.comparison is None:
+            return self.run.tabs()
+        return [Tab(COMPARE_TAB, "Compare", panel=self._compare_panel), *self.run.tabs()]
+
+    def tab(self, key: str) -> Tab:
+        for tab in self.tabs():
+            if tab.key == key:
+                return tab
+        raise UsageError(f"this run has no tab {key!r}")
+
+    def variants(self) -> dict[str, str]:
+        """For notes on steps and on nodes, the settings that give their targets a meaning."""
+        graph = {c.option: c.value for c in self.controls if c.changes_graph}
+        return {"step": as_query(self.settings), "node": as_query(graph)}
+
+    @property
+    def _as_saved(self) -> bool:
+        return self.settings == self.entry.settings
+
+    def _compare_panel(self, _selection: str) -> Markup:
+        return render("templates/compare.html", opened=self, comparison=self.comparison)

@@ -1,0 +1,55 @@
+"""What the player needs of a run besides its scene, in the app and in an exported page alike."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
+
+from skviz.session import Note, Place
+from skviz.views.base import Tab, view_named
+from skviz.views.opened import Opened
+
+CHANGED_REPLAY = (
+    "This session was saved by skviz {release}, whose replay gave another result. "
+    "You see this release's replay, so steps and notes may have shifted."
+)
+
+
+def to_json(data: object) -> bytes:
+    """Panels, which are `Markup`, become plain strings."""
+    return msgspec.json.encode(data, enc_hook=str)
+
+
+def page_data(opened: Opened, place: Place, notes: Sequence[Note]) -> dict[str, Any]:
+    session = opened.entry.session
+    changed = session and not opened.replays_as_saved
+    return {
+        "title": f"{opened.entry.short_name} · {view_named(opened.entry.engine.name).title}",
+        "fileStem": opened.entry.short_name.partition(".")[0] or "model",
+        "answer": opened.run.answer(),
+        "tabs": [_describe(tab) for tab in opened.tabs()],
+        "opening": opened.run.opening(),
+        "place": place,
+        "notes": notes,
+        "variants": opened.variants(),
+        "warning": CHANGED_REPLAY.format(release=session.skviz) if session and changed else "",
+    }
+
+
+def tab_content(tab: Tab, selection: str) -> dict[str, Any]:
+    return {
+        "panel": tab.panel(selection) if tab.panel else "",
+        "plots": tab.plots() if tab.plots else (),
+    }
+
+
+def _describe(tab: Tab) -> dict[str, Any]:
+    return {
+        "key": tab.key,
+        "title": tab.title,
+        "count": tab.count,
+        "hint": tab.hint,
+        "followsSelection": tab.follows_selection,
+        "hasContent": bool(tab.panel or tab.plots),
+        "hasTable": bool(tab.table),
+    }
