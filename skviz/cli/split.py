@@ -2,10 +2,9 @@
 
 import argparse
 
-from skviz.cli import inputs, output
-from skviz.cli.superkernel_report import add_replay_arguments, print_heading
-from skviz.superkernel.assessment import Assessment, CountedScope, assess
-from skviz.superkernel.engine import ENGINE
+from skviz.cli import output
+from skviz.cli.superkernel_report import add_replay_arguments, print_heading, read_assessment
+from skviz.superkernel.assessment import Assessment, CountedScope
 from skviz.superkernel.scopes import runs_of
 from skviz.superkernel.split_json import split_json
 from skviz.superkernel.summary import trust_json
@@ -19,7 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    assessment = assess(*inputs.read_input(args, ENGINE))
+    assessment = read_assessment(args)
     if args.json:
         output.print_json({**split_json(assessment.run), **trust_json(assessment)})
         return 0

@@ -3,10 +3,9 @@
 import argparse
 from typing import Any
 
-from skviz.cli import inputs, output
-from skviz.cli.superkernel_report import add_replay_arguments, print_heading
-from skviz.superkernel.assessment import Assessment, assess
-from skviz.superkernel.engine import ENGINE
+from skviz.cli import output
+from skviz.cli.superkernel_report import add_replay_arguments, print_heading, read_assessment
+from skviz.superkernel.assessment import Assessment
 from skviz.superkernel.summary import trust_json
 from skviz.superkernel.verification import Difference, Verdict
 from skviz.superkernel.words import words_for
@@ -17,7 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    assessment = assess(*inputs.read_input(args, ENGINE))
+    assessment = read_assessment(args)
     differs = assessment.verification.verdict is Verdict.MISMATCH
     if args.json:
         output.print_json(_json(assessment))

@@ -10,7 +10,7 @@
 'REFUSED'
 """
 
-from skviz.superkernel.api import load, replay, verify
+from skviz.superkernel.api import advise, explain, load, replay, verify
 from skviz.superkernel.assessment import Assessment, assess
 from skviz.superkernel.dump import Dump
 from skviz.superkernel.frames import nodes_frame, scopes_frame, steps_frame, to_networkx
@@ -32,7 +32,9 @@ __all__ = [
     "Scope",
     "Status",
     "Verdict",
+    "advise",
     "assess",
+    "explain",
     "load",
     "nodes_frame",
     "replay",

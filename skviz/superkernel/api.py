@@ -1,14 +1,18 @@
 """The functions that `skviz.superkernel` exports."""
 
 from skviz.entries import find_entry
+from skviz.options import parse_settings
 from skviz.sources import StrPath
+from skviz.superkernel.advice.advisor import Advisor
 from skviz.superkernel.assessment import assess
 from skviz.superkernel.dump import Dump
 from skviz.superkernel.engine import ENGINE
 from skviz.superkernel.model import Model
 from skviz.superkernel.run import Run
+from skviz.superkernel.settings import OPTIONS
 from skviz.superkernel.verification import Verification
 from skviz.superkernel.what_if import replay_dump
+from skviz.superkernel.why.explanation import Explanation
 
 
 def load(path: StrPath, choose: str | None = None) -> Dump:
@@ -49,6 +53,23 @@ def verify(dump: Dump, **settings: object) -> Verification:
     'match'
     """
     return assess(dump, settings).verification
+
+
+def explain(run: Run) -> Explanation:
+    """Why each scope ended and each kernel was left alone, and the findings that sum it up."""
+    return Explanation(run)
+
+
+def advise(model: Dump | Model, **settings: object) -> Advisor:
+    """Replay the remedies for a model's findings. The result has `advice` and a `plan`.
+
+    >>> from skviz.samples import sample_path
+    >>> best = advise(load(sample_path("sync-all"))).advice[0]
+    >>> best.changes, best.launches.after
+    ({'edit': ('blocks:AllReduce=8',)}, 1)
+    """
+    dump, given = _as_dump(model), parse_settings(OPTIONS, settings)
+    return Advisor(dump, given, Explanation(replay_dump(dump, given))).finish()
 
 
 def _as_dump(model: Dump | Model) -> Dump:

@@ -86,6 +86,14 @@ class Assessment:
         counted = (self._counted(each, kernels.get(each.scope_id)) for each in self._recorded or ())
         return [each for each in counted if each.nodes]
 
+    def recorded_detail(self, node: int) -> str:
+        """What the compiler logged beside a kernel's reason, such as `BINDMAP_INIT_EMPTY`."""
+        return self._details.get(self.run.graph.nodes[node].id, "")
+
+    @cached_property
+    def _details(self) -> dict[int, str]:
+        return {entry.node: entry.detail for entry in self.record.kernel_reasons or ()}
+
     @property
     def _final(self) -> Sequence[RecordedScope] | None:
         return self.record.split.final if self.record.split else None

@@ -1,15 +1,17 @@
 """What skviz keeps of an `sk_meta` folder. Session files store it as it is."""
 
+from functools import cached_property
 from typing import Literal
 
 from msgspec import Struct
 
+from skviz.superkernel.graph import Graph, build_graph
 from skviz.superkernel.nodes import Node
 from skviz.superkernel.options import Options
 from skviz.superkernel.record import Record
 
 
-class Dump(Struct, frozen=True):
+class Dump(Struct, frozen=True, dict=True):
     model_id: str
     options: Options
     stream_ids: tuple[int | None, ...]
@@ -18,6 +20,11 @@ class Dump(Struct, frozen=True):
     record: Record = Record()
     assumptions: tuple[Literal["NO_SCHEDULE_MODE", "NO_TASK_GROUPS"], ...] = ()
     """Without the node log: `NO_TASK_GROUPS`, or `NO_SCHEDULE_MODE` if that is unknown too."""
+
+    @cached_property
+    def graph(self) -> Graph:
+        """The nodes, linked and validated."""
+        return build_graph(self.nodes, len(self.stream_ids))
 
     def __repr__(self) -> str:
         return f"<Dump of model {self.model_id}: {len(self.nodes)} nodes>"

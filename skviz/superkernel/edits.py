@@ -4,16 +4,18 @@ A target is a list of ids and ranges (`3,7-9`), or a name in which `*` stands fo
 """
 
 import re
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from fnmatch import fnmatchcase
 from functools import cache
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
 from skviz.errors import UsageError
-from skviz.superkernel.nodes import Marker, Node
+from skviz.superkernel.nodes import Marker, Node, NodeType
 from skviz.superkernel.regions import find_regions
 
 UNNAMED = "unnamed"
@@ -82,15 +84,21 @@ def id_list(ids: Iterable[int]) -> str:
     return ",".join(str(lo) if lo == hi else f"{lo}-{hi}" for lo, hi in spans)
 
 
+def is_plain_name(name: str) -> bool:
+    """Whether, as a target, it stands for itself."""
+    return bool(name) and "*" not in name and not _IDS.fullmatch(name)
+
+
 def _selector(target: str, names: Callable[[Node], Iterable[str]]) -> Callable[[Node], bool]:
     if not _IDS.fullmatch(target):
         pattern = re.sub(r"[\[?]", r"[\g<0>]", target)  # only * is special
         matches = cache(lambda name: fnmatchcase(name, pattern))
         return lambda node: any(map(matches, names(node)))
     bounds = [[int(number) for number in part.split("-")] for part in target.split(",")]
-    singles = {each[0] for each in bounds if len(each) == 1}
-    spans = [each for each in bounds if len(each) == 2]
-    return lambda node: node.id in singles or any(lo <= node.id <= hi for lo, hi in spans)
+    bounds.sort()
+    starts = [each[0] for each in bounds]
+    reach = [-1, *accumulate((each[-1] for each in bounds), max)]
+    return lambda node: node.id <= reach[bisect_right(starts, node.id)]
 
 
 def _kernel_names(node: Node) -> tuple[str, ...]:
@@ -142,6 +150,17 @@ def _make_internal(nodes: list[Node], edit: Edit) -> list[Node]:
     return _changed(nodes, tasks, external=False)
 
 
+def _add_resets(nodes: list[Node], edit: Edit) -> list[Node]:
+    """One for each event named, at the end of the stream of the task that names it."""
+    chosen = _chosen(nodes, edit, "event", lambda node: node.is_event and not node.value_task)
+    lengths = Counter(node.stream for node in nodes)
+    for task in {nodes[index].event: nodes[index] for index in sorted(chosen)}.values():
+        place = {"id": nodes[-1].id + 1, "position": lengths[task.stream]}
+        nodes.append(replace(task, type=NodeType.RESET, **place))
+        lengths[task.stream] += 1
+    return nodes
+
+
 def _exclude(nodes: list[Node], edit: Edit) -> list[Node]:
     chosen = _chosen(nodes, edit, "node", lambda node: node.marker is None)
     return _changed(nodes, chosen, excluded=True)
@@ -150,25 +169,25 @@ def _exclude(nodes: list[Node], edit: Edit) -> list[Node]:
 def _markers(nodes: list[Node], edit: Edit) -> set[int]:
     """All the markers of the regions named. An id names the region that its marker belongs to."""
     is_named = _selector(edit.target, lambda node: (node.region,) if node.region else ())
-    by_name = not _IDS.fullmatch(edit.target)
-    chosen = {
-        index
-        for index, node in enumerate(nodes)
-        if node.marker and (is_named(node) or (edit.target == UNNAMED and not node.region))
-    }
+    markers = {index: node for index, node in enumerate(nodes) if node.marker}
+    chosen = {index for index, marker in markers.items() if is_named(marker)}
+    if not chosen and edit.target == UNNAMED:
+        chosen = {index for index, marker in markers.items() if not marker.region}
     if not chosen:
         raise UsageError(f"{edit.target} names no region")
-    if by_name:
+    if not _IDS.fullmatch(edit.target):
         return chosen
     regions = find_regions(nodes, reuses_names=True)
-    place = {(node.stream, node.position): index for index, node in enumerate(nodes)}
+    place = {(node.stream, node.position): index for index, node in markers.items()}
 
     def call(marker: int) -> set[int]:
         """A begin marker with the placeholders after it, or an end with those before it."""
         node = nodes[marker]
         step = 1 if node.marker is Marker.BEGIN else -1
         near = (place.get((node.stream, node.position + step * n)) for n in range(MARKERS_PER_CALL))
-        return {marker} | {i for i in near if i and nodes[i].marker is Marker.PLACEHOLDER}
+        return {marker} | {
+            i for i in near if i is not None and nodes[i].marker is Marker.PLACEHOLDER
+        }
 
     groups = [call(marker) for marker in regions.stray_ends]
     for region in regions.spans:
@@ -211,6 +230,7 @@ _VERBS = {
         lambda nodes, edit: _on_kernels(nodes, edit, scale_up=_switch(edit)), takes_value=True
     ),
     "internal": _Verb(_make_internal),
+    "reset": _Verb(_add_resets),
     "exclude": _Verb(_exclude),
     "rename": _Verb(_rename, takes_value=True),
     "remove": _Verb(_remove),

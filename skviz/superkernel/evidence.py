@@ -6,6 +6,8 @@ Every node here is an index into `Graph.nodes`.
 from enum import Enum
 from typing import TYPE_CHECKING, NamedTuple
 
+from msgspec import Struct
+
 from skviz.superkernel.cores import Cores
 from skviz.superkernel.reasons import DeadlockDetail
 from skviz.superkernel.shapes import Pin, Shape
@@ -28,7 +30,7 @@ class StreamState(str, Enum):
     END_OF_STREAM = "END_OF_STREAM"
 
 
-class Cursor(NamedTuple):
+class Cursor(Struct, frozen=True, gc=False):
     """Where a stream stands during the initial split."""
 
     stream: int
@@ -59,7 +61,7 @@ class ShapeConflict(NamedTuple):
     pinned_by: int | None
 
 
-class Branch(NamedTuple):
+class Branch(Struct, frozen=True, gc=False):
     """A stretch that a walk covered, backwards along one stream from `start` to `end`."""
 
     start: int
@@ -91,7 +93,7 @@ class Crowd(NamedTuple):
     siblings: tuple[Sibling, ...]
 
 
-class Judgement(NamedTuple):
+class Judgement(Struct, frozen=True):
     """The lock detector's word on a wait, or on a kernel that it refuses."""
 
     node: int

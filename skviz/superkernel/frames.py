@@ -93,6 +93,6 @@ def to_networkx(run: Run) -> "nx.DiGraph[int]":
     for stream in graph.streams:
         nx.add_path(digraph, graph.ids(stream), kind="stream")
     for index, event in graph.events.items():
-        if graph.is_wait(index) and event.notify is not None:
+        if index in graph.waits and event.notify is not None:
             digraph.add_edge(graph.nodes[event.notify].id, graph.nodes[index].id, kind="event")
     return digraph

@@ -33,6 +33,8 @@ class Graph(Struct, frozen=True, eq=False):
     needs: Sequence[Cores]  # by node
     is_real: Sequence[bool]  # by node: a kernel that is not a marker
     events: dict[int, Event]  # by event node
+    waits: frozenset[int]
+    in_schedule_mode: frozenset[int]
 
     def __repr__(self) -> str:
         return f"<Graph of {len(self.nodes)} nodes in {len(self.streams)} streams>"
@@ -53,9 +55,6 @@ class Graph(Struct, frozen=True, eq=False):
         stream = self.streams[node.stream]
         return stream[node.position + 1] if node.position + 1 < len(stream) else None
 
-    def is_wait(self, index: int) -> bool:
-        return self.nodes[index].type is NodeType.WAIT
-
     def real_kernels(self, indices: Iterable[int]) -> list[int]:
         is_real = self.is_real
         return [index for index in indices if is_real[index]]
@@ -69,13 +68,16 @@ def build_graph(nodes: Iterable[Node], stream_count: int) -> Graph:
         repeated = next(left.id for left, right in pairwise(by_id) if left.id == right.id)
         raise InputError(f"node id {repeated} is used twice")
     streams = _streams(by_id, stream_count)
+    events = _events(by_id, streams, index_of)
     return Graph(
         nodes=by_id,
         streams=streams,
         index_of=index_of,
         needs=[cores_for(node.kernel_type, node.blocks) for node in by_id],
         is_real=[node.is_real_kernel for node in by_id],
-        events=_events(by_id, streams, index_of),
+        events=events,
+        waits=frozenset(index for index in events if by_id[index].type is NodeType.WAIT),
+        in_schedule_mode=frozenset(index for index, node in enumerate(by_id) if node.schedule_mode),
     )
 
 

@@ -2,6 +2,7 @@
 
 import re
 from enum import Enum
+from functools import lru_cache
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -71,4 +72,9 @@ class Node(Struct, frozen=True, omit_defaults=True, gc=False):
     @property
     def short_name(self) -> str:
         """The kernel's name without the hash that tells its builds apart."""
-        return _HASH_SUFFIX.sub("", self.name)
+        return _shorten(self.name)
+
+
+@lru_cache(maxsize=4096)
+def _shorten(name: str) -> str:
+    return _HASH_SUFFIX.sub("", name)

@@ -124,7 +124,7 @@ def with_waits_delayed(graph: Graph, kept: Sequence[int]) -> list[int]:
     delayed: dict[int, list[int]] = defaultdict(list)
     for index in kept:
         stream = graph.nodes[index].stream
-        if graph.is_wait(index) and stream in last_kernel:
+        if index in graph.waits and stream in last_kernel:
             delayed[stream].append(index)
             continue
         if graph.is_real[index]:

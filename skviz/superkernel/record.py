@@ -86,6 +86,8 @@ class Record(Struct, frozen=True, omit_defaults=True):
 
     split: SplitRecord | None = None
     super_kernels: tuple[SuperKernel, ...] | None = None
+    has_all_super_kernels: bool = False
+    """Two logs agree on them. One alone could be cut between two entries without a sign."""
     kernel_reasons: tuple[KernelReason, ...] | None = None
     queues: tuple[Queues, ...] = ()
     cut_short: tuple[str, ...] = ()

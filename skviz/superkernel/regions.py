@@ -33,6 +33,7 @@ class Regions:
     """By node."""
     reasons: dict[int, Reason] = field(default_factory=dict)
     """The nodes that the regions rule out. Markers among them stay fusible."""
+    forbidden_by: dict[int, Region] = field(default_factory=dict)
 
     def names_in(self, flags: int) -> list[str]:
         names = []
@@ -64,7 +65,8 @@ def find_regions(nodes: Sequence[Node], reuses_names: bool) -> Regions:
             regions.reasons[index] = Reason.IN_UNFUSIBLE_SCOPE
         elif open_regions.forbidding:
             if node.marker is None:
-                regions.reasons[index] = next(reversed(open_regions.forbidding.values()))
+                latest = next(reversed(open_regions.forbidding.items()))
+                regions.forbidden_by[index], regions.reasons[index] = latest
         elif bits and not open_regions.flags:
             regions.reasons[index] = Reason.NOT_IN_SCOPE
     return regions

@@ -128,7 +128,7 @@ def _first_difference(
 
 def scope_difference(run: Run, theirs: RecordedScope, ours: Scope) -> Difference | None:
     graph, info = run.graph, ours.break_info
-    nodes = ours.pool[ours.lo : ours.hi]
+    nodes = ours.nodes
     if graph.ids(nodes) != list(theirs.nodes):
         return _node_difference(run, theirs.nodes, nodes, ours)
     # The detail that tells a drop from a rise is lost if the logger cuts the message.
@@ -178,8 +178,7 @@ def _result_checks(run: Run, record: Record, notes: list[Phrase]) -> Iterator[Ch
     fused = [scope for scope in run.scopes if scope.is_fused]
     if (kernels := record.super_kernels) is not None:
         difference = next(_fused_differences(run, record, fused), None)
-        # Such a log can be cut between two entries without a trace, unless the queues count them.
-        if difference is None and len(kernels) < len(fused) and len(record.queues) != len(kernels):
+        if difference is None and len(kernels) < len(fused) and not record.has_all_super_kernels:
             notes.append(("note.may_be_cut_short", len(kernels), len(fused)))
         elif difference is None and len(kernels) != len(fused):
             phrase = ("differs.fused_count", len(kernels), len(fused))

@@ -20,7 +20,7 @@ def replay_dump(dump: Dump, settings: Settings, *, record: bool = False) -> Run:
     edits = given.pop("edit", ())
     recorded = msgspec.structs.asdict(dump.options)
     options = msgspec.convert({**recorded, **given}, Options)
-    graph = build_graph(dump.nodes, len(dump.stream_ids))
+    graph = dump.graph
     changes = {name: value for name, value in given.items() if _differs(name, value, recorded)}
     if edits:
         graph = build_graph(apply_edits(graph.nodes, edits), len(graph.streams))

@@ -11,6 +11,13 @@ _PARTS = {
     "unknown_node": "#{0} (not in the graph)",
     "code": "{0:code}",
     "sentences": "{0:sentences}",
+    "then": "{0} {1}",
+    "scope": "S{0}",
+    "no_region": "no region",
+    "unnamed": "without a name",
+    "cores.both": "{0} cube and {1:vector core/vector cores}",
+    "cores.cube": "{0:cube core/cube cores}",
+    "cores.vector": "{0:vector core/vector cores}",
     "list": "{0}, {1}",
     "shape": "{0}×{1}",
     "break_at": "{0:code} at {1}",
@@ -72,7 +79,309 @@ _DIFFERENCES = {
     "differs.reason": "{0} is {1} for the compiler, but {2} in the replay.",
 }
 
-TABLE = {**_PARTS, **_SUMMARY, **_DIFFERENCES}
+_CAUSES = {
+    "why.stopped": "Stream {0} stopped: {1}",
+    "why.suspended": "Stream {0} is held at {1:node} until {2:node}, which is stuck behind "
+    "{3:node}: {4}",
+    "why.OP_UNSUPPORT": "{0:node} was built without a SuperKernel entry point.",
+    "why.DYNAMIC_TASK_UNSUPPORT": "{0:node} is in a task group, so its launch is updated between "
+    "runs, and a super kernel's contents are fixed.",
+    "why.SIMT_OP_UNSUPPORT": "{0:node} is a SIMT kernel, which these rules do not fuse.",
+    "why.KERNEL_ATTR_GET_FAILED": "{0:node} is a SIMT kernel whose buffer sizes the runtime could "
+    "not report.",
+    "why.NO_BINARY": "{0:node} has no binary or no name.",
+    "why.DEFAULT_TASK": "{0:node} is not a kernel, but a copy or AI CPU work.",
+    "why.DEFAULT_NODE": "{0:node} is not a kernel. The bypass does not cover it, because in round "
+    "{1} it shared a run with kernels ({2:nodes}).",
+    "why.VALUE_TASK": "{0:node} synchronises through device memory, which is fused only with "
+    "value_breaker_bypass & {1}.",
+    "why.EXTERNAL_DEPEND": "{0:node} is on an external event, which is shared with something "
+    "outside the model.",
+    "why.RESET_TYPE_NODE": "{0:node} resets an event, which a super kernel cannot do.",
+    "why.ISOLATED_EVENT": "{0:node} was taken out in round {1}, when its stream gave a scope "
+    "nothing but events ({2:nodes}).",
+    "why.IN_UNFUSIBLE_SCOPE": "{0:node} is in an unnamed region, which excludes it.",
+    "why.EXCEED_SCOPE_MAX": "{0:node} is in a region that came after the 1,024th name.",
+    "why.NOT_IN_SCOPE": "{0:node} is outside every named region.",
+    "why.REGION_END": "The region {0} ended, as you asked.",
+    "why.other_regions": "{0:node} is in {1}, but the scope is in {2}.",
+    "why.SCHEMODE_CORE_DROP": "{0:node} is in schedule mode, so it syncs all the cores of its "
+    "launch. It counts as {1}, but the kernels before it take {2}.",
+    "why.SCHEMODE_CORE_RISE": "{0:node} needs {1}, but the scope is held to {2} by schedule mode "
+    "({3:nodes}), which syncs all the cores of a launch.",
+    "why.SYNCALL_OP_DROP": "With {0:node}, the launch would go from {1} to {2}. But {3:node} is in "
+    "schedule mode, and must have exactly {4} {5} cores, not {6}.",
+    "why.NO_COMMON_SHAPE": "With {0:node}, the launch would go from {1} to {2}, which the device "
+    "cannot hold.",
+    "why.KERNEL_INSUFFICIENT_CORES": "At {0:node} the super kernel would hold {2} while it waits "
+    "for {1:node}, which needs {3}. That makes {4}, and the device has {5}.",
+    "why.other_super_kernel": "At {0:node} the super kernel would hold {2} while it waits for "
+    "{1:node}, which is in another that needs {3}. That makes {4}, and the device has {5}.",
+    "why.kernel_refused": "With {0:node} the super kernel would hold {1} while it waits for work "
+    "that needs {2} ({3:nodes}). That makes {4}, and the device has {5}.",
+    "why.DEADLOCK_SIBLINGS": "{0:node} is refused, because other super kernels wait for the same "
+    "event as {1:node} and may run at once. {2:sentences} With this one's {3} and the work "
+    "awaited, that makes {4}, and the device has {5}.",
+    "why.sibling": "That of {0:node} is launched as {1}.",
+    "why.NOTIFY_NOT_IN_GRAPH": "{0:node} is signalled from outside the model, so the compiler "
+    "cannot rule out a deadlock.",
+    "why.depends_on_outside": "{0:node} depends on {1:node}, which is signalled from outside the "
+    "model, so the compiler cannot rule out a deadlock.",
+    "why.FIRST_WAIT": "A scope may not begin with {0:node}.",
+    "why.wait_removed": "So {0:node} runs outside any scope.",
+    "why.MODEL_END": "Every stream has ended.",
+    "why.PER_OP": "Per-op mode (debug_per_op_max_core_num) gives each kernel a scope of its own.",
+    "why.per_op_skips": "{0:node} is in no scope: per-op mode takes only kernels.",
+    "why.RESTORED_BREAK": "The compiler reports {0:code} at {1:node}, which it carried over from "
+    "round {2}.",
+    "why.RUN_LEFT_OUT": "Under task_breaker_bypass, a run without kernels ({0:nodes}) leaves its "
+    "scope and runs as ordinary tasks.",
+    "why.SCOPE_FUSE_PART": "The scope runs unfused ({0:code}): its streams have too few tasks to "
+    "overwrite with the handshakes around the launch. {1:sentences}",
+    "why.short_run": "Stream {0} has {1:task/tasks}; it needs {2} as the entry, or {3} as a relay.",
+    "why.no_host": "Stream {0} has no kernel free to carry the launch.",
+    "why.NO_KERNEL": "The scope holds no real kernel, so nothing is lost by not fusing it.",
+    "why.FUSED": "{0:node} is fused into {1:link}.",
+    "why.dissolved": "{0:node} is in {1:link}, whose super kernel no longer needs it as a task.",
+    "why.stale_reason": "Its reason {0:code} is left over, and no longer applies.",
+    "why.cycle": "{0:node} is part of a cycle of waits.",
+    "why.held_in_cycle": "The split ended with streams held at {0:nodes}, which wait for one "
+    "another, so it never reached {1:node/nodes}. The compiler reports success.",
+    "why.stall": "The split stalled at {0:node}, which comes first but waits for {1:node}, so it "
+    "never reached {2:node/nodes}. The compiler reports success.",
+    "why.ROUND_CAP": "Round {0} was abandoned too (at {1:nodes}), and there is no other. The "
+    "compiler reports success, and fuses nothing.",
+    "why.KERNEL_TOO_WIDE": "The compilation fails ({1:code}): {0:node} needs {2}, and the device "
+    "has {3}.",
+    "why.KERNEL_WITHOUT_CORES": "The compilation fails ({1:code}): {0:node} is of no known type, "
+    "so a piece that it begins has no launch shape.",
+    "why.UNRECOVERABLE_FAIL": "The compilation fails (UNRECOVERABLE_FAIL): the event of {0:node} "
+    "crosses the edge of a super kernel, which needs a notify, a wait and a reset of it in "
+    "the model.",
+    "why.COMPILATION_FAILED": "{0:node} is not fused, because the compilation fails.",
+    "why.REGION_NEVER_CLOSED": "The region {1} opened by {0:node} is never closed, so it lasts to "
+    "the end of the model. The rules 2026.09 refuse such a model.",
+    "why.STRAY_END": "{0:node} has no open region of its name to close. The rules 2026.09 refuse "
+    "such a model.",
+    "why.DROPPED_RESET": "{0:node} is dropped, because {1:node} writes the same address in the "
+    "same scope. Its value is never written.",
+    "why.WAIT_PAST_NOTIFY": "Under the custom heap {0:node} moves past {1:node} of its own stream, "
+    "which then fires without waiting for it.",
+    "why.WAITER_ORDER": "With an event's waiters in another order, the result changes at {0:node}. "
+    "The compiler takes that order from its C++ library; the replay has that of libstdc++ 12.",
+    "why.EMPTY_STREAM": "Stream {0} has no tasks, on which the compiler's behaviour is undefined. "
+    "The replay treats it as finished.",
+    "why.PER_OP_TOO_NARROW": "{0:node} needs {1}, more than its per-op launch has, so the compiler "
+    "will fail later, when it builds the task queues.",
+}
+
+# For each kind of cause: its title, given its subject, and what mends it.
+_KINDS = {
+    "OP_UNSUPPORT": (
+        "{0} has no SuperKernel entry point",
+        "Use a build that has one: it may have missed static compilation, or not be written in "
+        "Ascend C. Or move it to the edge of its region.",
+    ),
+    "DYNAMIC_TASK_UNSUPPORT": (
+        "{0} is updated between runs",
+        "Launch it outside a task group, or move it to the edge of its region.",
+    ),
+    "SIMT_OP_UNSUPPORT": (
+        "{0} is a SIMT kernel",
+        "Use a SIMD implementation, or move it to the edge of its region.",
+    ),
+    "KERNEL_ATTR_GET_FAILED": (
+        "{0} is a SIMT kernel of unknown buffer sizes",
+        "Use a SIMD implementation, or move it to the edge of its region.",
+    ),
+    "NO_BINARY": ("A kernel has no binary or no name", "Move it to the edge of its region."),
+    "DEFAULT_TASK": (
+        "Copies or other tasks end the scope",
+        "task_breaker_bypass helps if their stream gives the scope no kernel. Otherwise move them "
+        "to the edge of the region.",
+    ),
+    "DEFAULT_NODE": (
+        "Copies share a stream with kernels",
+        "Move them to a stream without kernels, or to the edge of the region.",
+    ),
+    "VALUE_TASK": (
+        "Value writes and waits end the scope",
+        "value_breaker_bypass fuses them: 1 for paired ones, 2 for waits without a write.",
+    ),
+    "EXTERNAL_DEPEND": (
+        "External events end the scope",
+        "Use an ordinary event if both its ends are inside the model.",
+    ),
+    "RESET_TYPE_NODE": (
+        "Event resets end the scope",
+        "Put resets after the last kernel, but keep them: events between super kernels need one.",
+    ),
+    "ISOLATED_EVENT": (
+        "A stream gives the scope nothing but events",
+        "Make a kernel beside them fusible.",
+    ),
+    "IN_UNFUSIBLE_SCOPE": ("{0} is in an unnamed region", "Narrow or remove that region."),
+    "EXCEED_SCOPE_MAX": ("There are over 1,024 region names", "Use fewer; names can be reused."),
+    "NOT_IN_SCOPE": (
+        "Kernels lie outside every named region",
+        "Widen a region. It covers whatever is launched between its ends, on all streams.",
+    ),
+    "REGION_END": ("The region ended, as you asked", "Nothing needs changing."),
+    "OTHER_REGION": (
+        "Neighbouring regions have different names: {0}",
+        "Nodes share a scope only if they are in regions of the same names. Give them one name.",
+    ),
+    "NESTED_REGION": (
+        "The nested region {0} cuts its parent",
+        "Nodes share a scope only if they are in regions of the same names. Remove the inner "
+        "region, or give it its parent's name.",
+    ),
+    "SCHEDULE_MODE": (
+        "{0} syncs all cores, but is narrower than its neighbours",
+        "A schedule-mode kernel must be as wide as the whole super kernel. Launch it with more "
+        "blocks, or its neighbours with fewer.",
+    ),
+    "NO_COMMON_SHAPE": (
+        "{0} and its neighbours have no launch shape that fits",
+        "Launch the widest of them with fewer blocks.",
+    ),
+    "DEADLOCK": (
+        "Waiting could deadlock: {0} would not fit",
+        "Launch fewer blocks on either side until both fit, or bring both into one scope.",
+    ),
+    "DEADLOCK_SIBLINGS": (
+        "Super kernels that wait for one event do not fit together",
+        "Give their regions one name, narrow them, or order them with an event.",
+    ),
+    "NOTIFY_NOT_IN_GRAPH": (
+        "A wait is signalled from outside the model",
+        "Signal it inside the model, or move it to the edge of the region. For a value wait, "
+        "value_breaker_bypass 2 accepts the risk.",
+    ),
+    "FIRST_WAIT": ("A wait is left in front of its scope", "Nothing needs changing."),
+    "MODEL_END": ("The model ended", "Nothing needs changing."),
+    "PER_OP": ("Per-op mode gives each kernel its own scope", "Turn it off to fuse."),
+    "RESTORED_BREAK": ("The reported break is from an earlier round", "See the other causes."),
+    "RUN_LEFT_OUT": ("A run without kernels left its scope", "Nothing needs changing."),
+    "SCOPE_FUSE_PART": (
+        "A stream's run is too short for the handshakes",
+        "Give that run more tasks (a relay needs up to 4), or move its work to another stream.",
+    ),
+    "NO_KERNEL": ("A scope holds no real kernel", "Nothing needs changing."),
+    "FUSED": ("Fused", "Nothing needs changing."),
+    "NEVER_REACHED": (
+        "The split never reached some nodes",
+        "Launch each notify before the waits for it.",
+    ),
+    "ROUND_CAP": (
+        "Ten rounds were abandoned, so nothing is fused",
+        "Give the streams that hold only events a fusible kernel, or take their events out of the "
+        "region.",
+    ),
+    "KERNEL_TOO_WIDE": (
+        "The compilation fails: {0} is wider than the device",
+        "Launch it with fewer blocks, or put it in an unnamed region.",
+    ),
+    "KERNEL_WITHOUT_CORES": (
+        "The compilation fails: {0} is of no known type",
+        "Put it in an unnamed region.",
+    ),
+    "UNRECOVERABLE_FAIL": (
+        "The compilation fails: an event is never reset",
+        "Reset the event after its last wait.",
+    ),
+    "COMPILATION_FAILED": ("The compilation fails", "Mend that first."),
+    "REGION_NEVER_CLOSED": (
+        "A region is never closed",
+        "Give each begin one later end of the same name, on every path through the code.",
+    ),
+    "STRAY_END": (
+        "An end marker closes nothing",
+        "Give each end one earlier begin of the same name.",
+    ),
+    "DROPPED_RESET": (
+        "The reset of a value is dropped",
+        "Move the reset out of the scope, if anything reads that address.",
+    ),
+    "WAIT_PAST_NOTIFY": (
+        "A wait moves past a notify",
+        "If the notify must follow the wait, set auto_op_parallel to 0.",
+    ),
+    "WAITER_ORDER": (
+        "The result hinges on waiter order",
+        "Give each waiting stream an event of its own, and the result no longer depends on it.",
+    ),
+    "EMPTY_STREAM": ("A stream has no tasks", "Do not capture streams that launch nothing."),
+    "PER_OP_TOO_NARROW": ("A kernel is wider than its per-op launch", "Launch fewer blocks."),
+}
+
+_ADVICE = {
+    "remedy.option": "Set {0} to {1}",
+    "remedy.both": "{0}; {1}",
+    "remedy.nothing": "Change nothing",
+    "remedy.per_op": "Turn per-op mode off",
+    "remedy.one_name": "Give the regions {0} one name",
+    "remedy.one_name_for_all": "Give all named regions one name",
+    "remedy.remove_nested": "Remove the nested region {0}",
+    "remedy.remove_unnamed": "Remove the unnamed region around {0}",
+    "remedy.remove_named": "Remove the named regions, to offer the whole model",
+    "remedy.exclude": "Put {0} in an unnamed region",
+    "remedy.add_resets": "Reset {0:event/events} at the end of the model",
+    "remedy.OP_UNSUPPORT": "Use a build of {0} with an entry point",
+    "remedy.DYNAMIC_TASK_UNSUPPORT": "Launch {0} outside a task group",
+    "remedy.SIMT_OP_UNSUPPORT": "Use a SIMD build of {0}",
+    "remedy.KERNEL_ATTR_GET_FAILED": "Use a SIMD build of {0}",
+    "remedy.fusible": "Make {0} fusible",
+    "remedy.scale_up": "Use a build of {0} that declares scale-up",
+    "remedy.widen": "Widen {0} to {1} blocks",
+    "remedy.narrow": "Narrow {0} to {1} blocks",
+    "remedy.internal": "Use ordinary events in place of the external ones",
+    "risk.none": "No safety check is lost.",
+    "risk.regions": "Larger super kernels hold their cores for longer, and profiles lose the "
+    "regions' names.",
+    "risk.on_purpose": "You left this out yourself, perhaps for a good reason.",
+    "risk.exclude": "It then runs alone. The replay leaves out the markers that the region adds.",
+    "risk.resets": "Each reset must come after the event's last wait.",
+    "risk.build": "The operator may not allow it.",
+    "risk.blocks": "The kernel's own speed changes, and its tiling must allow that count.",
+    "risk.internal": "Wrong if anything outside the model records or awaits these events.",
+    "risk.custom_heap": "It changes the order of kernels, and may move a wait past a notify.",
+    "risk.id_heap": "Cube and vector work of different streams may overlap less.",
+    "risk.task_breaker_bypass": "The bypass drops a safety check: scopes reach across copies.",
+    "risk.value_breaker_bypass": "The bypass drops a safety check: a fused value wait can hang.",
+    "not_speed": "A replay counts launches. Fewer launches are not a measured speed-up.",
+    "effort.today": "What you can do today",
+    "effort.rebuild": "What needs another kernel build, block count or launch",
+    "effort.on_purpose": "What you excluded on purpose",
+    "advice.mismatch": "The replay does not match the compiler's log, so this advice may not hold "
+    "for your compiler.",
+    "advice.none": "No change that skviz can replay lowers the launches.",
+    "advice.alone": "Each change is replayed alone, so the savings do not add up.",
+    "advice.more": "… and {0:count} more; --json has them all.",
+    "advice.risk": "Risk: {0:sentences}",
+    "advice.replay": "Replay it with: {0}",
+    "advice.long_replay": "--json has the arguments that replay it.",
+    "advice.untried": "{0:smaller finding was/smaller findings were} not replayed.",
+    "advice.plan": "Plan for today: {0:launch/launches}, replayed as a whole.",
+    "advice.no_plan": "No combination of options and regions lowers the launches.",
+    "explain.replayed": "The causes below are those of the replay, which has {0}",
+    "explain.more": "… and {0:more finding/more findings}; --json has them all.",
+    "explain.next": "`skviz advise` replays the remedies; --node ID explains one node.",
+    "explain.nothing": "Nothing stands in the way of fusion.",
+    "explain.scope_ended": "{0} ended:",
+    "explain.reported": "(The compiler reports this one.)",
+    "explain.recorded_detail": "The compiler's log adds {0:code}.",
+}
+
+TABLE = {
+    **_PARTS,
+    **_SUMMARY,
+    **_DIFFERENCES,
+    **_CAUSES,
+    **{f"title.{kind}": title for kind, (title, _) in _KINDS.items()},
+    **{f"mend.{kind}": mend for kind, (_, mend) in _KINDS.items()},
+    **_ADVICE,
+}
 
 
 def node_name(graph: Graph, index: int) -> str:

@@ -34,6 +34,8 @@ CORE_GROUPS = Pass("sche_mode", split_at_drops_and_rises)
 
 def _pieces(state: State, scope: Scope) -> list[Scope | None]:
     graph = state.graph
+    if graph.in_schedule_mode.isdisjoint(scope.nodes):
+        return [scope]
     cutter = Cutter(state, scope)
     pieces = []
     merged: Cores | None = None

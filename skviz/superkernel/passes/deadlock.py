@@ -4,7 +4,6 @@ from functools import partial
 
 from skviz.superkernel.classify import Standing
 from skviz.superkernel.evidence import Judgement
-from skviz.superkernel.nodes import NodeType
 from skviz.superkernel.passes.cutting import Cutter
 from skviz.superkernel.passes.lock_detector import LockDetector
 from skviz.superkernel.reasons import BreakReason, Reason, Status
@@ -47,7 +46,7 @@ def _first_refusal(
     latest_wait = None
     for at in range(piece.lo, piece.hi):
         index = piece.pool[at]
-        if state.graph.nodes[index].type is NodeType.WAIT:
+        if index in state.graph.waits:
             latest_wait = at
         judgement = detector.judge(index)
         if judgement is None:

@@ -124,8 +124,8 @@ class _Streams:
             for node in skipped:
                 trace.tracks[CONSUMED].set(node, SKIPPED)
             trace.add(Action.SKIP, "SKIP", skipped[0], skipped)
-        offered = (node for _, state, node, _ in cursors if state is RESTING and node is not None)
-        return min(offered, default=None)
+        offered = (cursor.node for cursor in cursors if cursor.state is RESTING)
+        return min((node for node in offered if node is not None), default=None)
 
     def begin_scope(self, flags: int, heap: IdHeap) -> list[Cursor]:
         self.flags, self.trigger, self._heap = flags, None, heap
@@ -135,7 +135,7 @@ class _Streams:
         """Consume a picked node, and examine the streams that can now go on."""
         node = self._graph.nodes[picked]
         self._positions[node.stream] += 1
-        if node.type is not NodeType.NOTIFY:
+        if node.event is None:
             return [self._examine(node.stream)]
         return [self._examine(stream) for stream in (*self._released_by(picked), node.stream)]
 
@@ -159,7 +159,7 @@ class _Streams:
         node = nodes[position]
         if self._state.standings[node].fusible:
             return Cursor(stream, RESTING, node)
-        if (notify := self._blocker(node)) is not None:
+        if node in self._graph.waits and (notify := self._blocker(node)) is not None:
             return Cursor(stream, HELD, node, notify)
         self._positions[stream] += 1
         return None
@@ -177,7 +177,7 @@ class _Streams:
             found = StreamState.STOPPED_FLAGS_DIFFER
         elif not state.standings[node].fusible:
             found, self.trigger = StreamState.STOPPED_UNFUSIBLE, node
-        elif (notify := self._blocker(node)) is not None:
+        elif node in self._graph.waits and (notify := self._blocker(node)) is not None:
             found = StreamState.SUSPENDED
         else:
             found = READY
@@ -185,12 +185,10 @@ class _Streams:
         cursor = self._cursors[stream] = Cursor(stream, found, node, notify)
         return cursor
 
-    def _blocker(self, index: int) -> int | None:
+    def _blocker(self, wait: int) -> int | None:
         """The notify of a wait, if it has not been consumed."""
         graph = self._graph
-        if graph.nodes[index].type is not NodeType.WAIT:
-            return None
-        notify = graph.events[index].notify
+        notify = graph.events[wait].notify
         if notify is None:
             return None
         node = graph.nodes[notify]

@@ -68,11 +68,11 @@ class LockDetector:
         node = self.graph.nodes[index]
         admission = None
         try:
-            if node.type is NodeType.KERNEL:
-                self.admit_kernel(index)
-            elif node.type is NodeType.WAIT:
+            if index in self.graph.waits:
                 self.walk = []
                 admission = self.admit_wait(index)
+            elif node.event is None:
+                self.admit_kernel(index)
         except Refusal as refusal:
             return self._refused(index, refusal)
         self._seen.add(index)
@@ -87,7 +87,7 @@ class LockDetector:
             admission=None,
             own=self.own,
             outside=self.outside,
-            walk=tuple(self.walk) if self.graph.is_wait(index) else (),
+            walk=tuple(self.walk) if index in self.graph.waits else (),
             detail=refusal.detail,
             culprit=refusal.culprit,
             need=refusal.need,
@@ -108,6 +108,7 @@ class LockDetector:
         return need
 
     def admit_kernel(self, kernel: int) -> None:
+        """A default task comes here too, as a kernel that needs no cores."""
         need = self.graph.needs[kernel]
         if need.fits(self.own):
             return

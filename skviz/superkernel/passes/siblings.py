@@ -94,7 +94,7 @@ class Siblings:
     def _shared_notifies(self, scope: Scope) -> set[int]:
         """The notifies with several waiters, of which the scope holds one."""
         graph = self._graph
-        events = (graph.events[index] for index in scope.nodes if graph.is_wait(index))
+        events = (graph.events[index] for index in scope.nodes if index in graph.waits)
         return {event.notify for event in events if event.notify is not None and event.waits[1:]}
 
     def _joiners(self, wait: int, group: Group, siblings: list[Candidate]) -> list[Candidate]:
@@ -127,7 +127,7 @@ class Siblings:
         graph = self._graph
         pairs = defaultdict(list)
         for index, event in graph.events.items():
-            if graph.is_wait(index) and event.notify is not None:
+            if index in graph.waits and event.notify is not None:
                 notify, wait = graph.nodes[event.notify], graph.nodes[index]
                 pairs[notify.stream, wait.stream].append((notify.position, wait.position))
         links = {}

@@ -12,7 +12,6 @@ from skviz.errors import InputError
 from skviz.files import File
 from skviz.sources import Source
 from skviz.superkernel.dump import Dump
-from skviz.superkernel.graph import build_graph
 from skviz.superkernel.readers.graph_json import read_graph_json
 from skviz.superkernel.readers.logs import read_device, read_error
 from skviz.superkernel.readers.node_log import with_logged_facts
@@ -31,25 +30,26 @@ _NEVER_THE_GRAPH = (REWRITTEN_GRAPH, QUEUES, *MAY_FILES)
 _SIGNS_OF_A_MODEL = (REWRITTEN_GRAPH, MAIN_LOG, NODE_LOG, SPLIT_LOG, *MAY_FILES)
 
 
-def find_dumps(source: Source) -> dict[str, Callable[[], Dump]]:
+def find_dumps(source: Source, *, with_queues: bool = True) -> dict[str, Callable[[], Dump]]:
+    """The task queues are large, and only the app shows them."""
     folders: dict[PurePosixPath, list[File]] = defaultdict(list)
     for file in source.candidates:
         folders[file.path.parent].append(file)
     return {
         label: read
         for folder, files in folders.items()
-        for label, read in _dumps_in(source, folder, files)
+        for label, read in _dumps_in(source, folder, files, with_queues)
     }
 
 
 def _dumps_in(
-    source: Source, folder: PurePosixPath, files: list[File]
+    source: Source, folder: PurePosixPath, files: list[File], with_queues: bool
 ) -> Iterator[tuple[str, Callable[[], Dump]]]:
     label = str(source.chosen or (folder if folder.parts else source.name))
     graphs = [file for file in files if file.name == GRAPH][:1]
     graphs = graphs or [file for file in files if _looks_like_a_graph(file, source)]
     for graph in graphs:
-        yield str(graph) if graphs[1:] else label, partial(read_dump, source, graph)
+        yield str(graph) if graphs[1:] else label, partial(read_dump, source, graph, with_queues)
     signs = [file for file in files if file.name in _SIGNS_OF_A_MODEL]
     if signs and not graphs:
         yield label, partial(_refuse, source, label, signs)
@@ -79,14 +79,9 @@ def _refuse(source: Source, label: str, signs: list[File]) -> NoReturn:
     raise InputError(f"{label}: there is no {GRAPH}{cause}")
 
 
-def read_dump(source: Source, file: File) -> Dump:
+def read_dump(source: Source, file: File, with_queues: bool) -> Dump:
     beside = partial(source.beside, file)
     dump, modeless = read_graph_json(file)
-    try:
-        build_graph(dump.nodes, len(dump.stream_ids))
-    except InputError as fault:
-        raise InputError(f"{file}: {fault}") from fault
-
     rules = rules_named(dump.options.rules)
     if log := beside(NODE_LOG):
         dump = replace(dump, nodes=with_logged_facts(dump.nodes, modeless, log, rules))
@@ -96,4 +91,9 @@ def read_dump(source: Source, file: File) -> Dump:
     if (log := beside(MAIN_LOG)) and (device := read_device(log)):
         options = replace(dump.options, cube_cores=device.cube, vector_cores=device.vector)
         dump = replace(dump, options=options)
-    return replace(dump, record=read_record(beside))
+    dump = replace(dump, record=read_record(beside, with_queues))
+    try:
+        _ = dump.graph  # validated here, so that a refusal names the file
+    except InputError as fault:
+        raise InputError(f"{file}: {fault}") from fault
+    return dump

@@ -1,7 +1,6 @@
 """What all the logs share, and the two things that skviz takes from `super_kernel.log`."""
 
 import re
-from collections.abc import Iterator
 
 from skviz.files import File
 from skviz.superkernel.cores import Cores
@@ -17,10 +16,9 @@ _CORES = re.compile(
 _ERROR = re.compile(rb"\[ERROR\] (?:\[[^\]\n]*\] ){0,2}(.{1,300})")
 
 
-def chunks_of(log: File) -> Iterator[bytes]:
-    """Whole lines, without the mark that the logger puts into long ones."""
-    for chunk in log.chunks():
-        yield chunk.replace(_CONTINUATION, b"")
+def unmarked(text: bytes) -> bytes:
+    """Without the mark that the logger puts into long lines."""
+    return text.replace(_CONTINUATION, b"")
 
 
 def text_of(raw: bytes) -> str:

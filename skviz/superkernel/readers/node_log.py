@@ -10,7 +10,7 @@ from skviz.errors import InputError
 from skviz.files import File
 from skviz.superkernel.classify import own_standing
 from skviz.superkernel.nodes import Node
-from skviz.superkernel.readers.logs import NUMBER, chunks_of
+from skviz.superkernel.readers.logs import NUMBER, unmarked
 from skviz.superkernel.regions import find_regions
 from skviz.superkernel.state import RuleSet
 
@@ -24,7 +24,7 @@ def with_logged_facts(
 ) -> tuple[Node, ...]:
     """`nodes`, which are sorted by id, completed from the last run in the log."""
     lines: deque[tuple[bytes, bytes]] = deque(maxlen=len(nodes))
-    for chunk in chunks_of(log):
+    for chunk in log.chunks():
         lines += _LINE.findall(chunk)
     logged_ids = [int(node_id) for node_id, _ in lines]
     if logged_ids != [node.id for node in nodes] or (lines and not _is_whole(lines[-1][1])):
@@ -34,13 +34,14 @@ def with_logged_facts(
         )
     ruled_out = find_regions(nodes, rules.reuses_names).reasons
     completed = list(nodes)
-    for index, (node, (_, line)) in enumerate(zip(nodes, lines, strict=True)):
-        if not node.is_real_kernel:
+    for index, (node, (_, logged)) in enumerate(zip(nodes, lines, strict=True)):
+        if node.marker or node.event is not None:
             continue
-        if node.id in modeless and b", isScheModeOn:1" in line:
+        line = unmarked(logged)
+        if node.id in modeless and b"isScheModeOn:1" in line:
             completed[index] = replace(node, schedule_mode=True)
         # A task group shows only as a kernel that is unfusible without any other cause.
-        is_unexplained = b", isFusible=0" in line and index not in ruled_out
+        is_unexplained = b"isFusible=0" in line and index not in ruled_out
         if is_unexplained and own_standing(node, rules.simt_fuses).fusible:
             completed[index] = replace(completed[index], dynamic=True)
     return tuple(completed)

@@ -16,7 +16,7 @@ FUSED_LOG = "sk_fused_nodes.log"
 QUEUES = "sk_task_queue.json"
 
 
-def read_record(beside: Callable[[str], File | None]) -> Record:
+def read_record(beside: Callable[[str], File | None], with_queues: bool) -> Record:
     """`beside` finds a file of the folder by name."""
     cut_short = []
     split = SplitLog()
@@ -42,7 +42,7 @@ def read_record(beside: Callable[[str], File | None]) -> Record:
             fused = named
 
     queues: tuple[Queues, ...] = ()
-    if file := beside(QUEUES):
+    if with_queues and (file := beside(QUEUES)):
         try:
             queues = read_queues(file)
         except InputError:
@@ -55,6 +55,7 @@ def read_record(beside: Callable[[str], File | None]) -> Record:
         split=split.record if split_file else None,
         super_kernels=None if fused is None else kernels,
         kernel_reasons=tuple(outcomes.reasons) if outcomes.has_all_reasons else None,
+        has_all_super_kernels=bool(named) and outcomes.fused is not None and list(kernels) == named,
         queues=queues,
         cut_short=tuple(cut_short),
         log_rules=tuple(sorted(split.rule_sets | shaped)),

@@ -4,20 +4,13 @@ import re
 from dataclasses import dataclass, field
 
 from skviz.files import File
-from skviz.superkernel.readers.logs import NODE_ID, NUMBER, chunks_of, text_of
+from skviz.superkernel.readers.logs import NODE_ID, NUMBER, text_of, unmarked
 from skviz.superkernel.record import KernelReason, SuperKernel
 
-_OUTCOME = re.compile(
-    rb"(?P<run>\] unfusible kernel:|^unfusible kernel:)"
-    rb"|Node \[nodeId:(?P<node>\d{1,20}),.*: reason: (?P<reason>.*)"
-    rb"|(?P<originals>original scopes before fusion:)"
-    rb"|(?P<fused>scopes after fusion)"
-    rb"|scopeId=(?P<scope>\d{1,20}), scopeBitFlag="
-    rb"|(?:fusedNodeIds=|continued:)(?P<ids>.*)"
-    rb"|(?P<status>(?:scope|fusion)Status=)",
-    re.MULTILINE,
-)
-_REASON = re.compile(rb"(.*?)(?: \[([^\[\]]*)\])?(?:, reasonDetail:.*)?\s*")
+_KERNEL = re.compile(rb"Node \[nodeId:%b,.*: reason: (.*)" % NUMBER)
+_SCOPE_ID = re.compile(rb"scopeId=%b, scopeBitFlag=" % NUMBER)
+_IDS = re.compile(NUMBER)
+_REASON = re.compile(rb"(.*?)(?: \[([^\[\]]*)\])?(?:, reasonDetail:.*|\s?)")
 _FUNCTION = re.compile(
     rb"SK Function: (.*), scope id: %b, Node Count: %b(?:, kernelType: (\w+), numBlocks: %b,)?"
     % ((NUMBER,) * 3)
@@ -37,38 +30,46 @@ class Outcomes:
 
 def read_outcomes(file: File) -> Outcomes:
     outcomes = Outcomes()
-    for chunk in chunks_of(file):
-        for line in filter(None, map(_OUTCOME.search, chunk.splitlines())):
-            if line["run"]:
+    for chunk in file.chunks():
+        for line in unmarked(chunk).splitlines():
+            if line.rstrip().endswith(b"unfusible kernel:"):
                 outcomes = Outcomes()
+            elif outcomes.fused is None:
+                _take_reason(outcomes, line)
             else:
-                _take(outcomes, line)
+                _take_fused(outcomes, outcomes.fused, line)
     return outcomes
 
 
-def _take(outcomes: Outcomes, line: re.Match[bytes]) -> None:
-    if line["node"] and (reason := _REASON.fullmatch(line["reason"])):
-        found = KernelReason(int(line["node"]), text_of(reason[1]), text_of(reason[2] or b""))
+def _take_reason(outcomes: Outcomes, line: bytes) -> None:
+    if (kernel := _KERNEL.search(line)) and (reason := _REASON.fullmatch(kernel[2])):
+        found = KernelReason(int(kernel[1]), text_of(reason[1]), text_of(reason[2] or b""))
         outcomes.reasons.append(found)
-    elif line["originals"]:
+    elif b"original scopes before fusion:" in line:
         outcomes.has_all_reasons = True
-    elif line["fused"]:
+    elif b"scopes after fusion" in line:
         outcomes.has_all_reasons, outcomes.fused = True, []
-    elif line["scope"]:
-        outcomes.unfinished = int(line["scope"]), []
-    elif outcomes.unfinished and outcomes.fused is not None:
-        scope_id, kept = outcomes.unfinished
-        kept += map(int, re.findall(NUMBER, line["ids"] or b""))
-        if line["status"]:
-            outcomes.fused.append(SuperKernel(scope_id, tuple(kept)))
-            outcomes.unfinished = None
+
+
+def _take_fused(outcomes: Outcomes, fused: list[SuperKernel], line: bytes) -> None:
+    if outcomes.unfinished is None:
+        if header := _SCOPE_ID.search(line):
+            outcomes.unfinished = int(header[1]), []
+        return
+    scope_id, kept = outcomes.unfinished
+    if b"Status=" in line:
+        fused.append(SuperKernel(scope_id, tuple(kept)))
+        outcomes.unfinished = None
+    else:
+        ids = line.partition(b"fusedNodeIds=")[2] or line.partition(b"continued:")[2]
+        kept += map(int, _IDS.findall(ids))
 
 
 def read_super_kernels(file: File) -> tuple[list[SuperKernel], bool]:
     """The last run in `sk_fused_nodes.log`, and whether its last super kernel is whole."""
     headers: list[tuple[bytes | None, ...]] = []
     members: list[list[int]] = [[]]
-    for chunk in chunks_of(file):
+    for chunk in file.chunks():
         start = 0
         for header in _FUNCTION.finditer(chunk):
             members[-1] += map(int, NODE_ID.findall(chunk, start, header.start()))
@@ -80,7 +81,7 @@ def read_super_kernels(file: File) -> tuple[list[SuperKernel], bool]:
         SuperKernel(
             int(scope_id or 0),
             tuple(kept),
-            text_of(name or b""),
+            text_of(unmarked(name or b"")),
             (text_of(kind), int(blocks)) if kind and blocks else None,
         )
         for (name, scope_id, _, kind, blocks), kept in zip(headers, members[1:], strict=True)

@@ -3,8 +3,10 @@
 import re
 from dataclasses import dataclass, field
 
+from msgspec import Struct
+
 from skviz.files import File
-from skviz.superkernel.readers.logs import NODE_ID, NUMBER, chunks_of, text_of
+from skviz.superkernel.readers.logs import NODE_ID, NUMBER, text_of, unmarked
 from skviz.superkernel.record import Listing, RecordedRun, RecordedScope, SplitRecord
 from skviz.superkernel.rules import JULY_2026, SEPTEMBER_2026
 
@@ -46,13 +48,12 @@ _RULES_BY_WORDS = {
 }
 
 
-@dataclass
-class _OpenScope:
+class _OpenScope(Struct, gc=False):
     scope_id: int
     size: int
     break_text: bytes = b""
-    nodes: list[int] = field(default_factory=list)
-    runs: list[RecordedRun] = field(default_factory=list)
+    nodes: tuple[int, ...] = ()
+    runs: tuple[RecordedRun, ...] = ()
 
 
 @dataclass
@@ -113,9 +114,10 @@ class SplitLog:
         scope = self._scopes[-1]
         if not scope.nodes and (found := _BREAK.search(chunk, start, stop)):
             scope.break_text = found[1]
-        scope.nodes += map(int, NODE_ID.findall(chunk, start, stop))
+        scope.nodes += tuple(map(int, NODE_ID.findall(chunk, start, stop)))
         if self._listing and self._listing[0] == _FINAL:
-            scope.runs += (RecordedRun(*map(int, run)) for run in _RUN.findall(chunk, start, stop))
+            runs = _RUN.findall(chunk, start, stop)
+            scope.runs += tuple(RecordedRun(*map(int, run)) for run in runs)
 
     def _close_listing(self, name: str, total: int) -> None:
         if len(self._scopes) != total or any(len(s.nodes) != s.size for s in self._scopes):
@@ -129,14 +131,14 @@ class SplitLog:
 
     def _recorded(self, scope: _OpenScope) -> RecordedScope:
         if scope.break_text not in self.break_texts:
-            self.break_texts[scope.break_text] = _parse_break(scope.break_text)
+            self.break_texts[scope.break_text] = _parse_break(unmarked(scope.break_text))
         reason, trigger = self.break_texts[scope.break_text]
-        return RecordedScope(scope.scope_id, tuple(scope.nodes), reason, trigger, tuple(scope.runs))
+        return RecordedScope(scope.scope_id, scope.nodes, reason, trigger, scope.runs)
 
 
 def read_split_log(file: File) -> SplitLog:
     log = SplitLog()
-    for chunk in chunks_of(file):
+    for chunk in file.chunks():
         start = 0
         for banner in _BANNER.finditer(chunk):
             log.take_lines(chunk, start, banner.start())

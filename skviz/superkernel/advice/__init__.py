@@ -1,0 +1,1 @@
+"""Changes that may save launches. Each is replayed, because some make things worse."""

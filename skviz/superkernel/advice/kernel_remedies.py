@@ -1,0 +1,195 @@
+"""Remedies that need another build of a kernel, or another block count."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from skviz.superkernel.advice.remedy import Effort, Remedy, editing
+from skviz.superkernel.cores import CORES_PER_BLOCK, NO_CORES, Cores, KernelType, half_up
+from skviz.superkernel.edits import Edit, id_list, is_plain_name
+from skviz.superkernel.evidence import Judgement
+from skviz.superkernel.graph import Graph
+from skviz.superkernel.passes.core_groups import widened
+from skviz.superkernel.run import Run
+from skviz.superkernel.scopes import Cut
+from skviz.superkernel.why.cuts import left_kernels
+
+LISTED_NAMES = 2
+
+Resizing = Iterable[tuple[int, int]]
+"""Kernels, each with a new block count."""
+
+
+def names_of(graph: Graph, kernels: Iterable[int]) -> str:
+    names = list(dict.fromkeys(graph.nodes[kernel].short_name for kernel in kernels))
+    more = f" +{len(names) - LISTED_NAMES}" if len(names) > LISTED_NAMES else ""
+    return ", ".join(names[:LISTED_NAMES]) + more
+
+
+def target_for(
+    graph: Graph, kernels: Iterable[int], is_unaffected: Callable[[int], bool] = lambda _: False
+) -> str:
+    """The kernels' name if the edit would change no other kernel of it, and else their ids."""
+    chosen = set(kernels)
+    name, *others = {graph.nodes[kernel].short_name for kernel in chosen}
+    if not others and is_plain_name(name):
+        namesakes = (i for i, node in enumerate(graph.nodes) if node.short_name == name)
+        if all(index in chosen or is_unaffected(index) for index in namesakes):
+            return name
+    return id_list(graph.ids(chosen))
+
+
+def make_fusible(run: Run, kernels: Sequence[int], code: str) -> Remedy:
+    graph = run.graph
+    target = target_for(graph, kernels, lambda index: run.standings[index].fusible)
+    title = (code, names_of(graph, kernels))
+    return Remedy(title, Effort.REBUILD, editing([Edit("fusible", target)]), ("risk.build",))
+
+
+def mend_schedule_mode(run: Run, cuts: Sequence[Cut]) -> Iterator[Remedy]:
+    """Widen the kernels that sync all cores, narrow the others, or let the first scale up."""
+    graph = run.graph
+    wider: list[tuple[int, int]] = []
+    narrower: list[tuple[int, int]] = []
+    for cut in cuts:
+        kernels = graph.real_kernels([*left_kernels(run, cut), cut.trigger])
+        syncing = [kernel for kernel in kernels if _constrains(run, kernel)]
+        widest = _merged(_width(run, kernel) for kernel in kernels)
+        wider += [(kernel, _blocks_to_cover(graph, kernel, widest)) for kernel in syncing]
+        room = min((widened(graph.needs[kernel]) for kernel in syncing), default=_paired(run))
+        narrower += _narrowed(graph, kernels, room)
+    wider = [(kernel, blocks) for kernel, blocks in wider if blocks > graph.nodes[kernel].blocks]
+    yield from resize(run, wider, max)
+    yield from resize(run, narrower, min)
+    if wider and run.rules.has_launch_shapes:
+        kernels = [kernel for kernel, _ in wider]
+        changes = editing([Edit("scale-up", target_for(graph, _alike(graph, kernels)), "on")])
+        title = ("remedy.scale_up", names_of(graph, kernels))
+        yield Remedy(title, Effort.REBUILD, changes, ("risk.build",))
+
+
+def mend_deadlock(run: Run, cuts: Sequence[Cut]) -> Iterator[Remedy]:
+    """Narrow the outside work, or narrow the scope, until both fit."""
+    outside: list[tuple[int, int]] = []
+    inside: list[tuple[int, int]] = []
+    for cut in cuts:
+        refusal = cut.evidence
+        assert isinstance(refusal, Judgement)
+        ours, our_need = left_kernels(run, cut), refusal.own
+        theirs, their_need = _outside_work(run, refusal)
+        if run.graph.is_real[refusal.node]:
+            ours, our_need = [refusal.node], refusal.need or refusal.own
+        outside += _narrowed(run.graph, theirs, _left_of(run, our_need))
+        inside += _narrowed(run.graph, ours, _left_of(run, their_need))
+    yield from resize(run, outside, min)
+    yield from resize(run, inside, min)
+
+
+def fit_device(run: Run, kernels: Sequence[int]) -> Iterator[Remedy]:
+    return resize(run, _narrowed(run.graph, kernels, run.device), min)
+
+
+def resize(run: Run, resizing: Resizing, choose: Callable[[int, int], int]) -> Iterator[Remedy]:
+    """One remedy for all. Like kernels get one block count, as one line of code launches them."""
+    graph = run.graph
+    wanted: dict[tuple[str, KernelType, int, bool], int] = {}
+    for kernel, blocks in resizing:
+        wanted[_build(graph, kernel)] = choose(wanted.get(_build(graph, kernel), blocks), blocks)
+    by_blocks: dict[int, list[int]] = defaultdict(list)
+    for kernel in graph.real_kernels(range(len(graph.nodes))) if wanted else ():
+        blocks = min(
+            wanted.get(_build(graph, kernel), 0), _blocks_within(graph, kernel, run.device)
+        )
+        if blocks and blocks != graph.nodes[kernel].blocks:
+            by_blocks[blocks].append(kernel)
+    if not by_blocks:
+        return
+    edits = [
+        Edit("blocks", target_for(graph, kernels, _has_blocks(graph, blocks)), str(blocks))
+        for blocks, kernels in by_blocks.items()
+    ]
+    names = names_of(graph, (kernel for kernels in by_blocks.values() for kernel in kernels))
+    counts = " or ".join(map(str, sorted(by_blocks)))
+    title = ("remedy.widen" if choose is max else "remedy.narrow", names, counts)
+    yield Remedy(title, Effort.REBUILD, editing(edits), ("risk.blocks",))
+
+
+def _has_blocks(graph: Graph, blocks: int) -> Callable[[int], bool]:
+    return lambda index: graph.nodes[index].blocks == blocks
+
+
+def _build(graph: Graph, kernel: int) -> tuple[str, KernelType, int, bool]:
+    node = graph.nodes[kernel]
+    return node.short_name, node.kernel_type, node.blocks, node.schedule_mode
+
+
+def _alike(graph: Graph, kernels: Iterable[int]) -> list[int]:
+    builds = {_build(graph, kernel) for kernel in kernels}
+    every = graph.real_kernels(range(len(graph.nodes)))
+    return [kernel for kernel in every if _build(graph, kernel) in builds]
+
+
+def _constrains(run: Run, kernel: int) -> bool:
+    node = run.graph.nodes[kernel]
+    return node.is_exact if run.rules.has_launch_shapes else node.schedule_mode
+
+
+def _width(run: Run, kernel: int) -> Cores:
+    need = run.graph.needs[kernel]
+    return widened(need) if _constrains(run, kernel) and not run.rules.has_launch_shapes else need
+
+
+def _merged(needs: Iterable[Cores]) -> Cores:
+    merged = NO_CORES
+    for need in needs:
+        merged = merged.widest(need)
+    return merged
+
+
+def _paired(run: Run) -> Cores:
+    """The most that a launch with two vector cores to each cube core can have."""
+    blocks = min(run.device.cube, run.device.vector // 2)
+    return Cores(blocks, 2 * blocks)
+
+
+def _left_of(run: Run, held: Cores) -> Cores:
+    return Cores(run.device.cube - held.cube, run.device.vector - held.vector)
+
+
+def _outside_work(run: Run, refusal: Judgement) -> tuple[list[int], Cores]:
+    """The kernels that the refused node does not fit beside, and their need."""
+    if refusal.crowd:
+        nodes = [node for sibling in refusal.crowd.siblings for node in sibling.scope.nodes]
+        need = refusal.outside
+        for sibling in refusal.crowd.siblings:
+            need = need.plus(sibling.shape.cores)
+    elif refusal.holder:
+        nodes, need = list(refusal.holder.nodes), refusal.need or NO_CORES
+    elif refusal.detail and refusal.culprit is not None:
+        nodes, need = [refusal.culprit], refusal.need or NO_CORES
+    else:
+        nodes, need = list(refusal.outside_nodes), refusal.outside
+    return run.graph.real_kernels(nodes), need
+
+
+def _blocks_to_cover(graph: Graph, kernel: int, need: Cores) -> int:
+    groups = max(need.cube, half_up(need.vector))
+    match graph.nodes[kernel].kernel_type:
+        case KernelType.AIV_ONLY:
+            return need.vector if half_up(need.vector) >= need.cube else 2 * need.cube
+        case KernelType.MIX_1_1:
+            return max(need)
+        case _:
+            return groups
+
+
+def _blocks_within(graph: Graph, kernel: int, room: Cores) -> int:
+    per_block = CORES_PER_BLOCK[graph.nodes[kernel].kernel_type]
+    limits = (free // each for free, each in zip(room, per_block, strict=True) if each)
+    return max(min(limits, default=0), 0)
+
+
+def _narrowed(graph: Graph, kernels: Iterable[int], room: Cores) -> list[tuple[int, int]]:
+    """Nothing, if one of the kernels cannot fit even with one block."""
+    too_wide = [kernel for kernel in kernels if not graph.needs[kernel].fits(room)]
+    resizing = [(kernel, _blocks_within(graph, kernel, room)) for kernel in too_wide]
+    return resizing if all(blocks for _, blocks in resizing) else []

@@ -1,0 +1,75 @@
+"""Changes that a model's author could make, and what a replay of them gives."""
+
+from collections.abc import Iterable
+from enum import Enum
+from functools import reduce
+from typing import NamedTuple
+
+from skviz.options import Settings, merge_settings
+from skviz.superkernel.edits import Edit
+from skviz.superkernel.run import Launches
+from skviz.words import Phrase
+
+
+class Effort(str, Enum):
+    """In the order in which advice is listed. `words.TABLE` has `effort.<value>` for each."""
+
+    TODAY = "today"
+    """An option, or the regions in the author's own code."""
+    REBUILD = "rebuild"
+    """Another kernel build, block count or way of launching."""
+    ON_PURPOSE = "on_purpose"
+    """It fuses what the author left out."""
+
+
+class Remedy(NamedTuple):
+    title: Phrase
+    effort: Effort
+    changes: Settings
+    """On top of the settings of the run that it is for."""
+    risk: Phrase
+    snippet: str = ""
+    """What to write, as the lines of a diff."""
+
+    @property
+    def key(self) -> frozenset[tuple[str, object]]:
+        return frozenset(self.changes.items())
+
+
+def editing(edits: Iterable[Edit]) -> Settings:
+    return {"edit": tuple(map(str, edits))}
+
+
+class Trial(NamedTuple):
+    """Remedies, one on top of another, and what a replay of them gives."""
+
+    remedies: tuple[Remedy, ...]
+    launches: Launches
+
+    @property
+    def changes(self) -> Settings:
+        return combined(self.remedies)
+
+    @property
+    def title(self) -> Phrase:
+        titles = [remedy.title for remedy in self.remedies] or [("remedy.nothing",)]
+        return reduce(lambda first, second: ("remedy.both", first, second), titles)
+
+    @property
+    def effort(self) -> Effort:
+        efforts = (remedy.effort for remedy in self.remedies)
+        return max(efforts, key=list(Effort).index, default=Effort.TODAY)
+
+    @property
+    def risks(self) -> list[Phrase]:
+        return list(dict.fromkeys(remedy.risk for remedy in self.remedies))
+
+    @property
+    def cost(self) -> tuple[float, int]:
+        """Fewer launches are better, and then fewer changes."""
+        after = self.launches.after
+        return float("inf") if after is None else after, len(self.remedies)
+
+
+def combined(remedies: Iterable[Remedy]) -> Settings:
+    return reduce(merge_settings, (remedy.changes for remedy in remedies), {})

@@ -1,0 +1,128 @@
+"""Why a scope cannot take in a node: it is unfusible, or in other regions."""
+
+import re
+from functools import cached_property
+from itertools import groupby
+
+from msgspec.structs import replace
+
+from skviz.superkernel.classify import bypass_bit
+from skviz.superkernel.nodes import NodeType
+from skviz.superkernel.reasons import Reason
+from skviz.superkernel.regions import Region
+from skviz.superkernel.run import Run
+from skviz.superkernel.steps import RunVerdict
+from skviz.superkernel.why.cause import Cause, Kind
+from skviz.superkernel.why.cuts import cause_of_cut
+from skviz.words import Phrase
+
+_RULED_OUT = (Reason.NOT_IN_SCOPE, Reason.IN_UNFUSIBLE_SCOPE, Reason.EXCEED_SCOPE_MAX)
+
+
+def family(region: str) -> str:
+    """The pattern that a region's name shares with those of the other layers.
+
+    >>> family("layer_12")
+    'layer_*'
+    """
+    return re.sub(r"\d+", "*", region)
+
+
+def region_names(run: Run, flags: int) -> Phrase:
+    return ("code", ", ".join(run.regions.names_in(flags))) if flags else ("no_region",)
+
+
+class Obstacles:
+    """Answers for one run, each worked out once."""
+
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self._unfusible: dict[int, Cause] = {}
+        self._first_kernels: dict[Region, str] = {}
+        for index, region in run.regions.forbidden_by.items():
+            if run.graph.is_real[index]:
+                self._first_kernels.setdefault(region, run.graph.nodes[index].short_name)
+
+    def in_the_way(self, index: int, flags: int) -> Cause:
+        """Why a scope of `flags` cannot take a node that is unfusible or has other flags."""
+        standing = self._run.standings[index]
+        is_outside = standing.reason is Reason.NOT_IN_SCOPE and flags
+        if standing.fusible or is_outside:
+            return self.other_regions(index, flags)
+        return self.unfusible(index)
+
+    def other_regions(self, index: int, flags: int) -> Cause:
+        run = self._run
+        theirs = run.regions.flags[index]
+        if not theirs:
+            return Cause(Kind.REGION_END, ("why.REGION_END", region_names(run, flags)), (index,))
+        differing = tuple(run.regions.names_in(flags ^ theirs))
+        is_nested = flags and flags & theirs in (flags, theirs)
+        kind = Kind.NESTED_REGION if is_nested else Kind.OTHER_REGION
+        phrase = ("why.other_regions", index, region_names(run, theirs), region_names(run, flags))
+        subject = ", ".join(sorted(set(map(family, differing))))
+        return Cause(kind, phrase, (index,), subject, regions=differing)
+
+    def unfusible(self, index: int) -> Cause:
+        if index not in self._unfusible:
+            if self._run.standings[index].reason is Reason.ISOLATED_EVENT:
+                self._unfusible[index] = self._isolated(index, self._run.demotions[index])
+            else:
+                self._unfusible[index] = self._in_itself(index)
+        return self._unfusible[index]
+
+    def _in_itself(self, index: int) -> Cause:
+        run = self._run
+        node, reason = run.graph.nodes[index], run.standings[index].reason
+        if reason is Reason.DEFAULT_NODE:
+            verdict = run.demotions[index]
+            phrase = ("why.DEFAULT_NODE", index, verdict.scope.round, verdict.run)
+            return Cause(Kind.DEFAULT_NODE, phrase, (index,))
+        if reason in _RULED_OUT:
+            region = run.regions.forbidden_by.get(index)
+            subject = self._first_kernels.get(region, "") if region else node.short_name
+            if reason is not Reason.IN_UNFUSIBLE_SCOPE:
+                subject = ""
+            elif not subject:
+                subject = node.type.value.capitalize()
+            return Cause(Kind(reason.value), (f"why.{reason.value}", index), (index,), subject)
+        if node.value_task and node.type is not NodeType.RESET:
+            bit = bypass_bit(run.graph.events[index])
+            return Cause(Kind.VALUE_TASK, ("why.VALUE_TASK", index, bit), (index,))
+        without_reason = {NodeType.KERNEL: Kind.NO_BINARY, NodeType.DEFAULT: Kind.DEFAULT_TASK}
+        kind = Kind(reason.value) if reason else without_reason.get(node.type, Kind.RESET_TYPE_NODE)
+        return Cause(kind, (f"why.{kind.value}", index), (index,), node.short_name)
+
+    def _isolated(self, index: int, verdict: RunVerdict) -> Cause:
+        """An earlier round took it out. The root is whatever left its run without a kernel."""
+        phrase = ("why.ISOLATED_EVENT", index, verdict.scope.round, verdict.run)
+        root = self._beside(verdict)
+        if root is None:
+            return Cause(Kind.ISOLATED_EVENT, phrase, (index,))
+        both = ("then", phrase, root.phrase)
+        return replace(root, phrase=both, nodes=(index, *root.nodes), root_phrase=root.gist)
+
+    def _beside(self, verdict: RunVerdict) -> Cause | None:
+        run, scope = self._run, verdict.scope
+        sides = self._neighbours[verdict.run[0]]
+        # A wait is there for the work after it, and a notify for the work before it.
+        for index in sides[::-1] if verdict.run[-1] in run.graph.waits else sides:
+            if index is None:
+                continue
+            if not run.standings[index].fusible or run.regions.flags[index] != scope.flags:
+                return self.in_the_way(index, scope.flags)
+        cut = scope.ending or scope.born_of
+        return cause_of_cut(run, cut) if cut else None
+
+    @cached_property
+    def _neighbours(self) -> dict[int, tuple[int | None, int | None]]:
+        """For each isolated event, the nearest nodes before and after it that are not isolated."""
+        graph, standings = self._run.graph, self._run.standings
+        neighbours = {}
+        for stream in graph.streams:
+            for reason, group in groupby(stream, lambda index: standings[index].reason):
+                if reason is Reason.ISOLATED_EVENT:
+                    events = list(group)
+                    sides = graph.previous(events[0]), graph.next(events[-1])
+                    neighbours.update(dict.fromkeys(events, sides))
+        return neighbours
