@@ -55,7 +55,7 @@ def read_record(beside: Callable[[str], File | None], with_queues: bool) -> Reco
         split=split.record if split_file else None,
         super_kernels=None if fused is None else kernels,
         kernel_reasons=tuple(outcomes.reasons) if outcomes.has_all_reasons else None,
-        has_all_super_kernels=bool(named) and outcomes.fused is not None and list(kernels) == named,
+        has_all_super_kernels=bool(outcomes.fused) and list(kernels) == named[-len(kernels) :],
         queues=queues,
         cut_short=tuple(cut_short),
         log_rules=tuple(sorted(split.rule_sets | shaped)),

@@ -1,0 +1,58 @@
+import subprocess
+import sys
+
+from tests.superkernel.folders import copy_of_small
+
+
+def test_the_table_lists_each_scope_under_the_verdict_and_the_launches(skviz):
+    lines = skviz("split", "--sample", "small").out.splitlines()
+
+    assert lines[1].startswith("✓ Matches the compiler's log")
+    assert lines[2] == "20 → 11 launches: 7 super kernels + 4 kernels alone."
+    assert "DEADLOCK_DETECTED" in lines[-4]
+
+
+def test_json_has_the_dumps_ids(skviz):
+    scope = skviz("split", "--sample", "small", "--json").json["scopes"][3]
+
+    assert scope == {
+        "nodes": [22, 23],
+        "scope_names": ["decode"],
+        "streams": [{"stream": 0, "head": 22, "tail": 23, "size": 2}],
+        "break": {"reason": "DEADLOCK_DETECTED", "trigger_node": 24, "trigger_stream": 0},
+        "post": {"status": "SUCCESS", "kept_nodes": [22, 23], "main_node": 22},
+    }
+
+
+def test_the_newer_rules_add_shapes(skviz):
+    scope = skviz("split", "--sample", "sync-all", "--rules", "2026.09", "--json").json["scopes"][0]
+
+    assert scope["launch"] == {"type": "AIV_ONLY", "blocks": 4}
+    assert scope["break"]["mismatch"] == {"core": "vector", "expected": 4, "actual": 8}
+
+
+def test_a_switch_can_be_turned_off_which_makes_a_what_if(skviz):
+    out = skviz("split", "--sample", "decoder", "--no-task-breaker-bypass").out
+
+    assert "◇ What-if, which the compiler has no record of: --no-task-breaker-bypass" in out
+
+
+def test_several_models_need_a_choice(skviz, tmp_path):
+    for name in ("model_48_1", "model_48_2"):
+        copy_of_small(tmp_path / name)
+
+    assert "model_48_1, model_48_2" in skviz("split", tmp_path).refusal
+    assert skviz("split", tmp_path, "--choose", "48_2").status == 0
+
+
+def test_an_edit_that_names_no_node_is_refused(skviz):
+    assert "999 names no" in skviz("split", "--sample", "small", "--edit", "fusible:999").refusal
+
+
+def test_it_starts_without_the_heavy_libraries():
+    script = (
+        "import sys; from skviz.cli import main; main(['split', '--sample', 'small', '--json']);"
+        "sys.exit(bool({'dash', 'pandas', 'plotly', 'networkx'} & sys.modules.keys()))"
+    )
+
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True).returncode == 0

@@ -1,0 +1,93 @@
+import pytest
+
+from skviz.samples import sample_path
+from skviz.superkernel import BreakReason, DeadlockDetail, Model, Reason, load, replay
+from tests.superkernel.graphs import nodes_of, one_stream, reset_events, signal
+
+
+def waiting_for_outside_work(own, outside, later=1):
+    model = Model()
+    main, side = model.stream(), model.stream()
+    event = model.event(external=False)
+    side.kernel("Outside", cube=outside, has_entry=False)
+    side.notify(event)
+    nodes = main.kernel(cube=own), main.wait(event), main.kernel(cube=later)
+    return reset_events(model), nodes
+
+
+def test_a_wait_is_admitted_if_the_work_behind_it_fits_beside_the_scope():
+    model, nodes = waiting_for_outside_work(own=4, outside=20)
+
+    assert nodes_of(replay(model)) == [nodes]
+
+
+def test_a_refused_wait_belongs_to_neither_piece_and_stays_fusible():
+    model, (before, wait, after) = waiting_for_outside_work(own=5, outside=20)
+
+    run = replay(model)
+
+    assert nodes_of(run) == [(before,), (after,)]
+    detail = DeadlockDetail.KERNEL_INSUFFICIENT_CORES
+    assert run.standings[wait] == (True, Reason.EXIST_DEADLOCK, detail)
+
+
+def test_a_refused_kernel_cuts_at_the_latest_wait():
+    model, (before, wait, wide) = waiting_for_outside_work(own=4, outside=20, later=5)
+
+    first, second = replay(model).scopes
+
+    assert (first.nodes, second.nodes) == ((before,), (wide,))
+    assert (first.break_info.trigger, first.ending.removed) == (wide, wait)
+
+
+def test_the_witness_follows_the_walk_across_streams():
+    run = replay(load(sample_path("deadlock")))
+
+    refusal = run.scopes[0].ending.evidence
+
+    assert [(branch.wait, branch.start) for branch in refusal.path] == [(8, 4), (2, 1)]
+    assert (refusal.culprit, refusal.need, refusal.own) == (0, (20, 0), (12, 16))
+
+
+def test_a_scope_cannot_begin_with_a_wait():
+    model, stream = one_stream()
+    event = model.event()
+    stream.notify(event)
+    stream.task()
+    wait, kernel = stream.wait(event), stream.kernel(vector=1)
+
+    run = replay(model)
+
+    assert nodes_of(run) == [(kernel,)]
+    assert run.standings[wait].detail is DeadlockDetail.FIRST_WAIT
+
+
+@pytest.mark.parametrize(("rules", "is_refused"), [("2026.07", False), ("2026.09", True)])
+def test_scopes_that_wait_for_one_event_must_fit_together_under_the_newer_rules(rules, is_refused):
+    model = Model(rules=rules)
+    source, left, right = model.stream(), model.stream(), model.stream()
+    event = model.event()
+    source.notify(event)
+    for name, stream in (("left", left), ("right", right)):
+        with stream.region(name):
+            stream.kernel(cube=16)
+            stream.wait(event)
+            stream.kernel(cube=16)
+
+    first = replay(reset_events(model)).scopes[0]
+
+    assert (first.break_reason is BreakReason.DEADLOCK_DETECTED) is is_refused
+    if is_refused:
+        assert [sibling.shape.blocks for sibling in first.ending.evidence.crowd.siblings] == [16]
+
+
+def test_a_long_walk_needs_no_recursion():
+    model = Model()
+    main, side = model.stream(), model.stream()
+    for _ in range(5000):
+        side.kernel(cube=1, has_entry=False)
+    main.kernel(cube=1)
+    signal(model, side, main)
+    main.kernel(cube=1)
+
+    assert len(replay(reset_events(model), record=False).scopes) == 1

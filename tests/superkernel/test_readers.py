@@ -1,0 +1,161 @@
+import contextlib
+import gzip
+import json
+import random
+import shutil
+
+import msgspec
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from skviz.errors import InputError, MissingSettingsError, SkvizError
+from skviz.samples import sample_path
+from skviz.superkernel import assess, explain, load, replay
+from skviz.superkernel.record import Entry
+from skviz.superkernel.split_json import split_json
+from tests.superkernel.folders import GRAPH, copy_of_small, rewrite, write_folder
+from tests.superkernel.graphs import one_stream, random_model
+
+SMALL = load(sample_path("small"))
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return copy_of_small(tmp_path / "sk_meta" / "77" / "模型 [1]")
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_written_model_replays_as_the_sketch_does(tmp_path, seed):
+    model = random_model(seed)
+
+    assert split_json(replay(load(write_folder(model, tmp_path)))) == split_json(replay(model))
+
+
+def test_the_logs_supply_schedule_mode_task_groups_and_cores():
+    assert [node.id for node in SMALL.nodes if node.schedule_mode] == [6]
+    assert [node.id for node in SMALL.nodes if node.dynamic] == [20]
+    assert (SMALL.options.device, SMALL.stream_ids) == ((24, 48), (10, 11, 12))
+
+
+def test_the_task_queues_are_kept_without_addresses():
+    queues = next(each for each in SMALL.record.queues if each.scope_id == 4)
+
+    assert queues.vector[:2] == ((Entry.KERNEL, 0), (Entry.BARRIER, 0))
+    assert b"0x" not in msgspec.json.encode(SMALL)
+
+
+def test_any_folder_above_the_json_and_an_archive_give_the_same_dump(folder, tmp_path):
+    archive = shutil.make_archive(tmp_path / "dump", "gztar", tmp_path / "sk_meta")
+
+    assert load(folder) == load(tmp_path / "sk_meta") == load(folder / GRAPH) == SMALL
+    assert load(archive) == SMALL
+
+
+@pytest.mark.parametrize(
+    "save",
+    [
+        lambda content: b"\xef\xbb\xbf" + content,
+        lambda content: content.replace(b"\n", b"\r\n"),
+        lambda content: content.rstrip(),
+        gzip.compress,
+    ],
+    ids=["bom", "crlf", "no last line end", "gzip"],
+)
+def test_files_as_people_save_them_give_the_same_dump(folder, save):
+    for file in folder.iterdir():
+        file.write_bytes(save(file.read_bytes()))
+
+    assert load(folder) == SMALL
+
+
+def test_a_renamed_graph_with_sorted_and_unknown_keys_gives_the_same_dump(folder):
+    graph = json.loads((folder / GRAPH).read_text()) | {"new": [1]}
+    (folder / GRAPH).unlink()
+    (folder / "rank0.json").write_text(json.dumps(graph, sort_keys=True, indent=8))
+
+    assert load(folder) == load(folder / "rank0.json") == SMALL
+
+
+def test_of_two_runs_in_the_logs_the_last_counts(folder):
+    for log in folder.glob("sk_*.log"):
+        earlier = sample_path("decoder") / f"{log.name}.gz"
+        log.write_bytes(gzip.decompress(earlier.read_bytes()) + log.read_bytes())
+
+    assert load(folder) == SMALL
+
+
+def test_schedule_mode_in_the_json_means_the_newer_rules(tmp_path):
+    model, stream = one_stream(rules="2026.09")
+    stream.kernel(vector=1, schedule_mode=True)
+    (write_folder(model, tmp_path) / "sk_node_detail.log").unlink()
+
+    dump = load(tmp_path)
+
+    assert (dump.options.rules, dump.nodes[0].schedule_mode) == ("2026.09", True)
+    assert dump.assumptions == ("NO_TASK_GROUPS",)
+
+
+@pytest.mark.parametrize("log", ["", "Get core nums: cube=24, vec=4"])
+def test_core_counts_are_never_guessed(folder, log):
+    (folder / "super_kernel.log").write_text(log)
+
+    with pytest.raises(MissingSettingsError, match="--cube-cores and --vector-cores"):
+        replay(load(folder))
+    assert not replay(load(folder), cube_cores=24, vector_cores=48).is_what_if
+
+
+@pytest.mark.parametrize("name", [GRAPH, "sk_node_detail.log"])
+@pytest.mark.parametrize("keep", [0, 2000, -30])
+def test_an_input_that_is_cut_short_is_refused(folder, name, keep):
+    (folder / name).write_bytes((folder / name).read_bytes()[:keep])
+
+    with pytest.raises(InputError, match=f"{name}: .*(cut short|empty)"):
+        load(folder)
+
+
+def test_a_folder_without_the_graph_quotes_the_compilers_error(folder):
+    (folder / GRAPH).unlink()
+    (folder / "super_kernel.log").write_text("[1:2] [ERROR] [a.cpp:1] [Add] Notify twice!\n")
+
+    with pytest.raises(InputError, match=r"no sk_graph_origin\.json.*“Notify twice!”"):
+        load(folder)
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [("sk_graph_updated.json", "the model after fusion"), ("sk_graph_before.json", "older")],
+)
+def test_the_compilers_other_graphs_are_refused_by_name(folder, name, message):
+    (folder / GRAPH).rename(folder / name)
+
+    with pytest.raises(InputError, match=message):
+        load(folder / name)
+
+
+def test_a_repeated_id_is_refused(folder):
+    (folder / "sk_node_detail.log").unlink()
+    rewrite(folder / GRAPH, '"nodeId": 5,', '"nodeId": 4,')
+
+    with pytest.raises(InputError, match=f"{GRAPH}: node id 4 is used twice"):
+        load(folder)
+
+
+@given(seed=st.integers(0, 10**6))
+def test_a_mutated_folder_gives_a_result_or_a_refusal(tmp_path_factory, seed):
+    rng = random.Random(seed)
+    folder = copy_of_small(tmp_path_factory.mktemp("mutated"))
+    file = rng.choice(sorted(folder.iterdir()))
+    content = bytearray(file.read_bytes())
+    digits = [place for place, byte in enumerate(content) if chr(byte).isdigit()]
+    for place in rng.sample(digits, 3):
+        content[place] = rng.choice(b"0123456789")
+    if rng.random() < 0.5:
+        start = rng.randrange(len(content))
+        content[start : start + rng.choice([1, 80, 10**6])] = rng.choice([b"", b"\xff", b"9" * 30])
+    file.write_bytes(content)
+
+    with contextlib.suppress(SkvizError):
+        assessment = assess(load(folder), {})
+        assert assessment.launches.before >= len(explain(assessment.run).unfused)
+        assert all(scope.nodes for scope in assessment.scopes)
