@@ -1,11 +1,12 @@
 """The heap that picks a scope's next node.
 
 Each stream offers at most one candidate, and a pick depends only on the candidates of the moment.
-The id heap takes logarithmic time. The custom heap's order changes with every kernel it picks, so
-it scans the candidates.
+The custom heap's order changes with every kernel it picks, so it compares afresh, but only the two
+lowest ids of each kind: at most one of them is on the last kernel's stream.
 """
 
 import heapq
+from bisect import insort
 from enum import Enum
 from typing import NamedTuple
 
@@ -97,14 +98,17 @@ class IdHeap:
 
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
-        self.candidates: list[int] = []
+        self.size = 0
         self.last_kernel: int | None = None
+        self._candidates: list[int] = []
 
-    def push(self, node: int) -> None:
-        heapq.heappush(self.candidates, node)
+    def push(self, index: int) -> None:
+        self.size += 1
+        heapq.heappush(self._candidates, index)
 
     def pop(self) -> int:
-        return heapq.heappop(self.candidates)
+        self.size -= 1
+        return heapq.heappop(self._candidates)
 
     def explain(self, winner: int, last_kernel: int | None) -> tuple[PickRule, HeapClass | None]:
         """The rule by which `winner` was picked after `last_kernel`, and the class then wanted."""
@@ -114,14 +118,36 @@ class IdHeap:
 class CustomHeap(IdHeap):
     """Puts cube and vector work of different streams side by side, so that they overlap."""
 
+    def __init__(self, graph: Graph) -> None:
+        super().__init__(graph)
+        self._by_kind: dict[tuple[NodeType, KernelType, bool], list[int]] = {}
+        self._only: int | None = None
+
+    def push(self, index: int) -> None:
+        self.size += 1
+        if self.size == 1:  # most picks have one candidate, which needs no sorting
+            self._only = index
+            return
+        if self._only is not None:
+            insort(self._alike(self._only), self._only)
+            self._only = None
+        insort(self._alike(index), index)
+
     def pop(self) -> int:
-        if len(self.candidates) > 1:
-            graph, last = self.graph, self.last_kernel
-            self.candidates.sort(key=lambda node: custom_key(graph, node, last), reverse=True)
-        winner = self.candidates.pop()
-        if self.graph.is_real[winner]:
+        graph, last, winner = self.graph, self.last_kernel, self._only
+        if winner is None:
+            contenders = (index for alike in self._by_kind.values() for index in alike[:2])
+            winner = min(custom_key(graph, index, last) for index in contenders).node
+            self._alike(winner).remove(winner)
+        self.size -= 1
+        self._only = None
+        if graph.is_real[winner]:
             self.last_kernel = winner
         return winner
+
+    def _alike(self, index: int) -> list[int]:
+        node, is_real = self.graph.nodes[index], self.graph.is_real[index]
+        return self._by_kind.setdefault((node.type, node.kernel_type, is_real), [])
 
     def explain(self, winner: int, last_kernel: int | None) -> tuple[PickRule, HeapClass | None]:
         key = custom_key(self.graph, winner, last_kernel)

@@ -77,6 +77,13 @@ def test_a_renamed_graph_with_sorted_and_unknown_keys_gives_the_same_dump(folder
     assert load(folder) == load(folder / "rank0.json") == SMALL
 
 
+def test_an_unknown_type_name_falls_back_on_the_tasks_other_fields(folder):
+    rewrite(folder / GRAPH, '"nodeType": "KERNEL"', '"nodeType": "NEW"')
+    rewrite(folder / GRAPH, '"kernelType": "AIV_ONLY"', '"kernelType": "NEW", "kernelTypeInt": 2')
+
+    assert load(folder) == SMALL
+
+
 def test_of_two_runs_in_the_logs_the_last_counts(folder):
     for log in folder.glob("sk_*.log"):
         earlier = sample_path("decoder") / f"{log.name}.gz"

@@ -44,12 +44,12 @@ def _grow(state: State, streams: "_Streams", leader: int) -> Scope | None:
     heap = HEAPS[state.options.heap](state.graph)
     examined = streams.begin_scope(state.regions.flags[leader], heap)
     streams.show(examined)
-    if not heap.candidates:
+    if not heap.size:
         return None
     scope = state.new_scope(streams.flags, [])
     state.note(Action.BEGIN, "LEADER", leader, Leading(scope, examined))
     trace = state.trace
-    while candidates := len(heap.candidates):
+    while candidates := heap.size:
         last_kernel = heap.last_kernel
         winner = heap.pop()
         scope.pool.append(winner)

@@ -37,6 +37,8 @@ class _Kernel(Struct, rename="camel", gc=False):
     num_blocks: Count
     bin_handle: str
     resolved_num: int
+    kernel_type_int: int = 0
+    task_ratio: tuple[int, int] = (0, 0)
     cap: Hex = "0x0"
     is_simt_op: bool = False
     has_dyn_ubuf_size: bool = False
@@ -136,9 +138,11 @@ def _node(raw: _Node, stream: int, handles: dict[str, int]) -> Node:
     task = raw.task_info[0]
     if raw.skinfos is not None or raw.node_type in ("MEMORY_WRITE", "MEMORY_WAIT"):
         raise InputError("this is the model after fusion; open sk_graph_origin.json")
-    kind = _NODE_TYPES.get(raw.node_type, NodeType.DEFAULT)
-    if kind is NodeType.DEFAULT:
-        return Node(raw.node_id, stream, raw.node_idx_in_stream, kind)
+    kind = _NODE_TYPES.get(raw.node_type) or _NODE_TYPES.get(task.task_type)
+    if kind is None and (task.kernel_params or task.event_params):
+        raise InputError(f"node {raw.node_id} is of the unknown type {raw.node_type!r}")
+    if kind is None or kind is NodeType.DEFAULT:
+        return Node(raw.node_id, stream, raw.node_idx_in_stream, NodeType.DEFAULT)
     if kind is NodeType.KERNEL and task.kernel_params:
         return _kernel(raw, stream, task.kernel_params)
     event = task.event_params
@@ -160,6 +164,13 @@ def _node(raw: _Node, stream: int, handles: dict[str, int]) -> Node:
     )
 
 
+def _type_by_number(kernel: _Kernel) -> KernelType:
+    """For a name that skviz does not know, the type that the runtime's raw values give."""
+    mixed = {0: KernelType.AIC_ONLY, 1: KernelType.MIX_1_1, 2: KernelType.MIX_1_2}
+    types = {1: KernelType.AIC_ONLY, 2: KernelType.AIV_ONLY, 3: mixed.get(kernel.task_ratio[1])}
+    return types.get(kernel.kernel_type_int) or KernelType.DEFAULT
+
+
 def _kernel(raw: _Node, stream: int, kernel: _Kernel) -> Node:
     marker = None
     if raw.is_scope_node:
@@ -171,7 +182,7 @@ def _kernel(raw: _Node, stream: int, kernel: _Kernel) -> Node:
         raw.node_idx_in_stream,
         NodeType.KERNEL,
         name=kernel.func_name,
-        kernel_type=_KERNEL_TYPES.get(kernel.kernel_type, KernelType.DEFAULT),
+        kernel_type=_KERNEL_TYPES.get(kernel.kernel_type) or _type_by_number(kernel),
         blocks=kernel.num_blocks,
         schedule_mode=bool(kernel.is_sche_mode_on),
         scale_up=bool(int(kernel.cap, 16) & SCALE_UP),
