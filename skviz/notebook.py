@@ -1,4 +1,4 @@
-"""Notes and edits that no session holds yet, kept in the user's state folder by the input's hash."""
+"""Unsaved notes and edits, kept in the user's state folder under the input's hash."""
 
 import os
 import threading

@@ -100,7 +100,7 @@ def read_session(file: File, source_name: str) -> Session:
     for saved in filter(None, (session.run, session.versus)):
         if saved.engine not in ENGINE_NAMES:
             raise InputError(
-                f"{source_name}: a session of the engine {saved.engine!r}, which needs a newer skviz"
+                f"{source_name}: its engine, {saved.engine!r}, needs a newer skviz"
             )
     return session
 

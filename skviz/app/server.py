@@ -1,4 +1,4 @@
-"""Puts the app together: Dash for the layout, the forms and the grids, and routes for the player."""
+"""Puts the app together: Dash for the layout, forms and grids, and routes for the player."""
 
 from typing import Any
 

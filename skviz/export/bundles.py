@@ -55,5 +55,6 @@ def modules(entry: str) -> dict[str, str]:
 def _package_folder(name: str) -> Path:
     """Found without importing the package."""
     spec = find_spec(name)
-    assert spec is not None and spec.origin is not None
+    if spec is None or spec.origin is None:
+        raise ModuleNotFoundError(name)
     return Path(spec.origin).parent

@@ -29,6 +29,11 @@ export function drawBadges(brush, picture) {
   if (isReadable) drawNotes(brush, picture, ranks);
 }
 
+/** A small node's caption and number keep out of its arrow's way. */
+export function isReachedFromAbove(box) {
+  return box.shape !== "box" && box.edges.some(({ source, target }) => Math.min(source.y, target.y) < box.y);
+}
+
 function drawText(brush, box, rect, looks, zoom) {
   const size = 11 * zoom;
   if (box.foot) {
@@ -40,7 +45,8 @@ function drawText(brush, box, rect, looks, zoom) {
   if (box.caption) {
     const isBox = box.shape === "box";
     const x = isBox ? rect.x + 1 : rect.x + rect.width / 2;
-    brush.text(box.caption, x, rect.y - 7 * zoom, { size: isBox ? size : size * 0.9, align: isBox ? "left" : "center" });
+    const y = isReachedFromAbove(box) ? rect.y + rect.height + 8 * zoom : rect.y - 7 * zoom;
+    brush.text(box.caption, x, y, { size: isBox ? size : size * 0.9, align: isBox ? "left" : "center" });
   }
 }
 

@@ -1,6 +1,7 @@
 // A spotlight's numbers and call-outs.
 
 import { plain } from "../state/words.js";
+import { isReachedFromAbove } from "./badges.js";
 import { grown, overlap } from "./paint.js";
 import { clamp } from "./projection.js";
 
@@ -26,7 +27,8 @@ export function drawEvidence(brush, picture) {
 function drawNumber(brush, box, rect, number) {
   const isBox = box.shape === "box";
   const x = rect.x + (isBox ? Math.max(rect.width / 2, rect.width - 22) : rect.width / 2);
-  const y = rect.y - (isBox ? 9 : box.caption ? 23 : 10);
+  const distance = !isBox && box.caption ? 23 : 10;
+  const y = isReachedFromAbove(box) ? rect.y + rect.height + distance : rect.y - distance;
   brush.circle(x, y, NUMBER_RADIUS, { fill: "problem", stroke: "surface" });
   brush.text(String(number), x, y + 0.5, { colour: "surface", bold: true, align: "center" });
 }

@@ -23,12 +23,14 @@ function rounded(source, corners, target) {
 }
 
 export function betweenLanes(source, target, laneHeight, tallest) {
-  const isShort = source.y !== target.y && Math.abs(target.x - source.x) < SHORT_RUN;
+  if (source.y !== target.y && Math.abs(target.x - source.x) < SHORT_RUN) {
+    const bend = (target.y - source.y) * 0.3;
+    return [{ x: source.x, y: source.y + bend }, { x: target.x, y: target.y - bend }];
+  }
   const side = source.y < target.y ? -1 : 1;
   const offset = Math.min(laneHeight / 2, tallest / 2 + CLEARANCE + (side < 0 ? 12 : 0));
-  const y = isShort ? (source.y + target.y) / 2 : target.y + side * offset;
-  const corners = [{ x: source.x, y }, { x: target.x, y }];
-  return isShort ? corners : rounded(source, corners, target);
+  const y = target.y + side * offset;
+  return rounded(source, [{ x: source.x, y }, { x: target.x, y }], target);
 }
 
 export function betweenColumns(source, target) {

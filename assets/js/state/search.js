@@ -24,6 +24,13 @@ function candidates(scene) {
   });
 }
 
+function hasWord(text, word) {
+  for (let at = text.indexOf(word); at >= 0; at = text.indexOf(word, at + 1)) {
+    if (!/\w/.test(text.charAt(at - 1) + text.charAt(at + word.length))) return true;
+  }
+  return false;
+}
+
 export class Search {
   constructor(scene) {
     this.scene = scene;
@@ -36,13 +43,13 @@ export class Search {
     if (!query) return [];
     const key = query.replace(/^#/, "");
     const parts = query.split(/\s+/);
-    const [exact, phrase, others] = [[], [], []];
+    const [exact, whole, phrase, others] = [[], [], [], []];
     for (const found of this.candidates) {
       if (found.key === key) exact.push(found);
-      else if (found.text.includes(query)) phrase.push(found);
+      else if (found.text.includes(query)) (hasWord(found.text, query) ? whole : phrase).push(found);
       else if (parts.every((part) => found.text.includes(part))) others.push(found);
     }
-    return [...exact, ...phrase, ...others];
+    return [...exact, ...whole, ...phrase, ...others];
   }
 
   /** A code leads to its next step, or round to its first. */

@@ -19,7 +19,7 @@ export class Dock {
     player.on("notes", () => this.#showTabs());
     player.on("action", () => this.#fetch({ withPlots: false }));
     player.on("select", () => this.#followSelection());
-    player.on("step select", () => this.#plots.forEach((plot) => plot.drawCursor()));
+    player.on("step select details", () => this.#plots.forEach((plot) => plot.drawCursor()));
     player.on("theme", () => this.#renderPlots());
     onScrub(byId("dock-handle"), (event) => this.#dragTo(event.clientY));
   }

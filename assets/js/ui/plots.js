@@ -68,10 +68,12 @@ export class PlotPane {
     if (!subplots) return;
     const { width, height } = this.#graph._fullLayout;
     const brush = new Brush(this.#overlay, { width, height }, this.palette);
-    const { frame, selectedNode } = this.player;
+    const { frame, selectedNode, spotlight } = this.player;
+    const strokes = new Map((spotlight?.nodes ?? []).map((node) => [node, "problem"]));
+    strokes.set(frame.step.node, "ink").set(selectedNode, "link").delete(NO_NODE);
     for (const [node, subplot, x0, x1, y0, y1, appears] of this.plot.patches) {
       const isVeiled = frame.number < appears;
-      const stroke = node === NO_NODE ? null : node === selectedNode ? "link" : node === frame.step.node ? "ink" : null;
+      const stroke = strokes.get(node);
       const rect = (isVeiled || stroke) && pixels(subplots[subplot], [x0, x1], [y0, y1]);
       if (rect && isVeiled) brush.box(rect, { fill: "surface", opacity: VEIL_OPACITY });
       if (rect && stroke) brush.box({ ...rect, width: Math.max(2, rect.width) }, { stroke, weight: 2 });

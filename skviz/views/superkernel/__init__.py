@@ -1,0 +1,15 @@
+"""The SuperKernel view: a lane for each stream, with the scopes as bands."""
+
+from skviz.views.base import View
+from skviz.views.superkernel.run import SuperKernelRun, prepare
+
+VIEW = View(
+    prepare=prepare,
+    run=SuperKernelRun,
+    title="SuperKernel",
+    question="How many launches, and why did a scope end?",
+    recipe="export ASCEND_OP_COMPILE_SAVE_KERNEL_META=1\n# run your model, then open sk_meta/",
+    remark="For the npugraph_ex backend; GE mode (torchair.scope.super_kernel) is not known to "
+    "write this dump. The samples are synthetic models.",
+    picture="superkernel/templates/picture.svg",
+)

@@ -1,0 +1,76 @@
+"""The heap and the streams during an initial split."""
+
+from collections.abc import Sequence
+
+from skviz.scene import NO_NODE, Board, Criterion, Row
+from skviz.superkernel.evidence import Cursor, StreamState
+from skviz.superkernel.graph import Graph
+from skviz.superkernel.heap import CLASS_OF, HeapClass, custom_key
+from skviz.superkernel.options import Heap
+from skviz.superkernel.run import Run
+from skviz.superkernel.steps import STREAMS
+from skviz.trace import Span, Trace
+
+CLASS_NUMBERS = {heap_class: number for number, heap_class in enumerate(HeapClass)}
+CUSTOM_COLUMNS = ("Tier", "Other stream", "Wanted class", "Lowest id")
+CUSTOM_CRITERIA = (
+    Criterion("lost.LATER_TIER"),
+    Criterion("lost.SAME_STREAM_AS_LAST", "different"),
+    Criterion("lost.NOT_PREFERRED_CLASS", "same"),
+    Criterion("lost.HIGHER_ID"),
+)
+_ROW_CODES = {state: f"stream.{state.value}" for state in StreamState}
+
+
+def boards(run: Run, trace: Trace) -> list[Board]:
+    spans = list(trace.tracks[STREAMS].spans())
+    ready = [span for span in spans if span.value.state is StreamState.READY]
+    heap = _custom_heap if run.options.heap is Heap.CUSTOM else _id_heap
+    streams = Board(
+        "Streams",
+        ("Stream", "State", "At", "Because"),
+        [_stream_row(span) for span in spans],
+        hint="Streams have a state during an initial split. Home, or B, goes back to one.",
+        layout="lanes",
+    )
+    return [heap(run.graph, ready), streams]
+
+
+def wanted(graph: Graph, last_kernel: int | None, preferred: HeapClass | None) -> list[int | None]:
+    """What the custom heap's two middle criteria compare with."""
+    stream = None if last_kernel is None else graph.nodes[last_kernel].stream
+    return [stream, None if preferred is None else CLASS_NUMBERS[preferred]]
+
+
+def _id_heap(graph: Graph, ready: Sequence[Span]) -> Board:
+    rows = []
+    for start, stop, stream, cursor in ready:
+        phrase = ("heap.id", cursor.node, stream)
+        rows.append(Row(start, stop, cursor.node, phrase, (cursor.node,), "candidate"))
+    criteria = [Criterion("lost.HIGHER_ID.only")]
+    return Board("Heap", ("Candidate", "Stream"), rows, criteria, "lowest id first")
+
+
+def _custom_heap(graph: Graph, ready: Sequence[Span]) -> Board:
+    rows = []
+    for start, stop, stream, cursor in ready:
+        index = cursor.node
+        node = graph.nodes[index]
+        tier = custom_key(graph, index, None).tier
+        order: tuple[int | None, ...] = (tier, None, None, index)
+        code = f"heap.tier{tier}"
+        if graph.is_real[index]:
+            heap_class = CLASS_OF[node.kernel_type]
+            order = (tier, stream, CLASS_NUMBERS[heap_class], index)
+            code = f"heap.{heap_class.value}"
+        rows.append(Row(start, stop, index, (code, stream, node.id), order, "candidate"))
+    return Board("Heap", CUSTOM_COLUMNS, rows, CUSTOM_CRITERIA, "candidates", "comparison")
+
+
+def _stream_row(span: Span) -> Row:
+    cursor: Cursor = span.value
+    phrase = (_ROW_CODES[cursor.state], cursor.stream, cursor.node, cursor.awaits)
+    node = NO_NODE if cursor.node is None else cursor.node
+    if cursor.awaits is None:
+        return Row(span.start, span.stop, node, phrase, (cursor.stream,))
+    return Row(span.start, span.stop, node, phrase, (cursor.stream,), "waiting")

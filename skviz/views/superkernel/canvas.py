@@ -1,0 +1,97 @@
+"""A SuperKernel run as a scene.
+
+If the compiler's record contradicts the replay, one more step follows the replay's last, and shows
+the recorded scopes. That step is then the result, and the layout is made for it.
+"""
+
+from collections.abc import Iterator
+
+from skviz.scene import NO_NODE, LegendItem, Look, Mark, Phase, Scene, Step
+from skviz.superkernel.assessment import Assessment
+from skviz.superkernel.run import Run
+from skviz.superkernel.steps import CONSUMED, UNFUSIBLE
+from skviz.superkernel.summary import launches_phrase
+from skviz.trace import Trace
+from skviz.views.superkernel.bands import Bands
+from skviz.views.superkernel.boards import boards
+from skviz.views.superkernel.layout import Layout
+from skviz.views.superkernel.narration import Narrator, phases
+from skviz.views.superkernel.words import TABLE
+
+LEGEND = (
+    LegendItem("consumed", tone="cube"),
+    LegendItem("picked", "now"),
+    LegendItem("candidate", "candidate"),
+    LegendItem("waiting", "waiting", "circle"),
+    LegendItem("ahead", "ahead"),
+    LegendItem("unfusible", "problem"),
+    LegendItem("left out", "loose", "circle"),
+    LegendItem("notify", shape="diamond"),
+    LegendItem("wait", shape="circle"),
+    LegendItem("reset", shape="square"),
+    LegendItem("markers", shape="tick"),
+)
+FAR_LEGEND = (
+    LegendItem("scope", shape="band"),
+    LegendItem("scope that failed post-processing", "problem", "band"),
+    LegendItem("unfusible kernel or task", "problem"),
+)
+
+
+def build_scene(assessment: Assessment, trace: Trace, layout: Layout) -> Scene:
+    run = assessment.run
+    steps = Narrator(run, trace).steps()
+    segments = phases(run, trace)
+    marks = [*_tracked(trace), *_left_out(run, trace)]
+    if assessment.counts_record:
+        marks += _recorded(assessment, len(steps))
+        segments.append(Phase(len(steps), TABLE["phase.record"], TABLE["phase.record_context"]))
+        phrase = ("step.record", len(assessment.scopes), launches_phrase(assessment.launches))
+        steps.append(Step(NO_NODE, phrase))
+    bands = Bands(assessment, trace, len(steps) - 1)
+    return Scene(
+        words=TABLE,
+        boxes=layout.boxes,
+        edges=layout.edges(),
+        steps=steps,
+        phases=segments,
+        marks=marks,
+        legend=LEGEND,
+        boards=boards(run, trace),
+        lanes=layout.lanes(),
+        members=bands.members,
+        bands=bands.bands,
+        landmarks=layout.landmarks(),
+        far_legend=FAR_LEGEND,
+        legend_note="c cube, v vector cores",
+        band_name="Final scopes",
+        landmark_name="Regions",
+    )
+
+
+def _tracked(trace: Trace) -> Iterator[Mark]:
+    looks: dict[str, Look] = {CONSUMED: "done", UNFUSIBLE: "problem"}
+    for track, look in looks.items():
+        for start, stop, node, _ in trace.tracks[track].spans():
+            yield Mark(start, stop, node, look)
+
+
+def _left_out(run: Run, trace: Trace) -> Iterator[Mark]:
+    """Fusible nodes that are in no scope, from the step that took them out."""
+    end = len(trace.steps)
+    starts = [phase.start for phase in trace.phases if phase.name == "initial"]
+    taken_out: dict[int, int | None] = {}
+    for each, stop in zip(run.rounds, [*starts[1:], end], strict=True):
+        taken_out = {cut.removed: cut.step for cut in each.cuts if cut.removed is not None}
+        taken_out |= {node: left.step for left in each.runs_left_out for node in left.run}
+        yield from (Mark(step or 0, stop, node, "loose") for node, step in taken_out.items())
+    for node, standing in enumerate(run.standings):
+        if standing.fusible and node not in run.scope_of and node not in taken_out:
+            yield Mark(end - 1, end, node, "loose")
+
+
+def _recorded(assessment: Assessment, step: int) -> Iterator[Mark]:
+    """The record says which nodes are in scopes, but not why the others are out."""
+    scoped = {node for scope in assessment.scopes for node in scope.nodes}
+    for node in range(len(assessment.run.graph.nodes)):
+        yield Mark(step, step + 1, node, "done" if node in scoped else "loose")

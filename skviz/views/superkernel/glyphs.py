@@ -1,0 +1,107 @@
+"""How one task is drawn, wherever it stands."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from skviz.scene import Shape, Tone
+from skviz.superkernel.cores import Cores, KernelType, cores_for
+from skviz.superkernel.nodes import Node, NodeType
+
+CHARACTER_WIDTH = 6.2
+DIGIT_WIDTH = 5.8
+LINE_CHARACTERS = 14
+UNWRAPPED_CHARACTERS = 9
+LEAST_KERNEL_WIDTH = 60
+PADDING = 14
+
+TONES: dict[KernelType, Tone] = {
+    KernelType.AIC_ONLY: "cube",
+    KernelType.AIV_ONLY: "vector",
+    KernelType.MIX_1_1: "mix",
+    KernelType.MIX_1_2: "mix",
+    KernelType.DEFAULT: "neutral",
+}
+SHAPES: dict[NodeType, Shape] = {
+    NodeType.NOTIFY: "diamond",
+    NodeType.WAIT: "circle",
+    NodeType.RESET: "square",
+}
+
+
+class Scale(NamedTuple):
+    """Sizes in pixels."""
+
+    lane: int
+    kernel: int
+    event: int
+    marker: int
+    is_compact: bool
+
+
+ROOMY = Scale(lane=96, kernel=52, event=16, marker=22, is_compact=False)
+COMPACT = Scale(lane=26, kernel=20, event=12, marker=14, is_compact=True)
+
+
+class Glyph(NamedTuple):
+    width: int
+    height: int
+    shape: Shape
+    tone: Tone = "neutral"
+    label: str = ""
+    foot: str = ""
+    room: int = 0
+    """The width that it takes on its lane, if its caption needs more than it does."""
+
+
+def cores_label(cores: Cores) -> str:
+    """
+    >>> cores_label(Cores(16, 32)), cores_label(Cores(0, 8))
+    ('16c 32v', '8v')
+    """
+    parts = [f"{count}{kind}" for count, kind in zip(cores, "cv", strict=True) if count]
+    return " ".join(parts) or "no cores"
+
+
+def wrap(name: str) -> list[str]:
+    """Break a long name once, at the capital or underscore nearest its middle.
+
+    >>> wrap("FusedInferAttentionScore"), wrap("RmsNorm")
+    (['FusedInfer', 'AttentionScore'], ['RmsNorm'])
+    """
+    if len(name) <= UNWRAPPED_CHARACTERS:
+        return [name]
+    starts = [at for at in range(1, len(name)) if name[at].isupper() or name[at - 1] == "_"]
+    if not starts and len(name) <= LINE_CHARACTERS:
+        return [name]
+    at = min(starts, key=lambda start: abs(2 * start - len(name)), default=LINE_CHARACTERS)
+    return [_elide(name[:at]), _elide(name[at:])]
+
+
+def glyph_of(node: Node, scale: Scale) -> Glyph:
+    if node.marker:
+        return Glyph(4, scale.marker, "tick")
+    caption_width = 0 if scale.is_compact else round(DIGIT_WIDTH * len(str(node.id)))
+    if node.type in SHAPES:
+        size = scale.event - 3 if node.type is NodeType.RESET else scale.event
+        return Glyph(size, size, SHAPES[node.type], room=caption_width - 4)
+    if node.type is NodeType.DEFAULT:
+        return Glyph(44, scale.kernel, "box", label="task")
+    return _kernel(node.short_name, node.kernel_type, node.blocks, node.schedule_mode, scale)
+
+
+@lru_cache(maxsize=4096)
+def _kernel(name: str, kind: KernelType, blocks: int, syncs: bool, scale: Scale) -> Glyph:
+    need = cores_label(cores_for(kind, blocks)) + (" sync" if syncs else "")
+    lines, foot = ([f"{_elide(name)} {need}"], "") if scale.is_compact else (wrap(name), need)
+    widest = max(map(_text_width, [*lines, foot]))
+    width = max(LEAST_KERNEL_WIDTH, 2 * round((widest + PADDING) / 2))
+    return Glyph(width, scale.kernel, "box", TONES[kind], "\n".join(lines), foot)
+
+
+def _elide(line: str) -> str:
+    return line if len(line) <= LINE_CHARACTERS else f"{line[: LINE_CHARACTERS - 1]}…"
+
+
+def _text_width(line: str) -> float:
+    # Chinese characters are about twice as wide.
+    return CHARACTER_WIDTH * sum(1 if ord(character) < 0x2E80 else 1.8 for character in line)

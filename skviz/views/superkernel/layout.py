@@ -1,0 +1,104 @@
+"""Where each node stands. x is order, not time, and stepping never moves a node."""
+
+from functools import cached_property
+
+from skviz.scene import Box, Edge, Landmark, Lane
+from skviz.superkernel.assessment import Assessment
+from skviz.superkernel.nodes import NodeType
+from skviz.superkernel.words import node_name
+from skviz.views.superkernel.glyphs import COMPACT, ROOMY, glyph_of
+from skviz.views.superkernel.order import drawing_order
+
+ROOMY_STREAMS = 6
+NODE_GAP = 6
+MARKER_GAP = 1
+ARROW_GAP = 16
+SCOPE_GAP = 16
+
+
+class Layout:
+    """Each node is as far left as its stream and its notify allow, but nothing reaches into a
+    final scope from outside, so those never overlap."""
+
+    def __init__(self, assessment: Assessment) -> None:
+        self._assessment = assessment
+        self._graph = graph = assessment.run.graph
+        self.scale = ROOMY if len(graph.streams) <= ROOMY_STREAMS else COMPACT
+        self.glyphs = [glyph_of(node, self.scale) for node in graph.nodes]
+        self.order = drawing_order(assessment)
+        self.x = [0.0] * len(graph.nodes)
+        """Each node's centre."""
+        self.width = self._place()
+
+    @cached_property
+    def boxes(self) -> list[Box]:
+        run, graph = self._assessment.run, self._graph
+        scoped = {node for scope in self._assessment.scopes for node in scope.nodes}
+        has_captions = not self.scale.is_compact
+        boxes = []
+        for index, (node, glyph) in enumerate(zip(graph.nodes, self.glyphs, strict=True)):
+            key = str(node.id)
+            caption = "" if node.marker else f"#{key}" if glyph.shape == "box" else key
+            reason = run.final_standings[index].reason
+            search = node.region if node.marker else node.name
+            boxes.append(
+                Box(
+                    key,
+                    node_name(graph, index),
+                    self.x[index],
+                    node.stream * self.scale.lane,
+                    *glyph[:6],
+                    caption=caption if has_captions else "",
+                    search=f"{search} {reason.value}" if reason else search,
+                    far=glyph.shape == "box" and index not in scoped,
+                )
+            )
+        return boxes
+
+    def edges(self) -> list[Edge]:
+        """Lanes stand for stream order, so only events have arrows."""
+        notifies = ((self._graph.events[wait].notify, wait) for wait in sorted(self._graph.waits))
+        return [Edge(notify, wait) for notify, wait in notifies if notify is not None]
+
+    def lanes(self) -> list[Lane]:
+        stream_ids = self._assessment.dump.stream_ids
+        lanes = []
+        for number, nodes in enumerate(self._graph.streams):
+            runtime_id = "" if stream_ids[number] is None else f"streamId {stream_ids[number]}"
+            detail = runtime_id or f"{len(nodes):,} nodes"
+            lanes.append(Lane(f"Stream {number}", number * self.scale.lane, detail, runtime_id))
+        return lanes
+
+    def landmarks(self) -> list[Landmark]:
+        """Where the outermost named regions begin."""
+        landmarks = []
+        covered_until = -1
+        for region in self._assessment.run.regions.spans:
+            if region.name and region.begin > covered_until:
+                landmarks.append(Landmark(self.x[region.begin], region.name))
+                covered_until = region.begin if region.end is None else region.end
+        return sorted(landmarks, key=lambda landmark: landmark.x)
+
+    def _place(self) -> float:
+        graph, scopes = self._graph, self._assessment.scopes
+        firsts = {scope.nodes[0] for scope in scopes}
+        lasts = {scope.nodes[-1] for scope in scopes}
+        stream_ends = [0] * len(graph.streams)
+        after_marker = [False] * len(graph.streams)
+        rights: dict[int | None, int] = {}
+        floor = furthest = 0
+        for index in self.order:
+            node, glyph = graph.nodes[index], self.glyphs[index]
+            if index in firsts:
+                floor = furthest + SCOPE_GAP
+            gap = MARKER_GAP if node.marker and after_marker[node.stream] else NODE_GAP
+            left = max(floor, stream_ends[node.stream] + gap)
+            if node.type is NodeType.WAIT:
+                left = max(left, rights.get(graph.events[index].notify, 0) + ARROW_GAP)
+            right = rights[index] = stream_ends[node.stream] = left + max(glyph.width, glyph.room)
+            self.x[index] = (left + right) / 2
+            after_marker[node.stream] = node.marker is not None
+            furthest = max(furthest, right)
+            if index in lasts:
+                floor = furthest + SCOPE_GAP
+        return furthest
