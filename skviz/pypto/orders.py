@@ -1,11 +1,11 @@
 """The two sources of the alloc sequence: the order in which each buffer pipe serves its tiles.
 
-With a trace, each adds one step for each node of its sequence. SortTile keeps the track `stack`
-(depth to `Entry`) and `walk` (node to "open" or "emitted"); program order only `walk`.
+With a trace, each adds one step for each node of its sequence. Program order adds LISTED (facts:
+the op that first uses the node). SortTile adds EMIT, and keeps the track `stack` of `Entry`s.
 """
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from skviz.pypto.graph import ByPipe, Graph, Node, Op, Tile, by_pipe
 from skviz.pypto.groups import Root
@@ -39,8 +39,8 @@ class Choice(NamedTuple):
 
 class Entry(NamedTuple):
     node: int
-    open: bool
-    """Whether this entry's predecessors have been pushed."""
+    state: Literal["unvisited", "open", "emitted"]
+    """It is open once its predecessors have been pushed."""
 
 
 def program_order(graph: Graph, trace: Trace | None = None) -> Order | None:
@@ -56,7 +56,6 @@ def program_order(graph: Graph, trace: Trace | None = None) -> Order | None:
     if trace:
         trace.begin("PROGRAM_ORDER")
         for node, op in first_users.items():
-            trace.track("walk").set(node.id, "emitted")
             trace.add(Action.PICK, "LISTED", node.id, op.id)
     waiting = (node for node in first_users if isinstance(node, Tile) or node.self_starting)
     return Order(tuple(first_users), by_pipe(waiting))
@@ -103,7 +102,7 @@ class _Recorder:
     def __init__(self, trace: Trace) -> None:
         trace.begin("SORT_TILE")
         self._trace = trace
-        self._stack, self._walk = trace.track("stack"), trace.track("walk")
+        self._stack = trace.track("stack")
         self._entries: list[tuple[int, Choice]] = []
 
     def push(self, nodes: list[Node], visited: dict[Node, None]) -> None:
@@ -117,17 +116,16 @@ class _Recorder:
                 choice = Choice(fork, node.id, rivals)
             else:
                 choice = inherited
-            self._stack.set(len(self._entries), Entry(node.id, open=False))
+            self._stack.set(len(self._entries), Entry(node.id, "unvisited"))
             self._entries.append((node.id, choice))
 
     def open(self) -> None:
         node, _ = self._entries[-1]
-        self._stack.set(len(self._entries) - 1, Entry(node, open=True))
-        self._walk.set(node, "open")
+        self._stack.set(len(self._entries) - 1, Entry(node, "open"))
 
     def pop(self, emits: bool) -> None:
         node, choice = self._entries.pop()
         if emits:
-            self._walk.set(node, "emitted")
+            self._stack.set(len(self._entries), Entry(node, "emitted"))
             self._trace.add(Action.PICK, "EMIT", node, choice)
         self._stack.drop(len(self._entries))

@@ -45,14 +45,16 @@ SENTENCES = {
     "halts": "The estimate deadlocks",
     "halts_at": "at cycle {0:count}, with {1:op/ops} left",
     "no_estimate": "This leaf has no estimate",
-    "troubled": "{0:other leaf/other leaves} without a total",
+    "others_deadlock": "{0:other leaf deadlocks/other leaves deadlock}",
+    "others_fail": "{0:other leaf has/other leaves have} no estimate",
     "order_takes": "{0} takes {1:count} estimated cycles.",
-    "ops": "{0:op/ops}",
+    "AIC": "cube core, {0:op/ops}",
+    "AIV": "vector core, {0:op/ops}",
     "no_ops": "This leaf has no ops",
     # Steps of the two orders
-    "listed_op": "Program order|{0:node} is next in the compiler's list|PyPTO schedules the ops, "
+    "listed_op": "Program order|{0:node} is next in the op list|PyPTO schedules the ops, "
     "and the cost model serves tiles in the order in which that list first uses them.",
-    "listed_tile": "Program order|{0:node} is next in {1}|{2:node} is the first op that uses it.",
+    "listed_tile": "Program order|{0:node} is next|{1:node} is the first op that uses it.",
     "emit": "SortTile walk|{0:node} is emitted|{1:sentences}",
     "emit_op": "All its inputs are emitted.",
     "emit_tile": "All that writes it is emitted.",
@@ -71,6 +73,7 @@ SENTENCES = {
     "producer": "The walk came this way because {0:node} is the last producer of {1:node} left.",
     "stack_row": "{0:node}|{1}|{2:count}",
     "open": "open",
+    "emitted": "emitted now",
     "unvisited": "not visited",
     # Steps of the simulation
     "issue": "Cycle {0:count}, estimated|{1} issues {2:node}|{3:sentences}",
@@ -82,7 +85,8 @@ SENTENCES = {
     "wakes": "That was all that {0:nodes} needed to join a queue.",
     "wakes_none": "No op becomes ready by it.",
     "end": "Result|The leaf ends after {0:count} estimated cycles|{1}",
-    "end_path": "The critical path, a chain of waits through {0:op/ops}, is highlighted.",
+    "end_path": "Its critical path is a chain of {0:op/ops}, each of which waited for the one "
+    "before: for its result, its pipe or its memory.",
     "deadlock": "Result|Deadlock at cycle {0:count}|{1:sentences}",
     "fault": "Result|{0}|{1}",
     "queue_row": "{0}|{1:node}|{2}",
@@ -104,8 +108,9 @@ SENTENCES = {
     "wait_pipe": "It was ready at cycle {0:count}, but {1} was busy until cycle {2:count}, last "
     "with {3:node}.",
     "wait_turn": "It follows {0:node} in the alloc sequence.",
-    "wait_allocation": "It needed {0:node}, which got its place in {1} at cycle {2:count}.",
+    "wait_allocation": "It needed {0:node}, which was allocated at cycle {1:count}.",
     "wait_memory": "{0} was full until {1:node} retired at cycle {2:count}.",
+    "unallocated": "It is never allocated.",
     "lacks": "It never gets {0:nodes}.",
     "unwoken": "It needs nothing that the model tracks, so nothing wakes it.",
     "generic_latency": "The model has no fit for this opcode on {0}, and uses one formula for all "
@@ -177,7 +182,9 @@ SENTENCES = {
 
 
 def node_name(node: Node) -> str:
-    return f"{node.opcode if isinstance(node, Op) else 'tile'} {node.magic}"
+    if isinstance(node, Op):
+        return f"{node.opcode} {node.magic}"
+    return f"{node.memory.name} tile {node.magic}"
 
 
 def words_for(graph: Graph) -> Words:

@@ -36,6 +36,10 @@ class Run(NamedTuple):
     queued: int
     cause: Cause
 
+    @property
+    def cycles(self) -> int:
+        return self.end - self.start
+
 
 class Blockage(NamedTuple):
     """A buffer pipe whose next tile does not fit."""
@@ -81,7 +85,7 @@ class Timeline:
         busy: Counter[Pipe] = Counter()
         for node, run in self.runs.items():
             if isinstance(node, Op):
-                busy[node.pipe] += run.end - run.start
+                busy[node.pipe] += run.cycles
         return {pipe: cycles / self.last_cycle for pipe, cycles in busy.most_common()}
 
     @cached_property

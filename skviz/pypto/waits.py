@@ -42,7 +42,9 @@ def wait_phrases(timeline: Timeline, node: Node) -> list[Phrase]:
     """Why an op, or the allocation of a tile, starts no sooner."""
     run = timeline.runs.get(node)
     if run is None:
-        return [_why_never(timeline, node)] if isinstance(node, Op) else []
+        if isinstance(node, Op):
+            return [_why_never(timeline, node)]
+        return [("unallocated",)] if node.pipe in MODEL_CAPACITY else []
     phrases = [_cause_phrase(node, run.cause, run.queued, run.start - 1)]
     chain = wait_chain(timeline, node)
     last, last_run = chain[-1], timeline.runs[chain[-1]]
@@ -63,7 +65,7 @@ def _cause_phrase(node: Node, cause: Cause, queued: int, issued: int) -> Phrase:
     if tile and wait is Wait.INPUT:
         return "wait_input", tile.memory.name, blocker.id, issued
     if tile:
-        return "wait_allocation", tile.id, tile.memory.name, issued
+        return "wait_allocation", tile.id, issued
     if wait is Wait.MEMORY:
         return "wait_memory", node.pipe.hardware, blocker.id, issued
     if isinstance(node, Op):

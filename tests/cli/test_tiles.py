@@ -35,7 +35,7 @@ def test_a_leaf_that_cannot_be_scheduled_spares_the_others(skviz, tmp_path):
 def test_a_deadlock_says_who_holds_the_buffer(skviz, tmp_path):
     outcome = skviz("tiles", saved(tmp_path, overfull()), "--back-pressure")
     assert outcome.status == 0
-    assert "tile 5 needs 80 KiB, but 160 of 192 KiB are held by tile 2, tile 4" in outcome.out
+    assert "tile 5 needs 80 KiB, but 160 of 192 KiB are held by UB tile 2, UB tile 4" in outcome.out
 
 
 def test_function_and_arch_are_obeyed(skviz, tmp_path):

@@ -79,7 +79,7 @@ def test_a_what_if_stays_on_the_same_leaf():
     run = run_of(overfull("deadlocks"), slow, back_pressure=True)
 
     assert run.controls()[0].value == "slow"
-    assert "1 other leaf without a total" in text(run.answer())
+    assert "1 other leaf deadlocks" in text(run.answer())
 
 
 def test_a_leaf_that_cannot_be_scheduled_shows_its_cause_and_keeps_its_names():
@@ -121,7 +121,7 @@ def test_an_op_appears_on_the_timeline_of_the_chosen_order_when_it_is_emitted():
 
 def test_the_simulation_shows_what_runs_and_what_is_queued():
     scene = run_of(add_of_exp()).scene()
-    step = next(n for n, said in enumerate(sentences(scene)) if "allocates tile 5" in said)
+    step = next(n for n, said in enumerate(sentences(scene)) if "allocates UB tile 5" in said)
     pipes = next(board for board in scene.boards if board.title == "Op pipes")
     words = Words(SENTENCES, lambda node: scene.boxes[node].name)
 
@@ -146,13 +146,16 @@ def test_an_op_says_which_load_it_waited_for_and_where_it_came_from():
     assert len(details.spotlight.path) == 2
 
 
+def test_a_load_that_the_compiler_inserted_points_to_the_line_of_its_reader():
+    said = text(sample("softmax").details("node:op10039").html)
+    assert "kernels.py:16 is that of its neighbour PAIRMAX 10013" in said
+
+
 def test_a_deadlock_shows_the_blocked_queue_and_the_tiles_that_hold_the_buffer():
     run = run_of(overfull(), back_pressure=True)
     assert text(run.answer()).startswith("The estimate deadlocks")
-    assert "Held by tile 2, tile 4" in text(run.details("leaf").html).replace("by", "by ").replace(
-        "  ", " "
-    )
-    assert "It never gets tile 5" in text(run.details("node:op10003").html)
+    assert "UB tile 2, UB tile 4" in text(run.details("leaf").html)
+    assert "It never gets UB tile 5" in text(run.details("node:op10003").html)
 
 
 def test_an_op_is_linked_to_the_blocks_that_it_uses():
@@ -167,7 +170,7 @@ def test_a_name_from_the_kernel_finds_its_tile_and_its_ops():
     found = [box.name for box in run.scene().boxes if "ubTensor_2" in box.search.split()]
     row = tab(run, "symbols").table().set_index("Name").loc["ubTensor_2"]
 
-    assert found == ["COPY_IN 10002", "EXP 10003", "tile 4"]
+    assert found == ["COPY_IN 10002", "EXP 10003", "UB tile 4"]
     assert (row["First op"], row["Reused by"], row["Number"]) == (10002, "10003", "exact")
 
 

@@ -12,9 +12,10 @@ from skviz.views.dataflow import Grid, elide, layered
 from skviz.views.pypto.leaf import Leaf, key_of, tone_of
 from skviz.views.pypto.steps import boards, phases, steps
 
-BOX_WIDTH, BOX_HEIGHT = 104, 36
-COLUMN_PITCH, ROW_PITCH = 140, 46
-OPCODE_CHARACTERS = 14
+LEAST_WIDTH, BOX_HEIGHT = 104, 36
+COLUMN_GAP, ROW_PITCH = 36, 46
+OPCODE_CHARACTERS = 20
+CAPITAL_WIDTH = 8
 
 _RUN_LOOKS: dict[str, Look] = {"queued": "waiting", "running": "live", "done": "done"}
 
@@ -23,10 +24,12 @@ def scene(leaf: Leaf) -> Scene:
     graph, estimate = leaf.graph, leaf.estimate
     links = list(dict.fromkeys(_links(leaf)))
     grid = layered(len(graph.ops), links)
+    longest = max((len(op.opcode) for op in graph.ops), default=0)
+    width = max(LEAST_WIDTH, CAPITAL_WIDTH * (min(longest, OPCODE_CHARACTERS) + 1))
     trace = estimate.trace if estimate else None
     return Scene(
         words=SENTENCES,
-        boxes=[_box(leaf, node, grid) for node in graph.nodes],
+        boxes=[_box(leaf, node, grid, width) for node in graph.nodes],
         edges=[Edge(*link) for link in links],
         steps=steps(leaf),
         phases=phases(leaf),
@@ -45,12 +48,12 @@ def _links(leaf: Leaf) -> Iterator[tuple[int, int]]:
             yield from ((producer, op.id) for producer in tile.producers if producer != op.id)
 
 
-def _box(leaf: Leaf, node: Node, grid: Grid) -> Box:
+def _box(leaf: Leaf, node: Node, grid: Grid, width: int) -> Box:
     host = leaf.host(node)
-    x, y = grid.columns[host] * COLUMN_PITCH, grid.rows[host] * ROW_PITCH
-    place = (key_of(node), node_name(node), x, y, BOX_WIDTH, BOX_HEIGHT)
+    x, y = grid.columns[host] * (width + COLUMN_GAP), grid.rows[host] * ROW_PITCH
+    place = (key_of(node), node_name(node), x, y, width, BOX_HEIGHT)
     if isinstance(node, Tile):
-        terms = [node.memory.name, node.raw.name, *leaf.names.of_tensor.get(node.magic, ())]
+        terms = [node.raw.name, *leaf.names.of_tensor.get(node.magic, ())]
         return Box(*place, search=" ".join(terms), host=host)
     terms = [node.pipe.hardware, node.operation.source, node.operation.label]
     terms += leaf.names.of_op.get(node.magic, ())
@@ -66,10 +69,10 @@ def _label(op: Op) -> str:
 
 def _marks(estimate: Estimate, trace: Trace) -> Iterator[Mark]:
     """Ops fill as the order lists them, are cleared, and fill again as they retire."""
-    op_count, listed = len(estimate.timeline.graph.ops), len(estimate.order.sequence)
-    for start, _, node, state in trace.track("walk").spans():
-        if node < op_count and state == "emitted":
-            yield Mark(start, listed, node, "done")
+    op_count, sequence = len(estimate.timeline.graph.ops), estimate.order.sequence
+    for step, listed in enumerate(sequence):
+        if isinstance(listed, Op):
+            yield Mark(step, len(sequence), listed.id, "done")
     for start, stop, node, state in trace.track("run").spans():
         if node < op_count:
             yield Mark(start, stop, node, _RUN_LOOKS[state])
@@ -95,4 +98,4 @@ def _legend(leaf: Leaf) -> list[LegendItem]:
     items += [LegendItem("queued", "waiting"), LegendItem("running", "live")]
     if leaf.estimate.timeline.deadlock:
         items.append(LegendItem("never runs", "problem"))
-    return [*items, LegendItem("ahead", "ahead")]
+    return [*items, LegendItem("ahead", "ahead"), LegendItem("critical", "live", "edge")]

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Any, NamedTuple
 
 from markupsafe import Markup
@@ -15,6 +15,7 @@ from skviz.pypto.latency import is_generic, is_undercounted
 from skviz.pypto.scheduling import DEFAULT_ARCH
 from skviz.pypto.symbols.kernel import Operand, Symbol
 from skviz.pypto.symbols.rules import tables
+from skviz.pypto.timeline import Timeline
 from skviz.pypto.waits import wait_chain, wait_headline, wait_phrases
 from skviz.scene import Spotlight
 from skviz.views.base import Details
@@ -24,13 +25,19 @@ from skviz.views.pypto.names import Name
 from skviz.words import Phrase
 
 LEAF = "leaf"
-LONGEST_OPS = 5
 VIEW_PARTS = {"datatype": "type", "raw": "raw shape", "extents": "extents", "offset": "offset"}
 
 
 class OperandRow(NamedTuple):
     tile: Tile
     names: Operand | None
+
+
+class Cost(NamedTuple):
+    """The ops of one opcode on the critical path."""
+
+    cycles: int
+    ops: list[Op]
 
 
 class Inspector:
@@ -72,17 +79,8 @@ class Inspector:
         return dict(sorted(groups.items(), reverse=True))
 
     def _summary(self) -> Details:
-        timeline = self.timeline
-        runs = timeline.runs if timeline else {}
-        critical = [op for op in self.leaf.graph.ops if op in self._critical]
-        longest = sorted(critical, key=lambda op: runs[op].start - runs[op].end)[:LONGEST_OPS]
-        html = self.render(
-            "leaf.html",
-            critical=critical,
-            longest=longest,
-            groups=self._groups,
-            colour_of=colour_of,
-        )
+        costs = _critical_costs(self.timeline) if self.timeline else []
+        html = self.render("leaf.html", costs=costs, groups=self._groups, colour_of=colour_of)
         return Details(html)
 
     def _op(self, op: Op) -> Markup:
@@ -94,10 +92,18 @@ class Inspector:
             reasons=wait_phrases(timeline, op) if timeline else [],
             run=timeline.runs.get(op) if timeline else None,
             critical=op in self._critical,
+            neighbour=self._neighbour_with_source(op),
             notes=list(self._notes(op)),
             inputs=self._operands(op, "in", op.inputs),
             outputs=self._operands(op, "out", op.outputs),
         )
+
+    def _neighbour_with_source(self, op: Op) -> Op | None:
+        """The loads and stores that the compiler inserts have no source line of their own."""
+        readers = (reader for tile in op.outputs for reader in tile.consumers)
+        writers = (writer for tile in op.inputs for writer in tile.producers)
+        neighbours = (self.leaf.graph.ops[other] for other in chain(readers, writers))
+        return next((other for other in neighbours if other.operation.source), None)
 
     def _operands(self, op: Op, role: str, tiles: tuple[Tile, ...]) -> list[OperandRow]:
         return [
@@ -129,8 +135,8 @@ class Inspector:
             yield ("weight_wrapped",)
 
     def _wait_arrows(self, node: Node) -> Spotlight | None:
-        chain = wait_chain(self.timeline, node) if self.timeline else []
-        hosts = dict.fromkeys(map(self.leaf.host, reversed(chain)))
+        waits = wait_chain(self.timeline, node) if self.timeline else []
+        hosts = dict.fromkeys(map(self.leaf.host, reversed(waits)))
         return Spotlight(path=list(pairwise(hosts))) if len(hosts) > 1 else None
 
     def _name(self, name: Name) -> Details:
@@ -166,6 +172,16 @@ class Inspector:
             for holder in filter(None, (symbol.buffer, symbol.using)):
                 symbols[holder].append(symbol)
         return dict(symbols)
+
+
+def _critical_costs(timeline: Timeline) -> list[Cost]:
+    """Dearest first."""
+    by_opcode = defaultdict(list)
+    for node in timeline.critical_path:
+        if isinstance(node, Op):
+            by_opcode[node.opcode].append(node)
+    costs = [Cost(sum(timeline.runs[op].cycles for op in ops), ops) for ops in by_opcode.values()]
+    return sorted(costs, key=lambda cost: cost.cycles, reverse=True)
 
 
 def _type_name(leaf: Leaf, datatype: int) -> str:

@@ -72,8 +72,7 @@ def trace_timeline(leaf: Leaf) -> Timeline:
         index = {op: len(slices) + offset for offset, op in enumerate(runs)}
         for op, run in runs.items():
             details = {"waited for": run.cause.wait.value, "source": op.operation.source}
-            duration = run.end - run.start
-            slices.append(Slice(tracks[titles[op]], node_name(op), run.start, duration, details))
+            slices.append(Slice(tracks[titles[op]], node_name(op), run.start, run.cycles, details))
             if run.cause.tile and isinstance(run.cause.blocker, Op):
                 flows.append((index[run.cause.blocker], index[op]))
     return Timeline("estimated cycles", list(tracks), slices, flows)

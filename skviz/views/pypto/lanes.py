@@ -14,9 +14,11 @@ from skviz.views.pypto.leaf import Leaf, colour_of
 from skviz.views.pypto.steps import cycle_of
 
 BAR_HEIGHT = 0.7
-HEADING_LANES = 1.1  # the room above each order, in lanes
-FAINT = 0.3
+HEADING_LANES = 1.3  # the room above each order, in lanes
+FAINT = 0.4
+ROOMY_LANES = 12
 LABELLED_BARS = 200
+WIDE_SHARE = 0.006  # of the axis: about three pixels
 
 
 class Bar(NamedTuple):
@@ -80,7 +82,7 @@ def _by_cycle(leaf: Leaf, estimate: Estimate) -> Chart:
 def _by_position(estimate: Estimate) -> Chart:
     sequence = estimate.order.sequence
     bars = [
-        Bar(node, place - 0.4, place + 0.4, f"position {place:,}", solid=isinstance(node, Op))
+        Bar(node, place - 0.4, place + 0.4, f"position {place:,}")
         for place, node in enumerate(sequence, 1)
     ]
     return Chart(estimate, bars, f"{len(sequence):,} tiles and ops", {})
@@ -118,6 +120,8 @@ def _draw(leaf: Leaf, charts: list[Chart], pipes: list[Pipe]) -> tuple[dict[str,
             "fixedrange": True,
             "zeroline": False,
             "showgrid": True,
+            "ticklabelstandoff": 6,
+            "tickfont": {"size": 11 if len(ticks) <= ROOMY_LANES else 9},
         },
     }
     return {"data": data, "layout": layout}, patches
@@ -143,15 +147,17 @@ def _traces(bars: list[Bar], lanes: dict[Pipe, float]) -> list[dict[str, Any]]:
     for bar in bars:
         groups[bar.node.pipe, bar.solid, bar.hatched].append(bar)
     labelled = len(bars) <= LABELLED_BARS
-    return [_trace(group, lanes[pipe], labelled) for (pipe, _, _), group in groups.items()]
+    wide = WIDE_SHARE * max((bar.end for bar in bars), default=0)
+    return [_trace(group, lanes[pipe], labelled, wide) for (pipe, _, _), group in groups.items()]
 
 
-def _trace(bars: list[Bar], lane: float, labelled: bool) -> dict[str, Any]:
-    """Bars of one lane and one style. The outline keeps the shortest of them visible."""
+def _trace(bars: list[Bar], lane: float, labelled: bool, wide: float) -> dict[str, Any]:
+    """Bars of one lane and one style. Outlines part the wide ones, and keep the others visible."""
     first = bars[0]
     colour = f"var(--{colour_of(first.node.pipe)})"
     marker: dict[str, Any] = {"color": colour, "opacity": 1 if first.solid else FAINT}
-    marker["line"] = {"color": colour, "width": 1}
+    outlines = ["var(--surface)" if bar.end - bar.start > wide else colour for bar in bars]
+    marker["line"] = {"color": outlines, "width": 1}
     if first.hatched:
         marker["pattern"] = {
             "shape": "/",

@@ -9,11 +9,13 @@ from skviz.pypto.sentences import kib
 from skviz.views.plots import Patch, Plot
 from skviz.views.pypto.leaf import Leaf
 
-GAP = 0.03
+GAP, CLOSE_UP_GAP = 0.03, 0.07
 LISTED_TENSORS = 4
 
 
-def memory_plot(leaf: Leaf) -> Plot:
+def memory_plot(leaf: Leaf, close_up: bool = False) -> Plot:
+    """Each memory is as high as its capacity or, close up, as its highest address in use."""
+    gap = CLOSE_UP_GAP if close_up else GAP
     data = []
     patches: list[Patch] = []
     layout: dict[str, Any] = {
@@ -24,28 +26,33 @@ def memory_plot(leaf: Leaf) -> Plot:
         "annotations": [],
         "shapes": [],
     }
-    share = (1 + GAP) / len(leaf.memories)
+    share = (1 + gap) / len(leaf.memories)
     for index, placement in enumerate(leaf.memories):
         suffix = str(index + 1) if index else ""
         left = index * share
-        layout |= _axes(placement, suffix, (left, min(1, left + share - GAP)))
+        layout |= _axes(placement, suffix, (left, min(1, left + share - gap)), close_up)
         layout["annotations"].append(_heading(placement, left))
         layout["shapes"].append(_capacity(placement, suffix))
         data.append(_trace(leaf, placement, suffix))
         patches += _patches(leaf, placement, f"x{suffix}y{suffix}")
     recorded = all(placement.has_lifetimes for placement in leaf.memories)
     across = "lifetime →" if recorded else "op position → (our reading)"
-    hint = f"the compiler's · address ↑ {across}"
+    hint = f"the compiler's placement · address ↑ {across}"
+    if close_up:
+        hint += " · up to the highest address in use"
     return Plot("Memory map", hint, {"data": data, "layout": layout}, patches=patches, width=2)
 
 
-def _axes(placement: Placement, suffix: str, domain: tuple[float, float]) -> dict[str, Any]:
+def _axes(
+    placement: Placement, suffix: str, domain: tuple[float, float], close_up: bool
+) -> dict[str, Any]:
     first = min(block.born for block in placement.blocks)
     last = max(block.dies for block in placement.blocks)
-    top = max(placement.top, placement.memory.capacity or 0) / KIB
+    top = placement.top if close_up else max(placement.top, placement.memory.capacity or 0)
+    addresses = {"visible": close_up, "ticksuffix": " KiB", "showgrid": False}
     return {
         f"xaxis{suffix}": {"domain": domain, "range": [first, last], "visible": False},
-        f"yaxis{suffix}": {"anchor": f"x{suffix}", "range": [0, top], "visible": False},
+        f"yaxis{suffix}": {"anchor": f"x{suffix}", "range": [0, top / KIB], **addresses},
     }
 
 
@@ -97,7 +104,7 @@ def _trace(leaf: Leaf, placement: Placement, suffix: str) -> dict[str, Any]:
         "width": [(block.end - block.start) / KIB for block in blocks],
         "marker": {
             "color": "var(--outline)",
-            "opacity": 0.55,
+            "opacity": 0.65,
             "line": {"color": "var(--surface)", "width": 0.5},
         },
         "text": [str(block.tensors[0]) for block in blocks],

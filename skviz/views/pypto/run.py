@@ -10,10 +10,10 @@ from skviz.pypto.latency import ARCHITECTURES
 from skviz.pypto.overview import Overview
 from skviz.pypto.report import kernel_json, schedule_json
 from skviz.pypto.scheduling import DEFAULT_ARCH, PROGRAM, SORT_TILE
+from skviz.pypto.sentences import say
 from skviz.pypto.symbols.rules import RULE_SETS
 from skviz.scene import Scene
 from skviz.views.base import STEPS_TAB, Control, Details, Menu, Opening, Run, Section, Tab, Timeline
-from skviz.views.dataflow import elide
 from skviz.views.plots import Plot
 from skviz.views.pypto import canvas, findings, tables
 from skviz.views.pypto.catalogue import Catalogue
@@ -21,9 +21,6 @@ from skviz.views.pypto.details import LEAF, Inspector
 from skviz.views.pypto.lanes import sequence_plot, timeline_plot
 from skviz.views.pypto.leaf import Leaf
 from skviz.views.pypto.memory_map import memory_plot
-
-NAME_CHARACTERS = 44
-CORES = {"AIC": "cube core", "AIV": "vector core"}
 
 
 class LeafRun(Run):
@@ -37,11 +34,8 @@ class LeafRun(Run):
         return canvas.scene(self._leaf)
 
     def size(self) -> str:
-        graph, count = self._leaf.graph, len(self._ranked)
-        parts = [f"one of {count:,} leaves"] if count > 1 and self._leaf.function.is_leaf else []
-        if graph.ops:
-            parts += [CORES[graph.core], f"{len(graph.ops):,} op{'s' * (len(graph.ops) > 1)}"]
-        return ", ".join(parts)
+        graph = self._leaf.graph
+        return say((graph.core, len(graph.ops))) if graph.ops else ""
 
     def answer(self) -> Markup:
         title, backing = findings.headline(self._leaf)
@@ -51,7 +45,10 @@ class LeafRun(Run):
             title=title,
             backing=backing,
             fit=findings.fit(self._leaf),
-            troubled=sum(leaf.cycles is None for leaf in others),
+            troubles={
+                "others_deadlock": sum(leaf.deadlock for leaf in others),
+                "others_fail": sum(leaf.fault is not None for leaf in others),
+            },
         )
 
     def controls(self) -> Sequence[Control | Menu]:
@@ -73,7 +70,7 @@ class LeafRun(Run):
     def _picker(self) -> Control:
         name = self._leaf.function.name
         choices = {leaf.function.name: _choice(leaf) for leaf in self._ranked}
-        choices.setdefault(name, _short(name))
+        choices.setdefault(name, tables.short_name(name))
         unset = self._catalogue.slowest.name if self._ranked else None
         return Control("function", "Leaf", name, unset, choices, changes_graph=True)
 
@@ -90,7 +87,7 @@ class LeafRun(Run):
                 Tab("ops", "Ops", len(leaf.graph.ops), "cycles are estimates", table=ops),
             ]
         if leaf.memories:
-            tabs.append(Tab("memory", "Memory", plots=lambda: [memory_plot(leaf)]))
+            tabs.append(Tab("memory", "Memory", plots=lambda: [memory_plot(leaf, close_up=True)]))
         return [*tabs, self._symbols_tab(), STEPS_TAB]
 
     def _timeline_and_memory(self) -> list[Plot]:
@@ -127,11 +124,8 @@ class LeafRun(Run):
         return [schedule_json(leaf.function, leaf.outcome), kernel_json(leaf.names.kernel)]
 
 
-def _short(name: str) -> str:
-    return elide(name.removeprefix("TENSOR_"), NAME_CHARACTERS)
-
-
 def _choice(leaf: Overview) -> str:
+    name = tables.short_name(leaf.function.name)
     if leaf.cycles is None:
-        return f"{_short(leaf.function.name)} · {'deadlock' if leaf.deadlock else 'no estimate'}"
-    return f"{_short(leaf.function.name)} · ≈{leaf.cycles:,}"
+        return f"{name} · {'deadlock' if leaf.deadlock else 'no estimate'}"
+    return f"{name} · ≈{leaf.cycles:,}"

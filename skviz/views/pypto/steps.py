@@ -28,7 +28,7 @@ def phases(leaf: Leaf) -> list[Phase]:
         return [Phase(0, "Result")]
     order = say((leaf.estimate.name,))
     listed = len(leaf.estimate.order.sequence)
-    return [Phase(0, order, "Ordering tiles"), Phase(listed, "Simulation", order)]
+    return [Phase(0, order), Phase(listed, "Simulation")]
 
 
 def cycle_of(step: tracing.Step) -> int | None:
@@ -58,7 +58,7 @@ class _Narrator:
         node = self.nodes[step.node]
         match step.rule:
             case "LISTED" if isinstance(node, Tile):
-                phrase: Phrase = ("listed_tile", node.id, node.memory.name, step.facts)
+                phrase: Phrase = ("listed_tile", node.id, step.facts)
                 return Step(node.id, phrase, step.rule)
             case "LISTED":
                 return Step(node.id, ("listed_op", node.id), step.rule)
@@ -144,7 +144,7 @@ def boards(leaf: Leaf) -> list[Board]:
 def _stack_rows(leaf: Leaf, trace: tracing.Trace) -> Iterator[Row]:
     for start, stop, depth, entry in trace.track("stack").spans():
         node = leaf.graph.nodes[entry.node]
-        phrase = ("stack_row", node.id, ("open" if entry.open else "unvisited",), node.dom_count)
+        phrase = ("stack_row", node.id, (entry.state,), node.dom_count)
         yield Row(
             start, stop, node.id, phrase, [-depth], "candidate" if isinstance(node, Op) else ""
         )

@@ -1,5 +1,6 @@
 """The dock's tables."""
 
+import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -16,17 +17,41 @@ if TYPE_CHECKING:
     import pandas as pd
 
 LEAF_COLUMNS = (
-    *("Leaf", "Core", "Ops", "Estimated cycles", "Busiest pipe", "Busy %"),
-    *("Fullest memory", "Problem", "Hash"),
+    *(
+        "Leaf",
+        "Core",
+        "Ops",
+        "Problem",
+        "Estimated cycles",
+        "Busiest pipe",
+        "Busy %",
+        "Fullest memory",
+    ),
+    *("Hash", "Full name"),
 )
+NAME_CHARACTERS = 27
 NAME_COLUMNS = ("Name", "Kind", "Number", "First op", "Reused by", "Tiles", "Declaration")
+
+
+def short_name(name: str) -> str:
+    """Drop what most leaves' names share, and keep the numbers that tell them apart.
+
+    >>> short_name("TENSOR_LOOP_s2_Unroll8_PATH1_hiddenfunc0_leaf18_106")
+    'LOOP_s2_Unroll8_…leaf18_106'
+    """
+    name = re.sub(r"^TENSOR_|_hiddenfunc\d+", "", name)
+    if len(name) <= NAME_CHARACTERS:
+        return name
+    tail = name[max(name.rfind("leaf"), len(name) - NAME_CHARACTERS // 2) :]
+    return f"{name[: NAME_CHARACTERS - len(tail) - 1]}…{tail}"
 
 
 def leaves_table(leaves: Sequence[Overview]) -> "pd.DataFrame":
     links = [
         {"set": {"function": leaf.function.name}, "select": "leaf", "step": -1} for leaf in leaves
     ]
-    return _frame(LEAF_COLUMNS, [_leaf_row(leaf) for leaf in leaves], links)
+    frame = _frame(LEAF_COLUMNS, [_leaf_row(leaf) for leaf in leaves], links)
+    return frame if any(map(_problem, leaves)) else frame.drop(columns="Problem")
 
 
 def ops_table(timeline: Timeline) -> "pd.DataFrame":
@@ -52,8 +77,23 @@ def _leaf_row(leaf: Overview) -> list[Any]:
     busy = [lane_name(busiest[0]), round(100 * busiest[1])] if busiest else [None, None]
     placement = fullest(leaf.memories)
     memory = say(memory_phrase(placement)) if placement else ""
-    problem = say(fault_phrase(leaf.fault)) if leaf.fault else "Deadlock" * leaf.deadlock
-    return [leaf.function.name, *size, leaf.cycles, *busy, memory, problem, leaf.function.hash]
+    name = leaf.function.name
+    return [
+        short_name(name),
+        *size,
+        _problem(leaf),
+        leaf.cycles,
+        *busy,
+        memory,
+        leaf.function.hash,
+        name,
+    ]
+
+
+def _problem(leaf: Overview) -> str:
+    if leaf.fault:
+        return say(fault_phrase(leaf.fault))
+    return "deadlock" if leaf.deadlock else ""
 
 
 def _frame(
