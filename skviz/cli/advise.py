@@ -76,7 +76,7 @@ class _Report:
             "effort": trial.effort,
             "args": self._arguments(trial),
             "launches": trial.launches.after,
-            "write": "\n".join(remedy.snippet for remedy in trial.remedies if remedy.snippet),
+            "write": trial.snippet,
             "risk": self.why.text(("sentences", [*trial.risks, ("not_speed",)])),
         }
 
@@ -110,8 +110,7 @@ class _Report:
 
     def _details(self, trial: Trial) -> Iterator[str]:
         say = self.why.text
-        for remedy in trial.remedies:
-            yield from (f"{'':11}{line}" for line in remedy.snippet.splitlines())
+        yield from (f"{'':11}{line}" for line in trial.snippet.splitlines())
         yield from wrapped(say(("advice.risk", trial.risks)), indent=9)
         command = shlex.join(self._arguments(trial))
         is_short = len(command) <= LONGEST_COMMAND

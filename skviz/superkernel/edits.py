@@ -6,7 +6,7 @@ A target is a list of ids and ranges (`3,7-9`), or a name in which `*` stands fo
 import re
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
 from functools import cache
 from itertools import accumulate
@@ -16,7 +16,7 @@ from msgspec.structs import replace
 
 from skviz.errors import UsageError
 from skviz.superkernel.nodes import Marker, Node, NodeType
-from skviz.superkernel.regions import find_regions
+from skviz.superkernel.regions import Region, find_regions
 
 UNNAMED = "unnamed"
 """As a target, the regions without a name."""
@@ -166,8 +166,7 @@ def _exclude(nodes: list[Node], edit: Edit) -> list[Node]:
     return _changed(nodes, chosen, excluded=True)
 
 
-def _markers(nodes: list[Node], edit: Edit) -> set[int]:
-    """All the markers of the regions named. An id names the region that its marker belongs to."""
+def _named_markers(nodes: list[Node], edit: Edit) -> set[int]:
     is_named = _selector(edit.target, lambda node: (node.region,) if node.region else ())
     markers = {index: node for index, node in enumerate(nodes) if node.marker}
     chosen = {index for index, marker in markers.items() if is_named(marker)}
@@ -175,28 +174,57 @@ def _markers(nodes: list[Node], edit: Edit) -> set[int]:
         chosen = {index for index, marker in markers.items() if not marker.region}
     if not chosen:
         raise UsageError(f"{edit.target} names no region")
-    if not _IDS.fullmatch(edit.target):
-        return chosen
+    return chosen
+
+
+def _brackets(nodes: list[Node]) -> Iterator[tuple[Region | None, set[int]]]:
+    """Each region with its markers, in order, and then those of each end that closes nothing."""
     regions = find_regions(nodes, reuses_names=True)
-    place = {(node.stream, node.position): index for index, node in markers.items()}
+    placeholders = {
+        (node.stream, node.position): index
+        for index, node in enumerate(nodes)
+        if node.marker is Marker.PLACEHOLDER
+    }
 
     def call(marker: int) -> set[int]:
         """A begin marker with the placeholders after it, or an end with those before it."""
         node = nodes[marker]
         step = 1 if node.marker is Marker.BEGIN else -1
-        near = (place.get((node.stream, node.position + step * n)) for n in range(MARKERS_PER_CALL))
-        return {marker} | {
-            i for i in near if i is not None and nodes[i].marker is Marker.PLACEHOLDER
-        }
+        near = ((node.stream, node.position + step * n) for n in range(1, MARKERS_PER_CALL))
+        return {marker, *(placeholders[place] for place in near if place in placeholders)}
 
-    groups = [call(marker) for marker in regions.stray_ends]
     for region in regions.spans:
-        groups.append(call(region.begin) | (set() if region.end is None else call(region.end)))
-    return chosen.union(*(group for group in groups if not group.isdisjoint(chosen)))
+        yield region, call(region.begin) | (set() if region.end is None else call(region.end))
+    for marker in regions.stray_ends:
+        yield None, call(marker)
+
+
+def _markers(nodes: list[Node], edit: Edit) -> set[int]:
+    """All the markers of the regions named. An id names the region that its marker belongs to."""
+    chosen = _named_markers(nodes, edit)
+    if not _IDS.fullmatch(edit.target):
+        return chosen
+    return chosen.union(*(group for _, group in _brackets(nodes) if not group.isdisjoint(chosen)))
 
 
 def _rename(nodes: list[Node], edit: Edit) -> list[Node]:
     return _changed(nodes, _markers(nodes, edit), region=edit.value)
+
+
+def _inherit(nodes: list[Node], edit: Edit) -> list[Node]:
+    """Give each region named the name of the named one in which it begins, if there is one."""
+    chosen = _named_markers(nodes, edit)
+    around: list[Region] = []
+    for region, markers in list(_brackets(nodes)):
+        if region is None:
+            break
+        while around and around[-1].end is not None and around[-1].end < region.begin:
+            around.pop()
+        if around and not markers.isdisjoint(chosen):
+            _changed(nodes, markers, region=around[-1].name)
+        elif region.name:
+            around.append(region)
+    return nodes
 
 
 def _remove(nodes: list[Node], edit: Edit) -> list[Node]:
@@ -233,5 +261,6 @@ _VERBS = {
     "reset": _Verb(_add_resets),
     "exclude": _Verb(_exclude),
     "rename": _Verb(_rename, takes_value=True),
+    "inherit": _Verb(_inherit),
     "remove": _Verb(_remove),
 }

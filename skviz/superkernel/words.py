@@ -99,7 +99,7 @@ _CAUSES = {
     "outside the model.",
     "why.RESET_TYPE_NODE": "{0:node} resets an event, which a super kernel cannot do.",
     "why.ISOLATED_EVENT": "{0:node} was taken out in round {1}, when its stream gave a scope "
-    "nothing but events ({2:nodes}).",
+    "nothing but {2:event/events}.",
     "why.IN_UNFUSIBLE_SCOPE": "{0:node} is in an unnamed region, which excludes it.",
     "why.EXCEED_SCOPE_MAX": "{0:node} is in a region that came after the 1,024th name.",
     "why.NOT_IN_SCOPE": "{0:node} is outside every named region.",
@@ -322,6 +322,7 @@ _ADVICE = {
     "remedy.per_op": "Turn per-op mode off",
     "remedy.one_name": "Give the regions {0} one name",
     "remedy.one_name_for_all": "Give all named regions one name",
+    "remedy.inherit": "Give {0} the name of the region around it",
     "remedy.remove_nested": "Remove the nested region {0}",
     "remedy.remove_unnamed": "Remove the unnamed region around {0}",
     "remedy.remove_named": "Remove the named regions, to offer the whole model",

@@ -37,6 +37,19 @@ def test_regions_of_one_name_merge():
     assert replay(layers(), edit="rename:layer_*=decode").launches.after == 1
 
 
+def test_a_nested_region_can_inherit_the_name_of_each_parent():
+    model, stream = one_stream()
+    for layer in ("first", "second"):
+        with stream.region(layer):
+            stream.kernel(vector=1)
+            with stream.region("expert"):
+                stream.kernel(vector=1)
+
+    run = replay(model, edit="inherit:expert")
+
+    assert [run.names_of(scope) for scope in run.scopes] == [["first"], ["second"]]
+
+
 def test_removing_a_region_by_one_marker_takes_all_six():
     run = replay(layers(), edit="remove:8")
 

@@ -52,10 +52,16 @@ class Advisor:
         better = [trial for trial in self.trials if trial.cost[0] < self.baseline.cost[0]]
         return [*self._repairs, *sorted(better, key=lambda trial: trial.cost)]
 
+    @property
+    def share_done(self) -> float:
+        """Roughly: the plan may need fewer replays than it is allowed."""
+        singles = min(len(self._explanation.findings), MAX_SINGLE_REPLAYS)
+        return min(self.replays / (singles + self._plan_replays), 0.99)
+
     def finish(self) -> "Advisor":
-        with stage("Replaying remedies") as progress:
+        with stage("Replaying remedies", total=100) as progress:
             for _ in self.work():
-                progress.label = f"Replaying remedies ({self.replays})"
+                progress.done = int(100 * self.share_done)
         return self
 
     def work(self) -> Iterator[None]:
@@ -84,7 +90,7 @@ class Advisor:
                 remedies += tuple(remedies_for(run, _findings(run)[0])[:1])
             if trial and trial.launches.after is not None:
                 self._repairs.append(trial)
-        self.by_finding[failure] = self._repairs
+        self.by_finding[failure] = list(self._repairs)
         self.baseline = next(iter(self._repairs), self.baseline)
 
     def _try_each(self, explanation: Explanation) -> Iterator[None]:

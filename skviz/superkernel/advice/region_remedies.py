@@ -41,6 +41,15 @@ def one_name_for_all(run: Run) -> Iterator[Remedy]:
         )
 
 
+def inherit(names: Sequence[str]) -> Remedy:
+    """Give nested regions the name of their parent."""
+    patterns = sorted(set(map(family, names)))
+    changes = editing(Edit("inherit", pattern) for pattern in patterns)
+    snippet = "\n".join([*_calls("-", names[0]), *_calls_with("+", "outer_name")])
+    title = ("remedy.inherit", ", ".join(patterns))
+    return Remedy(title, Effort.TODAY, changes, ("risk.regions",), snippet)
+
+
 def remove_nested(names: Sequence[str]) -> Remedy:
     patterns = sorted(set(map(family, names)))
     changes = editing(Edit("remove", pattern) for pattern in patterns)
@@ -84,5 +93,8 @@ def add_resets(run: Run) -> Remedy:
 
 
 def _calls(sign: str, name: str | None) -> list[str]:
-    argument = "None" if name is None else json.dumps(name, ensure_ascii=False)
+    return _calls_with(sign, "None" if name is None else json.dumps(name, ensure_ascii=False))
+
+
+def _calls_with(sign: str, argument: str) -> list[str]:
     return [f"{sign} torch.npu.super_kernel_scope_{end}({argument})" for end in ("begin", "end")]

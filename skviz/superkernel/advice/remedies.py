@@ -11,6 +11,7 @@ from skviz.superkernel.run import Run
 from skviz.superkernel.scopes import Cut
 from skviz.superkernel.why.cause import Kind
 from skviz.superkernel.why.findings import Finding
+from skviz.superkernel.why.obstacles import is_nested
 
 KINDS_FOR_TODAY = (
     *(Kind.OTHER_REGION, Kind.NESTED_REGION, Kind.EXCEED_SCOPE_MAX),
@@ -69,9 +70,9 @@ def _other_region(run: Run, finding: Finding) -> Iterator[Remedy]:
     return region_remedies.one_name(run, _regions(finding))
 
 
-def _nested_region(run: Run, finding: Finding) -> Iterator[Remedy]:
+def _nested_region(_: Run, finding: Finding) -> Iterator[Remedy]:
+    yield region_remedies.inherit(_regions(finding))
     yield region_remedies.remove_nested(_regions(finding))
-    yield from region_remedies.one_name_for_all(run)
 
 
 def _too_many_names(run: Run, _: Finding) -> Iterator[Remedy]:
@@ -84,9 +85,16 @@ def _deadlock(run: Run, finding: Finding) -> Iterator[Remedy]:
     nodes, simt_fuses = run.graph.nodes, run.rules.simt_fuses
     if unfit := [each for each in kernels if not own_standing(nodes[each], simt_fuses).fusible]:
         yield kernel_remedies.make_fusible(run, unfit, "remedy.fusible")
-    if _regions(finding):
-        own_names = [name for cut in _cuts(finding) for name in run.names_of(cut.scope)]
-        yield from region_remedies.one_name(run, [*own_names, *_regions(finding)])
+    nested: list[str] = []
+    apart: list[str] = []
+    for cause in finding.causes:
+        ours = cause.cut.scope.flags if cause.cut else 0
+        theirs = run.regions.flags[cause.nodes[-1]]
+        if ours and theirs:
+            (nested if is_nested(ours, theirs) else apart).extend(cause.regions)
+    if nested:
+        yield region_remedies.inherit(nested)
+    yield from region_remedies.one_name(run, apart)
 
 
 def _too_wide(run: Run, _: Finding) -> Iterator[Remedy]:

@@ -61,6 +61,15 @@ class Trial(NamedTuple):
         return max(efforts, key=list(Effort).index, default=Effort.TODAY)
 
     @property
+    def snippet(self) -> str:
+        return "\n".join(remedy.snippet for remedy in self.remedies if remedy.snippet)
+
+    @property
+    def added_code(self) -> str:
+        lines = self.snippet.splitlines()
+        return "\n".join(line.removeprefix("+ ") for line in lines if line.startswith("+"))
+
+    @property
     def risks(self) -> list[Phrase]:
         return list(dict.fromkeys(remedy.risk for remedy in self.remedies))
 

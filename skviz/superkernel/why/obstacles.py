@@ -28,6 +28,11 @@ def family(region: str) -> str:
     return re.sub(r"\d+", "*", region)
 
 
+def is_nested(flags: int, others: int) -> bool:
+    """Whether one set of regions holds all of the other."""
+    return flags & others in (flags, others)
+
+
 def region_names(run: Run, flags: int) -> Phrase:
     return ("code", ", ".join(run.regions.names_in(flags))) if flags else ("no_region",)
 
@@ -57,8 +62,7 @@ class Obstacles:
         if not theirs:
             return Cause(Kind.REGION_END, ("why.REGION_END", region_names(run, flags)), (index,))
         differing = tuple(run.regions.names_in(flags ^ theirs))
-        is_nested = flags and flags & theirs in (flags, theirs)
-        kind = Kind.NESTED_REGION if is_nested else Kind.OTHER_REGION
+        kind = Kind.NESTED_REGION if flags and is_nested(flags, theirs) else Kind.OTHER_REGION
         phrase = ("why.other_regions", index, region_names(run, theirs), region_names(run, flags))
         subject = ", ".join(sorted(set(map(family, differing))))
         return Cause(kind, phrase, (index,), subject, regions=differing)
@@ -95,7 +99,7 @@ class Obstacles:
 
     def _isolated(self, index: int, verdict: RunVerdict) -> Cause:
         """An earlier round took it out. The root is whatever left its run without a kernel."""
-        phrase = ("why.ISOLATED_EVENT", index, verdict.scope.round, verdict.run)
+        phrase = ("why.ISOLATED_EVENT", index, verdict.scope.round, len(verdict.run))
         root = self._beside(verdict)
         if root is None:
             return Cause(Kind.ISOLATED_EVENT, phrase, (index,))

@@ -11,7 +11,7 @@ from skviz.views.superkernel.order import drawing_order
 
 ROOMY_STREAMS = 6
 NODE_GAP = 6
-MARKER_GAP = 1
+MARKER_GAP = 3
 ARROW_GAP = 16
 SCOPE_GAP = 16
 

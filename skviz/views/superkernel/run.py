@@ -6,93 +6,97 @@ from functools import cached_property, partial
 from markupsafe import Markup
 
 from skviz.options import Settings
-from skviz.scene import Scene, Spotlight
+from skviz.scene import Scene
 from skviz.superkernel import summary
-from skviz.superkernel.assessment import assess
 from skviz.superkernel.dump import Dump
-from skviz.superkernel.frames import nodes_frame, scopes_frame
-from skviz.superkernel.words import node_name
 from skviz.views.base import STEPS_TAB, Control, Details, Menu, Opening, Run, Section, Tab, Timeline
-from skviz.views.panels import Panels
-from skviz.views.superkernel.bands import SCOPE, launch_label
+from skviz.views.superkernel import tables
+from skviz.views.superkernel.bands import SCOPE
 from skviz.views.superkernel.canvas import build_scene
+from skviz.views.superkernel.context import VERDICT, Context, Prepared
 from skviz.views.superkernel.controls import controls
-from skviz.views.superkernel.glyphs import cores_label
-from skviz.views.superkernel.layout import Layout
+from skviz.views.superkernel.details import Inspector
+from skviz.views.superkernel.findings import TOP, Findings
+from skviz.views.superkernel.queues import queues_panel
 from skviz.views.superkernel.timeline import timeline
-from skviz.views.superkernel.words import TABLE
-from skviz.words import Words
 
 NODE = "node:"
-VERDICT = "verdict"
+DOCK_SHARE = 0.46
 
 
-def prepare(dump: Dump) -> Dump:
+def prepare(dump: Dump) -> Prepared:
     """Link the graph, which refuses a bad one, and which all runs then share."""
     _ = dump.graph
-    return dump
+    return Prepared(dump)
 
 
 class SuperKernelRun(Run):
-    def __init__(self, dump: Dump, settings: Settings) -> None:
-        self.assessment = assess(dump, settings, record=True)
-        self.run = self.assessment.run
-        assert self.run.trace is not None
-        self.trace = self.run.trace
-        self.words = Words(TABLE, partial(node_name, self.run.graph))
-        self.panels = Panels("superkernel/templates", self.words)
-
-    @cached_property
-    def layout(self) -> Layout:
-        return Layout(self.assessment)
+    def __init__(self, prepared: Prepared, settings: Settings) -> None:
+        self.context = Context(prepared, settings)
+        self.assessment = self.context.assessment
+        self.run = self.context.run
+        self._findings = Findings(self.context)
+        self._inspector = Inspector(self.context, self._findings)
 
     def scene(self) -> Scene:
-        return build_scene(self.assessment, self.trace, self.layout)
+        assert self.run.trace is not None
+        return build_scene(self.assessment, self.run.trace, self.context.layout)
 
     def size(self) -> str:
         graph = self.run.graph
-        return self.words.text(("size", len(graph.nodes), len(graph.streams)))
+        return self.context.words.text(("size", len(graph.nodes), len(graph.streams)))
 
     def answer(self) -> Markup:
-        return self._render("answer.html", replay_step=len(self.trace.steps) - 1)
+        return self.context.render("answer.html")
 
     def controls(self) -> Sequence[Control | Menu]:
         return controls(self.assessment)
 
     def tabs(self) -> Sequence[Tab]:
-        run = self.run
+        context, say = self.context, self.context.words.text
+        scopes, nodes = len(self.assessment.scopes), len(self.run.graph.nodes)
+        regions = len(self.run.regions.spans)
+        hint = say(("advice.alone",))
         return [
+            Tab("findings", "Findings", self._findings.count, hint, self._findings.panel),
+            Tab("scopes", "Scopes", scopes, table=partial(tables.scopes_table, context)),
             STEPS_TAB,
-            Tab("scopes", "Scopes", len(run.scopes), table=partial(scopes_frame, run)),
-            Tab("nodes", "Nodes", len(run.graph.nodes), table=partial(nodes_frame, run)),
+            Tab("nodes", "Nodes", nodes, table=partial(tables.nodes_table, context)),
+            Tab("regions", "Regions", regions, table=partial(tables.regions_table, context)),
+            Tab("queues", "Task queues", None, say(("queues.hint",)), self._queues, True),
         ]
 
     def opening(self) -> Opening:
-        return Opening(selection=VERDICT if self.assessment.counts_record else "")
+        selection = TOP if self._findings.count else ""
+        if self.assessment.counts_record or self.run.is_what_if:
+            selection = VERDICT
+        return Opening(selection=selection, dock_share=DOCK_SHARE)
 
     def details(self, selection: str) -> Details | None:
         if selection == VERDICT:
-            return self._verdict()
+            return self._inspector.verdict()
         if selection in self._nodes:
-            return self._node(self._nodes[selection])
+            return self._inspector.node(self._nodes[selection])
         if selection in self._scopes:
-            return self._scope(self._scopes[selection])
-        return None
+            return self._inspector.scope(self._scopes[selection])
+        return self._findings.details(selection)
 
     def selections(self) -> Iterable[str]:
-        return [VERDICT, *self._nodes, *self._scopes]
+        return [VERDICT, *self._nodes, *self._scopes, *self._findings.selections()]
 
     def timeline(self) -> Timeline:
-        return timeline(self.assessment, self.layout)
+        return timeline(self.assessment, self.context.layout)
 
     def report(self) -> Sequence[Section]:
         assessment = self.assessment
         phrases = [
             summary.launches_phrase(assessment.launches),
             summary.verdict_phrase(assessment),
+            *([("counts_record",)] if assessment.counts_record else []),
             *summary.caveats(assessment),
         ]
-        return [Section("Result", [self.words.text(phrase) for phrase in phrases])]
+        result = Section("Result", [self.context.words.text(phrase) for phrase in phrases])
+        return [result, *self._findings.sections()]
 
     def result(self) -> object:
         graph = self.run.graph
@@ -102,6 +106,19 @@ class SuperKernelRun(Run):
         ]
         return self.run.status, scopes
 
+    def act(self, action: str) -> None:
+        if action in ("cancel", "resume"):
+            self.context.consultation.is_cancelled = action == "cancel"
+
+    def settle(self) -> None:
+        self.context.consultation.finish()
+
+    def _queues(self, selection: str) -> Markup:
+        place = self._scopes.get(selection)
+        if selection in self._nodes:
+            place = self.context.place_of_node.get(self._nodes[selection])
+        return queues_panel(self.context, place)
+
     @cached_property
     def _nodes(self) -> dict[str, int]:
         return {f"{NODE}{node_id}": index for node_id, index in self.run.graph.index_of.items()}
@@ -109,32 +126,3 @@ class SuperKernelRun(Run):
     @cached_property
     def _scopes(self) -> dict[str, int]:
         return {f"{SCOPE}{place}": place for place in range(len(self.assessment.scopes))}
-
-    @cached_property
-    def _scope_of(self) -> dict[int, int]:
-        scopes = self.assessment.scopes
-        return {node: place for place, scope in enumerate(scopes) for node in scope.nodes}
-
-    def _render(self, template: str, **context: object) -> Markup:
-        return self.panels.render(template, assessment=self.assessment, run=self.run, **context)
-
-    def _verdict(self) -> Details:
-        html = self._render(
-            "verdict.html",
-            verdict=summary.verdict_phrase(self.assessment),
-            caveats=summary.caveats(self.assessment),
-            replay_step=len(self.trace.steps) - 1,
-        )
-        difference = self.assessment.verification.first_difference
-        node = difference.node if difference else None
-        return Details(html, None if node is None else Spotlight([node]))
-
-    def _node(self, index: int) -> Details:
-        need = cores_label(self.run.graph.needs[index])
-        place = self._scope_of.get(index)
-        return Details(self._render("node.html", index=index, need=need, place=place))
-
-    def _scope(self, place: int) -> Details:
-        scope = self.assessment.scopes[place]
-        launch = launch_label(self.run, scope)
-        return Details(self._render("scope.html", place=place, scope=scope, launch=launch))

@@ -1,4 +1,4 @@
-"""The sentences of the steps and of the canvas. `skviz.words` has their syntax."""
+"""The sentences of the steps, the canvas and the panels. `skviz.words` has their syntax."""
 
 from skviz.superkernel.words import TABLE as ENGINE_TABLE
 
@@ -189,4 +189,74 @@ _VERDICTS = {
     "that the scope waits for.",
 }
 
-TABLE = {**ENGINE_TABLE, **_CANVAS, **_STREAMS, **_HEAP, **_PASSES, **_STEPS, **_VERDICTS}
+_PANELS = {
+    "places": "{0:place/places}",
+    "blocks": "{0:block/blocks}",
+    "launches.parts": "{0:super kernel/super kernels} + {1:kernel/kernels} alone",
+    "launches.before": "{0:launch/launches} before",
+    "badge.match": "Matches the compiler’s log",
+    "badge.match_all": "Matches the compiler’s log · {0:count} of {0:scope/scopes}",
+    "gauge": "{0} held + {1} for other work, of {2}",
+    "effort.short.today": "you can do it today",
+    "effort.short.rebuild": "needs another build or launch",
+    "effort.short.on_purpose": "you excluded it on purpose",
+    "findings.of_replay": "These findings and savings are the replay's, which differs from the "
+    "compiler's record.",
+    "findings.working": "Replaying remedies to rank the findings: {0:replay/replays} so far.",
+    "findings.cancelled": "Stopped after {0:replay/replays}, so the ranking is incomplete.",
+    "findings.waiting": "The remedies are being replayed…",
+    "findings.plan": "· {0:change/changes}, replayed as a whole: {1:launch/launches}",
+    "findings.unlisted": "{0:smaller finding is/smaller findings are} left out here; "
+    "skviz explain --json has them all.",
+    "report.finding": "{0} ({1:place/places}). {2} {3}",
+    "report.advice": "{0}: {1:launch/launches}. {2}. {3:sentences} Replay it with {4:code}",
+    # Beside the node at which a scope ended, these stand for titles that would name it again.
+    "brief.OP_UNSUPPORT": "No SuperKernel entry point",
+    "brief.DYNAMIC_TASK_UNSUPPORT": "Updated between runs",
+    "brief.SIMT_OP_UNSUPPORT": "A SIMT kernel",
+    "brief.IN_UNFUSIBLE_SCOPE": "In an unnamed region",
+    "brief.NOT_IN_SCOPE": "Outside every named region",
+    "brief.DEFAULT_TASK": "A copy or another task",
+    "brief.OTHER_REGION": "A region of another name",
+    "brief.NESTED_REGION": "The edge of a nested region",
+    "brief.SCHEDULE_MODE": "Schedule mode: widths differ",
+    "brief.DEADLOCK": "Waiting could deadlock",
+    "brief.RESET_TYPE_NODE": "An event reset",
+    "path.refused": "{0:node} is refused.",
+    "path.notify": "That needs {0:node} on stream {1},",
+    "path.wait": "which follows {0:node}.",
+    "path.kernel": "which follows {0:node}: {1}.",
+    "path.sibling": "{0:node} is in a super kernel that waits for the same event.",
+    "path.awaited": "An earlier wait depends on {0:node}.",
+    "scope.only_recorded": "Only the compiler's record has this scope",
+    "scope.no_causes": "The replay has no scope of these nodes, so it cannot say why it ended.",
+    "scope.more_streams": "The step has {0:more stream/more streams}.",
+    "scope.at_places": "at all {0:place/places} of this finding",
+    "scope.roles": "One stream must be the main one, another the entry, and all the rest relays.",
+    "handshake.arrival": "Stream {0} tells stream {1} that it has arrived.",
+    "handshake.release": "The super kernel releases stream {1} when it ends.",
+    "history.initial": "Step {0:step}: round {1} grows an initial scope of {2:node/nodes}, from "
+    "{3:node} to {4:node}.",
+    "history.earlier": "{0:cut takes/cuts take} pieces off it.",
+    "history.left": "Step {0:step}: it is what precedes a {1:code} cut at {2:node}.",
+    "history.right": "Step {0:step}: it is what follows a {1:code} cut at {2:node}.",
+    "history.run_left": "Step {0:step}: a run without kernels leaves it.",
+    "what_if.scopes": "{0:scope/scopes} became {1:count}: {2:count} unchanged, {3:count} "
+    "reordered, {4:count} new.",
+    "queues.hint": "As the compiler recorded them. Select a scope to see its queues.",
+    "queues.none": "The dump has no sk_task_queue.json, or no log that links it to the scopes.",
+    "queues.what_if": "Task queues are recorded, not replayed, so a what-if has none.",
+    "queues.not_fused": "is no super kernel, so it has no queues.",
+    "queues.legend": "● signals the other side, where ○ waits for it. A short bar is a barrier "
+    "among one kind of core, and a long one among all. x is order, not time.",
+    "queue.kernel": "Kernel",
+    "queue.notify": "Notify",
+    "queue.wait": "Wait",
+    "queue.reset": "Reset",
+    "queue.barrier": "Barrier among these cores",
+    "queue.barrier_all": "Barrier among all cores",
+    "queue.signal": "Signal to the other side",
+    "queue.await": "Wait for the other side",
+}
+
+TABLE = ENGINE_TABLE | _CANVAS | _STREAMS | _HEAP | _PASSES | _STEPS | _VERDICTS | _PANELS

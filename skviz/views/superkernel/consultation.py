@@ -1,0 +1,45 @@
+"""The advisor, at work in the background for as long as someone is looking."""
+
+import threading
+import time
+
+from skviz.superkernel.advice.advisor import Advisor
+
+IDLE_SECONDS = 3
+"""Without a look for this long, it pauses, and leaves the processor to the run on show."""
+
+
+class Consultation:
+    def __init__(self, advisor: Advisor) -> None:
+        self.advisor = advisor
+        self.is_cancelled = False
+        self._work = advisor.work()
+        self._working = threading.Lock()
+        self._looked_at = 0.0
+
+    @property
+    def is_pending(self) -> bool:
+        return not (self.advisor.is_finished or self.is_cancelled)
+
+    def look(self) -> bool:
+        """Keep it going, and say whether more results are to come."""
+        self._looked_at = time.monotonic()
+        is_pending = self.is_pending
+        if is_pending and self._working.acquire(blocking=False):
+            threading.Thread(target=self._work_while_watched, daemon=True).start()
+        return is_pending
+
+    def finish(self) -> None:
+        with self._working:
+            for _ in self._work:
+                pass
+
+    def _work_while_watched(self) -> None:
+        try:
+            for _ in self._work:
+                if self.is_cancelled or time.monotonic() - self._looked_at > IDLE_SECONDS:
+                    return
+            # A generator that raised is exhausted too, and must not be waited for.
+            self.is_cancelled = not self.advisor.is_finished
+        finally:
+            self._working.release()

@@ -1,0 +1,170 @@
+"""The findings, ranked by what their remedies save as the advisor's replays come in."""
+
+import shlex
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from skviz.options import as_arguments
+from skviz.superkernel.advice.remedy import Effort, Trial
+from skviz.superkernel.why.findings import Finding, Severity
+from skviz.views.base import Details, Section
+from skviz.views.superkernel.context import Context
+from skviz.views.superkernel.evidence import evidence_for
+
+FINDING = "finding:"
+TOP = f"{FINDING}top"
+"""Whichever ranks first, so that a run can open on it before the ranking is known."""
+PLAN = "plan"
+TICK_POSITIONS = 1000
+LISTED_FINDINGS = 100
+LINKED_PLACES = 500
+
+
+class Ranked(NamedTuple):
+    number: int
+    finding: Finding
+    trials: Sequence[Trial] | None
+    """Best first; None until they have been replayed."""
+    saving: int | None
+    """Of the best, which may be a loss."""
+
+
+class Findings:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._advisor = context.consultation.advisor
+        self._all = context.why.findings
+
+    @property
+    def count(self) -> int:
+        return sum(finding.severity is not Severity.HARMLESS for finding in self._all)
+
+    def ranked(self) -> list[Ranked]:
+        """The gravest first. What the author excluded on purpose follows the other savings."""
+        severities = list(Severity)
+
+        def rank(each: Ranked) -> tuple[int, bool, bool, int]:
+            gain = max(each.saving or 0, 0)
+            is_on_purpose = bool(each.trials and each.trials[0].effort is Effort.ON_PURPOSE)
+            return severities.index(each.finding.severity), not gain, is_on_purpose, -gain
+
+        return sorted(map(self._with_trials, range(len(self._all))), key=rank)
+
+    def of_scope(self, place: int) -> list[Ranked]:
+        """The findings that a scope of the replay is a place of."""
+        return [self._with_trials(number) for number in self._by_scope.get(place, ())]
+
+    def panel(self, _selection: str) -> Markup:
+        is_pending = self._context.consultation.look()
+        ranked = self.ranked()
+        notable = [each for each in ranked if each.finding.severity is not Severity.HARMLESS]
+        return self._context.render(
+            "findings.html",
+            is_pending=is_pending,
+            advisor=self._advisor,
+            notable=notable[:LISTED_FINDINGS],
+            unlisted=len(notable[LISTED_FINDINGS:]),
+            harmless=ranked[len(notable) :],
+            ticks=self._ticks,
+        )
+
+    def selections(self) -> Iterator[str]:
+        yield PLAN
+        yield from self._places
+
+    def details(self, selection: str) -> Details | None:
+        if selection != PLAN and selection not in self._places:
+            return None
+        context = self._context
+        is_pending = context.consultation.look()
+        if selection == PLAN:
+            return Details(
+                context.render("plan.html", is_pending=is_pending, advisor=self._advisor)
+            )
+        ranked = self.ranked()
+        number, place = self._places[selection]
+        rank = 0 if number is None else [each.number for each in ranked].index(number)
+        cause, scope = ranked[rank].finding.places[place or 0]
+        evidence = evidence_for(context.run, cause)
+        html = context.render(
+            "finding.html",
+            is_pending=is_pending,
+            advisor=self._advisor,
+            ranked=ranked[rank],
+            rank=rank + 1,
+            count=self.count,
+            place=place,
+            linked=min(len(ranked[rank].finding.places), LINKED_PLACES),
+            cause=cause,
+            evidence=evidence,
+            scope=None if scope is None else context.place_of_scope.get(context.run.scopes[scope]),
+        )
+        # Until a place is chosen, the canvas goes on showing the whole model.
+        return Details(html, None if place is None else evidence.spotlight)
+
+    def sections(self) -> Iterator[Section]:
+        say, advisor = self._context.words.text, self._advisor
+        points = [
+            say(
+                (
+                    "report.finding",
+                    finding.title,
+                    len(finding.places),
+                    finding.example,
+                    finding.mend,
+                )
+            )
+            for _, finding, _, _ in self.ranked()
+            if finding.severity is not Severity.HARMLESS
+        ]
+        yield Section("Findings", points or [say(("explain.nothing",))])
+        advice = [say(("advice.mismatch",))] if self._context.assessment.counts_record else []
+        advice += map(self._described, advisor.advice)
+        yield Section("Advice", [*(advice or [say(("advice.none",))]), say(("not_speed",))])
+        if advisor.plan.remedies:
+            yield Section("Plan for today", [self._described(advisor.plan)], advisor.plan.snippet)
+
+    def _described(self, trial: Trial) -> str:
+        flags = shlex.join(as_arguments(trial.changes))
+        effort = (f"effort.{trial.effort.value}",)
+        phrase = ("report.advice", trial.title, trial.launches.after, effort, trial.risks, flags)
+        return self._context.words.text(phrase)
+
+    def _with_trials(self, number: int) -> Ranked:
+        finding = self._all[number]
+        trials = self._advisor.by_finding.get(finding)
+        before = self._advisor.baseline.launches.after
+        after = trials[0].launches.after if trials else None
+        is_counted = finding.severity is not Severity.FAILURE
+        saving = before - after if before is not None and after is not None and is_counted else None
+        return Ranked(number, finding, trials, saving)
+
+    @cached_property
+    def _places(self) -> dict[str, tuple[int | None, int | None]]:
+        """By selection: the finding's number, and which of its places."""
+        places: dict[str, tuple[int | None, int | None]] = {TOP: (None, None)} if self._all else {}
+        for number, finding in enumerate(self._all):
+            places[f"{FINDING}{number}"] = (number, None)
+            for place in range(min(len(finding.places), LINKED_PLACES)):
+                places[f"{FINDING}{number}:{place}"] = (number, place)
+        return places
+
+    @cached_property
+    def _by_scope(self) -> dict[int, list[int]]:
+        numbers = {(each.kind, each.subject): number for number, each in enumerate(self._all)}
+        by_scope = {}
+        for place, causes in enumerate(self._context.why.causes):
+            keys = ((cause.kind, cause.subject) for cause in causes if cause.is_decisive)
+            by_scope[place] = list(dict.fromkeys(numbers[key] for key in keys if key in numbers))
+        return by_scope
+
+    @cached_property
+    def _ticks(self) -> list[str]:
+        """For each finding, an SVG path with a stroke at each place, on the canvas's x axis."""
+        layout = self._context.layout
+        scale = TICK_POSITIONS / max(layout.width, 1)
+        spots = ({round(layout.x[root] * scale) for root in each.roots} for each in self._all)
+        return ["".join(f"M{x} 0v1" for x in sorted(each)) for each in spots]

@@ -1,0 +1,118 @@
+"""A super kernel's recorded task queues: a lane for the cube cores and one for the vector cores."""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from skviz.superkernel.graph import Graph
+from skviz.superkernel.options import Heap
+from skviz.superkernel.postprocess import kept_nodes, with_waits_delayed
+from skviz.superkernel.record import Entry, QueueEntry, Queues
+from skviz.views.superkernel.context import Context
+from skviz.views.superkernel.glyphs import ROOMY, glyph_of
+
+GAP = 6
+SYNC_WIDTH = 10
+EVENT_WIDTH = 46
+DRAWN_ENTRIES = 3000
+EVENTS = (Entry.NOTIFY, Entry.WAIT, Entry.RESET)
+
+
+class Item(NamedTuple):
+    lane: int
+    x: int
+    width: int
+    entry: Entry
+    node: int | None
+    """None for synchronisation, and for a task that post-processing added."""
+
+
+class Drawing(NamedTuple):
+    items: list[Item]
+    arrows: list[tuple[Item, Item]]
+    """From each signal to the wait for it."""
+
+
+def queues_panel(context: Context, place: int | None) -> Markup:
+    """Of the scope at `place`, or of the first super kernel."""
+    scopes, graph = context.assessment.scopes, context.graph
+    recorded = {queues.scope_id: queues for queues in context.assessment.record.queues}
+    places = [at for at, scope in enumerate(scopes) if scope.scope_id in recorded]
+    if place is None and places:
+        place = places[0]
+    queues = drawing = None
+    if place in places:
+        queues = recorded[scopes[place].scope_id or 0]
+        tasks = kept_nodes(graph, scopes[place].nodes)
+        if context.run.options.heap is Heap.CUSTOM:
+            tasks = with_waits_delayed(graph, tasks)
+        drawing = draw(graph, queues, tasks)
+    return context.render(
+        "queues.html",
+        place=place,
+        has_any=bool(places),
+        previous=max((at for at in places if place and at < place), default=None),
+        following=min((at for at in places if at > (place or 0)), default=None),
+        queues=queues,
+        drawing=drawing,
+        glyph=lambda index: glyph_of(graph.nodes[index], ROOMY),
+    )
+
+
+def draw(graph: Graph, queues: Queues, tasks: Sequence[int]) -> Drawing:
+    """Each entry is as far left as its lane allows, and a wait is right of its signal."""
+    drawing = Drawing([], [])
+    ends = [0, 0]
+    signals: tuple[deque[Item], ...] = (deque(), deque())
+    for lanes, (entry, position) in _in_order(queues):
+        is_task = entry is Entry.KERNEL or entry in EVENTS
+        node = (
+            tasks[position] if is_task and position is not None and position < len(tasks) else None
+        )
+        width = EVENT_WIDTH if is_task else SYNC_WIDTH
+        if node is not None and graph.is_real[node]:
+            width = glyph_of(graph.nodes[node], ROOMY).width
+        sources = signals[1 - lanes[0]]
+        signal = sources.popleft() if entry is Entry.AWAIT and sources else None
+        x = max(*(ends[lane] for lane in lanes), signal.x + SYNC_WIDTH if signal else 0)
+        for lane in lanes:
+            drawing.items.append(Item(lane, x, width, entry, node))
+            ends[lane] = x + width + GAP
+        if entry is Entry.SIGNAL:
+            signals[lanes[0]].append(drawing.items[-1])
+        elif signal:
+            drawing.arrows.append((signal, drawing.items[-1]))
+    return drawing
+
+
+def _in_order(queues: Queues) -> Iterator[tuple[tuple[int, ...], QueueEntry]]:
+    """The entries of both queues as they could run, each with the lanes that share it."""
+    cube, vector = pending = (
+        deque(queues.cube[:DRAWN_ENTRIES]),
+        deque(queues.vector[:DRAWN_ENTRIES]),
+    )
+    unanswered = [0, 0]
+
+    def delay(lane: int) -> tuple[bool, bool, float]:
+        entry, position = pending[lane][0]
+        is_blocked = entry is Entry.AWAIT and not unanswered[1 - lane]
+        rank = float("inf") if position is None else position
+        return is_blocked or entry is Entry.BARRIER_ALL, entry is Entry.KERNEL, rank
+
+    while cube or vector:
+        if (
+            cube
+            and vector
+            and cube[0] == vector[0]
+            and cube[0][0] in (Entry.KERNEL, Entry.BARRIER_ALL)
+        ):
+            vector.popleft()
+            yield (0, 1), cube.popleft()
+            continue
+        lane = min((lane for lane in (0, 1) if pending[lane]), key=delay)
+        entry = pending[lane][0][0]
+        unanswered[lane] += entry is Entry.SIGNAL
+        unanswered[1 - lane] -= entry is Entry.AWAIT and unanswered[1 - lane] > 0
+        yield (lane,), pending[lane].popleft()
