@@ -22,7 +22,7 @@ class Catalogue:
     @cached_property
     def slowest(self) -> Function:
         """Under PyPTO's defaults, so that a what-if does not switch to another leaf."""
-        self.program.select(None)
+        self.program.select(None)  # refuses a program without leaves
         return self.ranked({})[0].function
 
     def chosen(self, settings: Settings) -> Function:

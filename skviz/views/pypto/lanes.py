@@ -13,7 +13,8 @@ from skviz.views.plots import Cursor, Patch, Plot, plot_text
 from skviz.views.pypto.leaf import Leaf, colour_of
 from skviz.views.pypto.steps import cycle_of
 
-BAR_HEIGHT = 0.7
+BAR_HEIGHT = 0.66
+FRAME_HEIGHT = 0.94  # taller, so that a selection shows on a bar of its own colour
 HEADING_LANES = 1.3  # the room above each order, in lanes
 FAINT = 0.4
 ROOMY_LANES = 12
@@ -103,7 +104,7 @@ def _draw(leaf: Leaf, charts: list[Chart], pipes: list[Pipe]) -> tuple[dict[str,
             leaf.emitted_at.__getitem__ if chart.estimate is leaf.estimate else lambda node: 0
         )
         for node, start, end, *_ in chart.bars:
-            low, high = lanes[node.pipe] - BAR_HEIGHT / 2, lanes[node.pipe] + BAR_HEIGHT / 2
+            low, high = lanes[node.pipe] - FRAME_HEIGHT / 2, lanes[node.pipe] + FRAME_HEIGHT / 2
             patches.append(Patch(node.id, "xy", start, end, low, high, appears(node)))
     last = max((bar.end for chart in charts for bar in chart.bars), default=1)
     layout = {

@@ -17,7 +17,7 @@ from skviz.views.pypto.names import Names
 _TONES: dict[Pipe, Tone] = {
     Pipe.MTE_IN: "mix",
     Pipe.MTE1: "vector",
-    Pipe.VECTOR_ALU: "cube",
+    Pipe.VECTOR_ALU: "vector",
     Pipe.CUBE: "cube",
     Pipe.MTE_OUT: "waiting",
 }
