@@ -22,7 +22,7 @@ def compare(
     before: Program, before_settings: Settings, after: Program, after_settings: Settings
 ) -> Comparison:
     """Estimated cycles and the compiler's use of each on-chip memory, for each pair of leaves."""
-    pairs = pair_leaves(_leaves(before, before_settings), _leaves(after, after_settings))
+    pairs = _chosen_pairs(before, before_settings, after, after_settings)
     matched = [(old, new) for old, new in pairs if old and new]
     changes = [_change(old, new) or 0 for old, new in matched]
     faster, slower = sum(change < 0 for change in changes), sum(change > 0 for change in changes)
@@ -68,8 +68,22 @@ def pair_leaves(before: list[Overview], after: list[Overview]) -> list[Pair]:
     return pairs + [(None, leaf) for index, leaf in enumerate(after) if index not in taken]
 
 
-def _leaves(program: Program, settings: Settings) -> list[Overview]:
-    return overviews(program.select(settings.get("function")), settings)
+def _chosen_pairs(
+    before: Program, before_settings: Settings, after: Program, after_settings: Settings
+) -> list[Pair]:
+    """All pairs or, if the first side names a function, that one and its counterpart."""
+    name, other_name = before_settings.get("function"), after_settings.get("function")
+    if name and any(function.name == other_name for function in after.functions):
+        chosen = overviews([before.function(name)], before_settings)
+        return pair_leaves(chosen, overviews([after.function(str(other_name))], after_settings))
+    pairs = pair_leaves(
+        overviews(before.select(None), before_settings),
+        overviews(after.select(None), after_settings),
+    )
+    if not name:
+        return pairs
+    wanted = before.function(name)
+    return [(old, new) for old, new in pairs if old and old.function is wanted]
 
 
 def _change(old: Overview | None, new: Overview | None) -> int | None:

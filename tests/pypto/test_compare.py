@@ -40,6 +40,17 @@ def test_leaves_match_although_their_ids_shifted():
     ]
 
 
+def test_a_chosen_leaf_is_compared_with_its_counterpart_whatever_that_is_called():
+    before = program(add_of_exp("k_leaf0_8"), add_of_exp("k_leaf1_9"))
+    after = program(add_of_exp("k_leaf0_10"), add_of_exp("k_leaf1_11"))
+    chosen = {"function": "k_leaf1_9"}
+
+    (matched,) = ENGINE.compare(before, chosen, after, chosen).data["leaves"]
+    (named,) = ENGINE.compare(before, chosen, after, {"function": "k_leaf0_10"}).data["leaves"]
+
+    assert (matched["after"]["name"], named["after"]["name"]) == ("k_leaf1_11", "k_leaf0_10")
+
+
 def test_a_leaf_without_an_estimate_says_why():
     result = ENGINE.compare(
         program(unknown_opcode()), {}, program(overfull()), {"back_pressure": True}
