@@ -9,13 +9,12 @@ from skviz.engines import Comparison, Listing
 from skviz.options import Settings
 from skviz.pypto.graph import Fault
 from skviz.pypto.overview import Overview, overviews
-from skviz.pypto.placement import fullest
 from skviz.pypto.program import Program
-from skviz.pypto.sentences import memory_phrase, say
+from skviz.pypto.sentences import kib, say, short_name
 
 Pair = tuple[Overview | None, Overview | None]
 
-COLUMNS = ("Leaf", "Cycles before", "Cycles after", "Change", "Fullest before", "Fullest after")
+COLUMNS = ("Leaf", "Cycles A", "Cycles B", "Change", "Memory")
 
 
 def compare(
@@ -110,10 +109,10 @@ def _figures(leaf: Overview | None) -> dict[str, Any] | None:
 
 
 def _row(old: Overview | None, new: Overview | None) -> list[object]:
-    names = dict.fromkeys(leaf.function.name for leaf in (old, new) if leaf)
+    names = dict.fromkeys(short_name(leaf.function.name) for leaf in (old, new) if leaf)
     change = _change(old, new)
     share = f"{change / old.cycles:+.1%}" if change and old and old.cycles else None
-    return [" → ".join(names), _cycles(old), _cycles(new), share, _fullest(old), _fullest(new)]
+    return [" → ".join(names), _cycles(old), _cycles(new), share, _memory_change(old, new)]
 
 
 def _cycles(leaf: Overview | None) -> object:
@@ -122,6 +121,13 @@ def _cycles(leaf: Overview | None) -> object:
     return leaf and leaf.cycles
 
 
-def _fullest(leaf: Overview | None) -> str | None:
-    placement = fullest(leaf.memories) if leaf else None
-    return say(memory_phrase(placement)) if placement else None
+def _memory_change(old: Overview | None, new: Overview | None) -> str | None:
+    if not old or not new:
+        return None
+    before, after = _memory(old), _memory(new)
+    changes = [
+        say(("memory_change", name, kib(before.get(name, 0)), kib(after.get(name, 0))))
+        for name in before | after
+        if before.get(name) != after.get(name)
+    ]
+    return ", ".join(changes) or "same"

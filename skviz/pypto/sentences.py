@@ -1,5 +1,7 @@
 """What skviz says about PyPTO programs. `skviz.words` gives the rules of the templates."""
 
+import re
+
 from skviz.pypto.graph import Fault, Graph, Node, Op
 from skviz.pypto.hardware import KIB, Pipe
 from skviz.pypto.placement import Placement
@@ -7,6 +9,7 @@ from skviz.pypto.symbols.kernel import Failure
 from skviz.words import Phrase, Words
 
 LISTED_CULPRITS = 6
+NAME_CHARACTERS = 27
 
 SENTENCES = {
     # Honesty
@@ -175,6 +178,7 @@ SENTENCES = {
     "compared": "{0:leaf/leaves} matched: {1:count} faster, {2:count} slower, {3:count} with "
     "other memory use.",
     "unmatched": "{0:leaf/leaves} only in the first program, {1:count} only in the second.",
+    "memory_change": "{0} {1} → {2} KiB",
     "same": "No difference in estimated cycles or in memory.",
     "calls_differ": "A leaf with another tile shape does another share of the work, and may be "
     "called more or less often.",
@@ -185,6 +189,19 @@ def node_name(node: Node) -> str:
     if isinstance(node, Op):
         return f"{node.opcode} {node.magic}"
     return f"{node.memory.name} tile {node.magic}"
+
+
+def short_name(name: str) -> str:
+    """Drop what most leaves' names share, and keep the numbers that tell them apart.
+
+    >>> short_name("TENSOR_LOOP_s2_Unroll8_PATH1_hiddenfunc0_leaf18_106")
+    'LOOP_s2_Unroll8_…leaf18_106'
+    """
+    name = re.sub(r"^TENSOR_|_hiddenfunc\d+", "", name)
+    if len(name) <= NAME_CHARACTERS:
+        return name
+    tail = name[max(name.rfind("leaf"), len(name) - NAME_CHARACTERS // 2) :]
+    return f"{name[: NAME_CHARACTERS - len(tail) - 1]}…{tail}"
 
 
 def words_for(graph: Graph) -> Words:

@@ -56,3 +56,4 @@ def test_a_leaf_without_an_estimate_says_why():
         program(unknown_opcode()), {}, program(overfull()), {"back_pressure": True}
     )
     assert result.listings[0].rows[0][1:3] == ["unknown_opcode", "deadlock"]
+    assert result.listings[0].rows[0][-1] == "UB 8 → 240 KiB"

@@ -10,7 +10,7 @@ from skviz.pypto.latency import ARCHITECTURES
 from skviz.pypto.overview import Overview
 from skviz.pypto.report import kernel_json, schedule_json
 from skviz.pypto.scheduling import DEFAULT_ARCH, PROGRAM, SORT_TILE
-from skviz.pypto.sentences import say
+from skviz.pypto.sentences import say, short_name
 from skviz.pypto.symbols.rules import RULE_SETS
 from skviz.scene import Scene
 from skviz.views.base import STEPS_TAB, Control, Details, Menu, Opening, Run, Section, Tab, Timeline
@@ -70,7 +70,7 @@ class LeafRun(Run):
     def _picker(self) -> Control:
         name = self._leaf.function.name
         choices = {leaf.function.name: _choice(leaf) for leaf in self._ranked}
-        choices.setdefault(name, tables.short_name(name))
+        choices.setdefault(name, short_name(name))
         unset = self._catalogue.slowest.name if self._ranked else None
         return Control("function", "Leaf", name, unset, choices, changes_graph=True)
 
@@ -125,7 +125,7 @@ class LeafRun(Run):
 
 
 def _choice(leaf: Overview) -> str:
-    name = tables.short_name(leaf.function.name)
+    name = short_name(leaf.function.name)
     if leaf.cycles is None:
         return f"{name} · {'deadlock' if leaf.deadlock else 'no estimate'}"
     return f"{name} · ≈{leaf.cycles:,}"

@@ -1,13 +1,12 @@
 """The dock's tables."""
 
-import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from skviz.pypto.graph import Fault
 from skviz.pypto.overview import Overview
 from skviz.pypto.placement import fullest
-from skviz.pypto.sentences import fault_phrase, lane_name, memory_phrase, say
+from skviz.pypto.sentences import fault_phrase, lane_name, memory_phrase, say, short_name
 from skviz.pypto.tables import OP_HEADINGS, op_rows
 from skviz.pypto.timeline import Timeline
 from skviz.views.base import LINK_COLUMN
@@ -29,21 +28,7 @@ LEAF_COLUMNS = (
     ),
     *("Hash", "Full name"),
 )
-NAME_CHARACTERS = 27
 NAME_COLUMNS = ("Name", "Kind", "Number", "First op", "Reused by", "Tiles", "Declaration")
-
-
-def short_name(name: str) -> str:
-    """Drop what most leaves' names share, and keep the numbers that tell them apart.
-
-    >>> short_name("TENSOR_LOOP_s2_Unroll8_PATH1_hiddenfunc0_leaf18_106")
-    'LOOP_s2_Unroll8_…leaf18_106'
-    """
-    name = re.sub(r"^TENSOR_|_hiddenfunc\d+", "", name)
-    if len(name) <= NAME_CHARACTERS:
-        return name
-    tail = name[max(name.rfind("leaf"), len(name) - NAME_CHARACTERS // 2) :]
-    return f"{name[: NAME_CHARACTERS - len(tail) - 1]}…{tail}"
 
 
 def leaves_table(leaves: Sequence[Overview]) -> "pd.DataFrame":
