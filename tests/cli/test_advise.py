@@ -17,7 +17,8 @@ def test_the_arguments_of_each_piece_of_advice_reproduce_its_launches(skviz, tmp
 def test_the_report_says_what_to_write(skviz):
     out = skviz("advise", "--sample", "decoder", "--no-task-breaker-bypass").out
 
-    assert '{"aggressive_opt_strategies": {"task_breaker_bypass": 1}}' in out
+    assert '"aggressive_opt_strategies": {' in out
+    assert '"task_breaker_bypass": 1' in out
     assert "The bypass drops a safety check" in out
     assert "Plan for today" in out
 

@@ -7,8 +7,6 @@ from skviz.superkernel.nodes import NodeType
 from skviz.superkernel.options import PAIRED_VALUE_TASKS, UNPAIRED_VALUE_WAITS, Heap
 from skviz.superkernel.run import Run
 
-_OPTIONS = "super_kernel_optimize_options"
-
 
 def option_remedies(run: Run) -> list[Remedy]:
     """Every option that could matter to this model, whatever its findings."""
@@ -25,7 +23,7 @@ def option_remedies(run: Run) -> list[Remedy]:
 
 
 def per_op_off() -> Remedy:
-    snippet = '+ "super_kernel_debug_options": {"debug_per_op_max_core_num": 0}'
+    snippet = _setting({"debug_per_op_max_core_num": 0}, "super_kernel_debug_options")
     return Remedy(("remedy.per_op",), Effort.TODAY, {"per_op": False}, ("risk.none",), snippet)
 
 
@@ -50,5 +48,7 @@ def _bypass(name: str, value: int) -> Remedy:
     return Remedy(("remedy.option", name, int(value)), Effort.TODAY, {name: value}, risk, snippet)
 
 
-def _setting(options: dict[str, object]) -> str:
-    return f'+ "{_OPTIONS}": {json.dumps(options)}'
+def _setting(options: dict[str, object], under: str = "super_kernel_optimize_options") -> str:
+    """As an entry of the `options` of `torch.compile`."""
+    entry = f'"{under}": {json.dumps(options, indent=4)},'
+    return "\n".join(f"+ {line}" for line in entry.splitlines())

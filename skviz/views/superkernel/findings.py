@@ -87,7 +87,10 @@ class Findings:
         ranked = self.ranked()
         number, place = self._places[selection]
         rank = 0 if number is None else [each.number for each in ranked].index(number)
-        cause, scope = ranked[rank].finding.places[place or 0]
+        places = ranked[rank].finding.places
+        if place is not None:
+            place = min(place, len(places) - 1)  # another finding may have come to the top
+        cause, scope = places[place or 0]
         evidence = evidence_for(context.run, cause)
         html = context.render(
             "finding.html",
@@ -97,7 +100,7 @@ class Findings:
             rank=rank + 1,
             count=self.count,
             place=place,
-            linked=min(len(ranked[rank].finding.places), LINKED_PLACES),
+            linked=min(len(places), LINKED_PLACES),
             cause=cause,
             evidence=evidence,
             scope=None if scope is None else context.place_of_scope.get(context.run.scopes[scope]),
@@ -145,11 +148,13 @@ class Findings:
     @cached_property
     def _places(self) -> dict[str, tuple[int | None, int | None]]:
         """By selection: the finding's number, and which of its places."""
-        places: dict[str, tuple[int | None, int | None]] = {TOP: (None, None)} if self._all else {}
-        for number, finding in enumerate(self._all):
-            places[f"{FINDING}{number}"] = (number, None)
-            for place in range(min(len(finding.places), LINKED_PLACES)):
-                places[f"{FINDING}{number}:{place}"] = (number, place)
+        sizes = [min(len(finding.places), LINKED_PLACES) for finding in self._all]
+        named: list[tuple[str, int | None, int]] = [(TOP, None, max(sizes))] if sizes else []
+        named += [(f"{FINDING}{number}", number, size) for number, size in enumerate(sizes)]
+        places: dict[str, tuple[int | None, int | None]] = {}
+        for name, number, size in named:
+            places[name] = (number, None)
+            places.update({f"{name}:{place}": (number, place) for place in range(size)})
         return places
 
     @cached_property

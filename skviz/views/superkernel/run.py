@@ -21,7 +21,7 @@ from skviz.views.superkernel.queues import queues_panel
 from skviz.views.superkernel.timeline import timeline
 
 NODE = "node:"
-DOCK_SHARE = 0.46
+DOCK_SHARE = 0.42
 
 
 def prepare(dump: Dump) -> Prepared:

@@ -191,6 +191,7 @@ _VERDICTS = {
 
 _PANELS = {
     "places": "{0:place/places}",
+    "changes": "{0:change/changes}",
     "blocks": "{0:block/blocks}",
     "launches.parts": "{0:super kernel/super kernels} + {1:kernel/kernels} alone",
     "launches.before": "{0:launch/launches} before",
@@ -204,6 +205,7 @@ _PANELS = {
     "compiler's record.",
     "findings.working": "Replaying remedies to rank the findings: {0:replay/replays} so far.",
     "findings.cancelled": "Stopped after {0:replay/replays}, so the ranking is incomplete.",
+    "findings.ranked": "Ranked by the launches that a replay of each remedy saves.",
     "findings.waiting": "The remedies are being replayed…",
     "findings.plan": "· {0:change/changes}, replayed as a whole: {1:launch/launches}",
     "findings.unlisted": "{0:smaller finding is/smaller findings are} left out here; "

@@ -1,0 +1,86 @@
+"""From too many launches to a fix, in the browser."""
+
+from playwright.sync_api import expect
+
+
+def open_scope(debugger, place):
+    debugger.open_tab("scopes")
+    debugger.page.locator(f".ag-row[row-index='{place}']").first.click()
+    expect(debugger.part("causes")).to_contain_text(f"Why S{place} ended")
+
+
+def test_it_opens_on_the_findings_which_are_ranked_as_the_replays_come_in(debug):
+    debugger = debug("--sample", "decoder")
+
+    expect(debugger.part("advisor-done")).to_be_visible()
+
+    expect(debugger.answer).to_contain_text("15 of 15 scopes")
+    expect(debugger.part("finding").first).to_contain_text("−7")
+    expect(debugger.part("finding-details")).to_contain_text("different names: layer_*")
+    expect(debugger.part("details")).to_contain_text('super_kernel_scope_begin("layer")')
+
+
+def test_the_plan_can_be_tried_and_undone(debug):
+    debugger = debug("--sample", "decoder")
+    expect(debugger.part("advisor-done")).to_be_visible()
+
+    debugger.part("plan").get_by_text("Try it").click()
+
+    expect(debugger.part("what-if")).to_contain_text("25 → 16")
+    expect(debugger.answer).to_contain_text("16 launches")
+    debugger.answer.get_by_text("Undo").click()
+    expect(debugger.answer).to_contain_text("25 launches")
+    expect(debugger.answer).to_contain_text("Matches the compiler’s log")
+
+
+def test_a_finding_leads_to_its_places_and_their_steps(debug):
+    debugger = debug("--sample", "small")
+    expect(debugger.part("advisor-done")).to_be_visible()
+
+    debugger.part("finding").get_by_text("Waiting could deadlock").click()
+    debugger.part("details").get_by_text("Go there").click()
+    expect(debugger.part("details")).to_contain_text("Place 1")
+    debugger.part("details").locator(".buttons [data-step]:not([data-set])").click()
+
+    expect(debugger.part("step")).to_contain_text("The scope is cut at wait #24")
+
+
+def test_a_deadlock_shows_its_witness_and_remedies_that_help_or_harm(debug):
+    debugger = debug("--sample", "small")
+
+    open_scope(debugger, 3)
+
+    expect(debugger.part("causes").locator("ol.path li")).to_have_count(3)
+    expect(debugger.part("cores")).to_contain_text("8 over")
+    expect(debugger.part("details")).to_contain_text("11 → 12, worse")
+    assert {"20", "21", "24"} <= debugger.looks().keys()
+
+
+def test_edits_of_a_node_add_up_and_are_undone_one_by_one(debug):
+    debugger = debug("--sample", "sync-all")
+    debugger.click_node("0")
+    edits = debugger.part("edits")
+
+    edits.get_by_label("Blocks").fill("8")
+    edits.get_by_label("Which kernels").select_option(label="all 2")
+    edits.get_by_role("button", name="Set").click()
+    expect(debugger.answer).to_contain_text("4 → 1 launch")
+    edits.get_by_text("this one").first.click()
+    expect(debugger.answer).to_contain_text("4 → 2 launches")
+    expect(debugger.part("fate")).to_contain_text("without a SuperKernel entry point")
+
+    debugger.answer.get_by_text("Undo").click()
+    expect(debugger.answer).to_contain_text("4 → 1 launch")
+
+
+def test_the_task_queues_follow_the_selected_scope(debug):
+    debugger = debug("--sample", "small")
+    open_scope(debugger, 2)
+
+    debugger.part("details").get_by_text("Its task queues").click()
+
+    queues = debugger.part("queues")
+    expect(queues.locator("g.kernel")).to_have_count(5)
+    expect(queues.locator("path.arrow")).to_have_count(1)
+    queues.locator("g.kernel").last.click()
+    expect(debugger.part("fate")).to_contain_text("#16 AddRmsNorm is fused into S2")

@@ -1,0 +1,185 @@
+import html
+import re
+
+import pytest
+from hypothesis import given, settings
+
+from skviz.samples import sample_path
+from skviz.superkernel import Model, load
+from skviz.superkernel.options import Heap
+from skviz.superkernel.postprocess import with_waits_delayed
+from skviz.superkernel.record import Entry
+from skviz.views.page import to_json
+from skviz.views.superkernel import VIEW
+from skviz.views.superkernel.queues import draw
+from tests.superkernel.folders import copy_of_small
+from tests.superkernel.graphs import models, one_stream
+
+
+def run_of(subject, **given_settings):
+    dump = subject.dump() if isinstance(subject, Model) else load(subject)
+    return VIEW.run(VIEW.prepare(dump), given_settings)
+
+
+def sample(name, **given_settings):
+    return run_of(sample_path(name), **given_settings)
+
+
+def text_of(markup):
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", "", str(markup))).split())
+
+
+def tab(run, key):
+    return next(each for each in run.tabs() if each.key == key)
+
+
+def page(run, selection):
+    return text_of(run.details(selection).html)
+
+
+def test_findings_are_ranked_by_what_their_remedies_save():
+    run = sample("decoder")
+    run.settle()
+
+    panel = text_of(tab(run, "findings").panel(""))
+
+    assert run.opening().selection == "finding:top"
+    assert re.findall(r"−(\d+)launch", panel)[:3] == ["9", "7", "2"]
+    assert "Neighbouring regions have different names" in page(run, "finding:top")
+    assert "data-refresh" not in tab(run, "findings").panel("")
+
+
+def test_findings_show_before_any_replay_and_the_replays_can_be_resumed():
+    run = sample("small")
+    run.act("cancel")
+
+    panel = text_of(tab(run, "findings").panel(""))
+
+    assert "MoeGatingTopK has no SuperKernel entry point" in panel
+    assert "Stopped after 0 replays" in panel
+    run.act("resume")
+    assert "data-refresh" in tab(run, "findings").panel("")
+    run.settle()
+    assert "Ranked by" in tab(run, "findings").panel("")
+
+
+def test_a_deadlock_shows_its_witness_and_the_sum_of_cores():
+    details = sample("deadlock").details("scope:0")
+
+    assert list(details.spotlight.nodes) == [8, 4, 2, 1, 0]
+    assert "12 held + 20 for other work, of 24" in text_of(details.html)
+    assert "8 over" in text_of(details.html)
+
+
+def test_a_fused_scope_shows_its_record_its_main_node_and_its_lineage():
+    text = page(sample("small"), "scope:2")
+
+    assert "scopeId7" in text
+    assert "sk_7_decode_start_QuantBatchMatmulV3_end_AddRmsNorm" in text
+    assert "Main node#8 QuantBatchMatmulV3" in text
+    assert "it is what follows a SCHEMODE_CORE_RISE cut at #8" in text
+
+
+def test_a_failed_scope_shows_the_run_that_was_too_short():
+    model = Model()
+    for stream in (model.stream(), model.stream()):
+        stream.task()
+        stream.kernel(vector=1)
+        stream.task()
+
+    assert "✕ needs 3" in page(run_of(model), "scope:0")
+
+
+def test_a_failed_compilation_says_why_and_counts_nothing():
+    run = sample("small", cube_cores=20)
+
+    assert "The compilation fails" in text_of(run.answer())
+    assert "#5 MatMulV2 needs 24 cube cores" in page(run, "verdict")
+    assert tab(run, "regions").table()["Launches"].isna().all()
+
+
+def test_a_what_if_is_set_against_the_dump_and_each_edit_adds_to_the_others():
+    run = sample("small", edit=("blocks:20=12",))
+
+    assert "What-if: --edit blocks:20=12 · was 11" in text_of(run.answer())
+    assert "Launches: 11 → 10" in page(run, "verdict")
+    assert '["blocks:20=12", "fusible:17"]' in html.unescape(run.details("node:17").html)
+
+
+def test_the_regions_table_lists_the_scopes_that_each_became():
+    table = tab(sample("small"), "regions").table()
+
+    assert table[["Region", "Launches", "Scopes"]].to_numpy().tolist() == [
+        ["decode", 10, "S0, S1, S2, S3, S4, S5, S6"],
+        ["(unnamed)", 1, ""],
+    ]
+
+
+def test_on_a_mismatch_tables_and_details_are_of_the_record(tmp_path):
+    (copy_of_small(tmp_path) / "sk_node_detail.log").unlink()
+    run = run_of(tmp_path)
+
+    table = tab(run, "scopes").table()
+
+    assert list(table["scopeId"]) == [4, 6, 7, 8, 9, 2, 3]
+    assert list(table["Log"])[::6] == ["≠ differs", "✓ same"]
+    assert "Only the compiler's record has this scope" in page(run, "scope:0")
+    assert "are the replay's, which differs" in text_of(tab(run, "findings").panel(""))
+
+
+@pytest.mark.parametrize("name", ["small", "decoder"])
+def test_task_queues_name_the_right_nodes_and_each_signal_precedes_its_wait(name):
+    run = sample(name)
+    graph = run.run.graph
+    recorded = {queues.scope_id: queues for queues in run.assessment.record.queues}
+
+    for scope in run.assessment.scopes:
+        tasks = scope.replayed.post.kept
+        if run.run.options.heap is Heap.CUSTOM:
+            tasks = with_waits_delayed(graph, tasks)
+        items, arrows = draw(graph, recorded[scope.scope_id], tasks)
+
+        assert {item.node for item in items} - {None} == set(tasks)
+        for item in (item for item in items if item.node is not None):
+            assert item.entry.value == graph.nodes[item.node].type.value.lower()
+        assert len(arrows) == sum(item.entry is Entry.AWAIT for item in items)
+        assert all(signal.x < wait.x and signal.lane != wait.lane for signal, wait in arrows)
+
+
+def test_names_from_a_dump_are_never_markup():
+    model, stream = one_stream()
+    for name in ("<img>a", "<img>b"):
+        with stream.region(name):
+            stream.kernel("<img>|{0}", vector=1)
+            stream.kernel("<img>", vector=1, has_entry=False)
+    run = run_of(model)
+    run.settle()
+
+    pages = [run.details(selection).html for selection in run.selections()]
+
+    assert not any("<img" in each for each in [*pages, tab(run, "findings").panel("")])
+
+
+def test_the_report_has_the_findings_the_advice_and_the_plan():
+    run = sample("decoder")
+    run.settle()
+
+    sections = run.report()
+
+    assert [each.title for each in sections] == ["Result", "Findings", "Advice", "Plan for today"]
+    assert 'super_kernel_scope_begin("fused")' in sections[-1].snippet
+
+
+@settings(max_examples=15)
+@given(models)
+def test_every_panel_of_any_model_renders_and_links_to_pages_that_exist(model):
+    run = run_of(model)
+    run.settle()
+
+    pages = [run.answer(), *(each.panel("") for each in run.tabs() if each.panel)]
+    pages += [run.details(selection).html for selection in run.selections()]
+
+    linked = {found for each in pages for found in re.findall(r'data-select="([^"]*)"', each)}
+    assert linked <= set(run.selections())
+    assert all(len(each.table()) == each.count for each in run.tabs() if each.table)
+    assert to_json(run.scene())
