@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cache, partial
 from pathlib import PurePosixPath
 from typing import Any, Generic
 
@@ -94,7 +94,7 @@ def _session_entry(source: Source, file: File) -> Entry[Any]:
         engine = engine_named(saved.engine)
         label = str(file.path.parent / saved.name)
         settings = parse_settings(engine.options, saved.settings)
-        read = partial(read_dump, source, file, member, engine.dump_type)
+        read = cache(partial(read_dump, source, file, member, engine.dump_type))
         return Entry(engine, source.name, label, read, settings)
 
     versus = entry(session.versus, VERSUS_MEMBER) if session.versus else None

@@ -99,9 +99,7 @@ def read_session(file: File, source_name: str) -> Session:
     session = _decode(file, Session, source_name)
     for saved in filter(None, (session.run, session.versus)):
         if saved.engine not in ENGINE_NAMES:
-            raise InputError(
-                f"{source_name}: its engine, {saved.engine!r}, needs a newer skviz"
-            )
+            raise InputError(f"{source_name}: its engine, {saved.engine!r}, needs a newer skviz")
     return session
 
 

@@ -34,7 +34,7 @@ export class Player {
     this.backend = backend;
   }
 
-  /** Events: load, step, select, details, settle, tab, breakpoints, play; and from the parts of the
+  /** Events: load, step, select, details, settle, tab, board, breakpoints, play; and from the parts of the
    * page: notes, action, theme, dock, view, draw. */
   on(events, listener) {
     for (const event of events.split(" ")) {
@@ -124,6 +124,7 @@ export class Player {
     if (link.step !== undefined) this.goTo(link.step);
     if (link.node !== undefined) this.select(this.scene.selectionOf(link.node));
     else if (link.select !== undefined) this.select(link.select);
+    if (link.board !== undefined) this.emit("board", this.scene.boards[link.board]);
   }
 
   hasBreakpoint(breakpoint) {
@@ -191,7 +192,11 @@ export class Player {
     const selection = this.#subject();
     const found = selection ? await this.backend.details(selection) : null;
     if (asked !== this.#detailsAsked || selection !== this.#subject()) return;
-    this.details = found && { selection, html: found.html, spotlight: readSpotlight(found.spotlight) };
+    this.details = found && {
+      selection,
+      html: found.html,
+      spotlight: readSpotlight(found.spotlight),
+    };
     this.emit("details", { reveal });
   }
 }

@@ -12,22 +12,34 @@ function embedded(id) {
   return new Blob([bytes]);
 }
 
-const data = await new Response(embedded("data").stream().pipeThrough(new DecompressionStream("gzip"))).json();
+const data = await new Response(
+  embedded("data").stream().pipeThrough(new DecompressionStream("gzip")),
+).json();
 
-const graph = window.React.createElement(window.dash_cytoscape.Cytoscape, { ...data.graph, setProps() {} });
+const graph = window.React.createElement(window.dash_cytoscape.Cytoscape, {
+  ...data.graph,
+  setProps() {},
+});
 window.ReactDOM.createRoot(byId("graph-holder")).render(graph);
 
 const { player, stage } = await assemble({
   backend: {
     isLive: false,
-    details: async (selection) => (Object.hasOwn(data.details, selection) ? data.details[selection] : null),
+    details: async (selection) =>
+      Object.hasOwn(data.details, selection) ? data.details[selection] : null,
     tab: async (key) => data.tabs[key],
     plotly: async () => window.Plotly,
     showTable() {},
   },
-  commands: { saveSession: { run: () => download(embedded("session"), `${data.page.fileStem}.skviz`) } },
+  commands: {
+    saveSession: { run: () => download(embedded("session"), `${data.page.fileStem}.skviz`) },
+  },
   buttons: [
-    commandButton("saveSession", "Save the session, to open it in skviz and try changes", "Save session"),
+    commandButton(
+      "saveSession",
+      "Save the session, to open it in skviz and try changes",
+      "Save session",
+    ),
     commandButton("savePicture", "Save a picture of the canvas", "PNG"),
   ],
   isCovered: () => false,

@@ -40,7 +40,9 @@ export async function assemble(host) {
   // The dock comes first, because the stage gets the height that is left.
   mountSteps(player);
   const dock = new Dock(player);
-  for (const mount of [mountLegend, mountInspector, mountTransport, mountSearch, mountNotes]) mount(player);
+  for (const mount of [mountLegend, mountInspector, mountTransport, mountSearch, mountNotes]) {
+    mount(player);
+  }
   const stage = new Stage(player, cy);
 
   const dismiss = () => {
@@ -51,7 +53,11 @@ export async function assemble(host) {
     ...host.commands,
     theme: { keys: ["t", "T"], help: "light or dark", run: () => toggleTheme(player) },
     dismiss: { keys: ["Escape"], help: "close, or deselect", run: dismiss },
-    help: { keys: ["?"], help: "this list", run: () => showHelp(groups, player.scene?.names ?? USUAL_NAMES) },
+    help: {
+      keys: ["?"],
+      help: "this list",
+      run: () => showHelp(groups, player.scene?.names ?? USUAL_NAMES),
+    },
   };
   const groups = { ...runCommands(player, stage, dock), General: general };
   const all = Object.assign({}, ...Object.values(groups));
@@ -60,7 +66,10 @@ export async function assemble(host) {
     const available = player.scene && !host.isCovered() ? all : general;
     return Object.values(available).find((command) => command.keys?.includes(key));
   });
-  const buttons = [commandButton("theme", "Light or dark (T)", "◐"), commandButton("help", "Keys (?)", "?")];
+  const buttons = [
+    commandButton("theme", "Light or dark (T)", "◐"),
+    commandButton("help", "Keys (?)", "?"),
+  ];
   fill(byId("commands"), host.buttons, buttons);
   return { player, stage };
 }

@@ -55,7 +55,9 @@ def draft_offer(address: Address, draft: Settings) -> str:
 def start_screen(library: Library) -> dict[str, Any]:
     engines = [{"view": view_named(name), "samples": samples_of(name)} for name in ENGINE_NAMES]
     listed = [
-        (library.address_of(dump_id), entry) for dump_id, entry in list(library.entries.items())
+        (library.address_of(dump_id), entry)
+        for dump_id, entry in list(library.entries.items())
+        if not dump_id.startswith(SAMPLE)
     ]
     html = render("templates/start.html", engines=engines, listed=listed, sample_prefix=SAMPLE)
     return {"html": html, "wanted": wanted_pattern()}

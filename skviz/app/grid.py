@@ -12,8 +12,9 @@ if TYPE_CHECKING:
 
 ROW_HEIGHT = 28
 SAMPLED_ROWS = 200
-CHARACTER_WIDTH = 7
-HEADING_EXTRAS = 52
+CHARACTER_WIDTH = 6.6
+CAPITAL_WIDTH = 9.5
+HEADING_EXTRAS = 44
 CELL_PADDING = 26
 WIDEST_FIXED_COLUMN = 230
 
@@ -44,11 +45,15 @@ def grid(table: "pd.DataFrame", key: str) -> Component:
 
 
 def _column(values: "pd.Series[Any]", heading: str, field: str) -> dict[str, Any]:
-    longest = max((len(str(value)) for value in values.head(SAMPLED_ROWS)), default=0)
-    least = CHARACTER_WIDTH * len(heading) + HEADING_EXTRAS
-    width = max(least, CHARACTER_WIDTH * longest + CELL_PADDING)
+    widest = max(map(_text_width, values.head(SAMPLED_ROWS).map(str)), default=0)
+    least = _text_width(heading) + HEADING_EXTRAS
+    width = max(least, widest + CELL_PADDING)
     column = {"field": field, "headerName": heading, "tooltipField": field, "flex": width}
     column["minWidth"] = min(width, max(least, WIDEST_FIXED_COLUMN))
     if values.dtype.kind in "iuf":
         column["filter"] = "agNumberColumnFilter"
     return column
+
+
+def _text_width(text: str) -> int:
+    return round(sum(CAPITAL_WIDTH if letter.isupper() else CHARACTER_WIDTH for letter in text))

@@ -24,11 +24,8 @@ CONTENT_POLICY = (
 
 
 def create_app(library: Library, uploads: Uploads, base_path: str = "/") -> Flask:
-    server = Flask(__name__, static_folder=None)
-    server.register_blueprint(Api(library, uploads).blueprint())
     app = Dash(
         __name__,
-        server=server,
         title="skviz",
         update_title=None,
         assets_folder=str(ASSETS),
@@ -40,6 +37,8 @@ def create_app(library: Library, uploads: Uploads, base_path: str = "/") -> Flas
         suppress_callback_exceptions=True,
         add_log_handler=False,
     )
+    server: Flask = app.server
+    server.register_blueprint(Api(library, uploads).blueprint())
     stores = [dcc.Store(id=name) for name in ("form-request", "form-state", "grid-request")]
     app.layout = html.Div([shell.frame(shell.graph()), *stores])
     _connect_form(app, library)

@@ -1,10 +1,12 @@
 """The arguments that subcommands share: which dump, and with which settings."""
 
 import argparse
+import sys
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
+from skviz.cli.output import printable
 from skviz.engines import DumpT, Engine, all_engines
 from skviz.entries import Entry, find_entry
 from skviz.errors import UsageError
@@ -58,7 +60,18 @@ def chosen_entry(args: argparse.Namespace, engine: Engine[Any] | None = None) ->
     if (args.path is None) == (args.sample is None):
         raise UsageError("give either a PATH or --sample NAME")
     path = sample_path(args.sample) if args.path is None else args.path
-    return find_entry(path, engine, args.choose)
+    entry = find_entry(path, engine, args.choose)
+    if entry.session and entry.session.run.result:
+        _warn_if_replay_changed(entry)
+    return entry
+
+
+def _warn_if_replay_changed(entry: Entry[Any]) -> None:
+    # Imported here, because only sessions need a view on the command line.
+    from skviz.views.opened import Opened
+
+    if warning := Opened.of(entry, entry.read(), entry.settings).change_since_saved:
+        print(f"skviz: {printable(warning)}", file=sys.stderr)
 
 
 def flags_given(args: argparse.Namespace) -> dict[str, object]:

@@ -11,7 +11,7 @@ import webbrowser
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
-import waitress
+from waitress.server import create_server
 
 from skviz import limits
 from skviz.app import listening
@@ -48,7 +48,7 @@ def run(args: argparse.Namespace) -> int:
         _stock(library, args)
         gate = Gate(create_app(library, uploads, base_path), base_path)
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-        server = waitress.create_server(
+        server = create_server(
             gate, sockets=[listener], threads=THREADS, max_request_body_size=limits.UPLOAD_BYTES
         )
         _announce(listener, base_path, gate, open_browser=not args.no_browser)

@@ -25,7 +25,8 @@ def page(opened: Opened, extras: Extras) -> bytes:
 
     opened.run.settle()
     with stage("Rendering the panels"):
-        data = _answers(opened, extras) | {"graph": shell.GRAPH_PROPERTIES}
+        data = _answers(opened, extras)
+    data["graph"] = shell.GRAPH_PROPERTIES
     libraries = bundles.graph_library_paths()
     if any(content["plots"] for content in data["tabs"].values()):
         libraries.append(bundles.plotly_path())

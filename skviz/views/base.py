@@ -9,6 +9,7 @@ the run for the details of any selection. A *link* moves the reader, and has any
 | `node`    | `data-node`   | selects the node with that index                                  |
 | `select`  | `data-select` | selects that                                                      |
 | `tab`     | `data-tab`    | opens that tab                                                    |
+| `board`   |               | scrolls the inspector to the board with that index                |
 | `set`     | `data-set`    | first runs again with these settings changed; None removes one    |
 
 Panels can also use `data-copy` (text for the clipboard), `data-action` (calls `Run.act`) and

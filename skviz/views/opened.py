@@ -17,6 +17,10 @@ from skviz.views.base import Control, Menu, Run, Tab, view_named
 from skviz.views.panels import render
 
 COMPARE_TAB = "compare"
+CHANGED_REPLAY = (
+    "This session was saved by skviz {release}, whose replay gave another result. "
+    "You see this release's replay, so steps and notes may have shifted."
+)
 
 
 def as_query(settings: Settings) -> str:
@@ -72,10 +76,13 @@ class Opened:
         return self.entry.session.place if self._as_saved and self.entry.session else Place()
 
     @property
-    def replays_as_saved(self) -> bool:
-        """False if its session recorded other decisions than this release makes."""
-        saved = self.entry.session.run.result if self.entry.session else ""
-        return not (saved and self._as_saved) or saved == digest(self.run.result())
+    def change_since_saved(self) -> str:
+        """A warning, if its session recorded other decisions than this release makes."""
+        session = self.entry.session
+        if not (session and session.run.result and self._as_saved):
+            return ""
+        is_same = session.run.result == digest(self.run.result())
+        return "" if is_same else CHANGED_REPLAY.format(release=session.skviz)
 
     def tabs(self) -> Sequence[Tab]:
         if self.comparison is None:

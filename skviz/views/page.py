@@ -9,11 +9,6 @@ from skviz.session import Note, Place
 from skviz.views.base import Tab, view_named
 from skviz.views.opened import Opened
 
-CHANGED_REPLAY = (
-    "This session was saved by skviz {release}, whose replay gave another result. "
-    "You see this release's replay, so steps and notes may have shifted."
-)
-
 
 def to_json(data: object) -> bytes:
     """Panels, which are `Markup`, become plain strings."""
@@ -21,8 +16,6 @@ def to_json(data: object) -> bytes:
 
 
 def page_data(opened: Opened, place: Place, notes: Sequence[Note]) -> dict[str, Any]:
-    session = opened.entry.session
-    changed = session and not opened.replays_as_saved
     return {
         "title": f"{opened.entry.short_name} · {view_named(opened.entry.engine.name).title}",
         "fileStem": opened.entry.short_name.partition(".")[0] or "model",
@@ -32,7 +25,7 @@ def page_data(opened: Opened, place: Place, notes: Sequence[Note]) -> dict[str, 
         "place": place,
         "notes": notes,
         "variants": opened.variants(),
-        "warning": CHANGED_REPLAY.format(release=session.skviz) if session and changed else "",
+        "warning": opened.change_since_saved,
     }
 
 

@@ -37,11 +37,16 @@ def serve(tmp_path):
 
 
 @pytest.fixture
-def faults():
-    """What went wrong in the browser. A test that expects something here clears it."""
+def expected_faults():
+    """A test that provokes a console error adds a part of its text here."""
+    return []
+
+
+@pytest.fixture
+def faults(expected_faults):
     found = []
     yield found
-    assert found == []
+    assert [fault for fault in found if not any(part in fault for part in expected_faults)] == []
 
 
 @pytest.fixture

@@ -20,11 +20,15 @@ export class Backend {
   }
 
   details(selection) {
-    return withProgress("Looking it up", (watched) => getJson("details", { ...this.#run, selection }, watched()));
+    return withProgress("Looking it up", (watched) =>
+      getJson("details", { ...this.#run, selection }, watched()),
+    );
   }
 
   tab(tab, selection) {
-    return withProgress("Preparing the tab", (watched) => getJson("tab", { ...this.#run, tab, selection }, watched()));
+    return withProgress("Preparing the tab", (watched) =>
+      getJson("tab", { ...this.#run, tab, selection }, watched()),
+    );
   }
 
   showTable(tab) {
@@ -44,7 +48,9 @@ export class Backend {
     const { player, stage } = this.navigator;
     const anonymise = Boolean(byId("anonymise")?.checked);
     const body = JSON.stringify({ suffix, table, anonymise, place: placeOf(player, stage) });
-    const response = await withProgress("Exporting", (watched) => call("export", this.#run, watched({ method: "PUT", body })));
+    const response = await withProgress("Exporting", (watched) =>
+      call("export", this.#run, watched({ method: "PUT", body })),
+    );
     const name = anonymise ? "model" : player.page.fileStem;
     download(await response.blob(), [name, table].filter(Boolean).join("-") + suffix);
   }
@@ -56,7 +62,13 @@ export class Backend {
         this.#plotly = null;
         reject(new Refusal("The plots could not be loaded. Is the skviz server still running?"));
       };
-      document.head.append(element("script", { src: new URL("plotly.js", API), onload: () => resolve(window.Plotly), onerror }));
+      document.head.append(
+        element("script", {
+          src: new URL("plotly.js", API),
+          onload: () => resolve(window.Plotly),
+          onerror,
+        }),
+      );
     });
     return this.#plotly;
   }

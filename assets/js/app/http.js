@@ -31,7 +31,9 @@ export async function call(route, parameters = {}, options = {}) {
     throw new Refusal(message, missing);
   }
   const excuse = response.status > 500 ? EXCUSES.gone : EXCUSES[response.status];
-  throw new Refusal(excuse ?? `skviz failed with status ${response.status}. Its terminal says more.`);
+  throw new Refusal(
+    excuse ?? `skviz failed with status ${response.status}. Its terminal says more.`,
+  );
 }
 
 export async function getJson(route, parameters, options) {

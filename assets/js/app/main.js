@@ -25,7 +25,9 @@ const firstRun = firstAddress ? fetchRun(firstAddress) : null;
 firstRun?.catch(() => {});
 
 const backend = new Backend();
-const start = new StartScreen((address) => (address ? runs.go({ open: address }) : runs.showStart(start.isForComparing)));
+const start = new StartScreen((address) =>
+  address ? runs.go({ open: address }) : runs.showStart(start.isForComparing),
+);
 connectDash((link) => player.follow(link));
 const { player, stage } = await assemble({
   backend,

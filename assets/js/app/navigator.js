@@ -62,18 +62,29 @@ export class Navigator {
 
   /** Follow a link that leads to another run. */
   async go(link) {
-    if (link.open && this.start.isForComparing) return this.go({ set: { versus: link.open }, tab: "compare" });
-    const same = link.settings === undefined ? this.address : withSettings(link.settings, { dump: dumpOf(this.address) });
+    if (link.open && this.start.isForComparing) {
+      await this.go({ set: { versus: link.open }, tab: "compare" });
+      return;
+    }
+    const same =
+      link.settings === undefined
+        ? this.address
+        : withSettings(link.settings, { dump: dumpOf(this.address) });
     const address = withSettings(link.open ?? same, link.set ?? {});
     const isNewGraph = link.open !== undefined || link.afresh;
-    return this.#open(address, null, (scene, page) => {
+    await this.#open(address, null, (scene, page) => {
       const place = isNewGraph ? { ...page.place } : this.#samePlace(scene);
-      if (link.step !== undefined) Object.assign(place, { step: link.step, selection: "", viewport: null, anchor: null });
+      if (link.step !== undefined) {
+        Object.assign(place, { step: link.step, selection: "", viewport: null, anchor: null });
+      }
       if (link.select !== undefined) Object.assign(place, { selection: link.select, reveal: true });
-      if (link.node !== undefined) Object.assign(place, { selection: scene.selectionOf(link.node), reveal: true });
+      if (link.node !== undefined) {
+        Object.assign(place, { selection: scene.selectionOf(link.node), reveal: true });
+      }
       if (link.afresh) place.tab = this.player.tab;
       return { ...place, tab: link.tab ?? place.tab };
     });
+    if (link.board !== undefined) this.player.follow({ board: link.board });
   }
 
   #samePlace(scene) {
@@ -90,7 +101,9 @@ export class Navigator {
 
   async #open(address, fetching, placeIn) {
     const asked = ++this.#asked;
-    const answer = await (fetching ?? fetchRun(address)).catch((refusal) => this.#recover(address, refusal));
+    const answer = await (fetching ?? fetchRun(address)).catch((refusal) =>
+      this.#recover(address, refusal),
+    );
     if (!answer || asked !== this.#asked) return;
     const [page, data] = answer;
     const scene = new Scene(data);
@@ -119,18 +132,26 @@ export class Navigator {
 function askFor(names, onAnswer) {
   const fields = names.map((name) => {
     const label = name.replaceAll("_", " ").replace(/^./, (first) => first.toUpperCase());
-    return element("label.field", {}, element("span", {}, label), element("input", { name, required: "", type: "number", min: 0 }));
+    return element(
+      "label.field",
+      {},
+      element("span", {}, label),
+      element("input", { name, required: "", type: "number", min: 0 }),
+    );
   });
   const submit = ({ target }) => {
     box.close();
     onAnswer(Object.fromEntries(new FormData(target)));
   };
-  const box = dialog("missing", element(
-    "form",
-    { onsubmit: submit, "data-testid": "missing-settings" },
-    element("h2", {}, "The dump does not record these"),
-    element("p.muted", {}, "The result depends on them, so skviz does not guess."),
-    fields,
-    element("div.buttons", {}, element("button.button.primary", {}, "Open")),
-  ));
+  const box = dialog(
+    "missing",
+    element(
+      "form",
+      { onsubmit: submit, "data-testid": "missing-settings" },
+      element("h2", {}, "The dump does not record these"),
+      element("p.muted", {}, "The result depends on them, so skviz does not guess."),
+      fields,
+      element("div.buttons", {}, element("button.button.primary", {}, "Open")),
+    ),
+  );
 }

@@ -40,7 +40,9 @@ export class StartScreen {
   async show({ canReturn, forComparing = false }) {
     const { html } = await getJson("start");
     const panel = element("div");
-    const label = forComparing ? "Choose what to compare with, or go back (Esc)" : "Back to the open run (Esc)";
+    const label = forComparing
+      ? "Choose what to compare with, or go back (Esc)"
+      : "Back to the open run (Esc)";
     const back = element("a.back", { href: "#", "data-command": "dismiss" }, `← ${label}`);
     showPanel(panel, html);
     byId("start").replaceChildren(...(canReturn ? [back] : []), panel);
@@ -55,7 +57,9 @@ export class StartScreen {
 
   #cover(isShown) {
     document.body.classList.toggle("at-start", isShown);
-    for (const covered of document.querySelectorAll("#answer-bar, main, #transport")) covered.inert = isShown;
+    for (const covered of document.querySelectorAll("#answer-bar, main, #transport")) {
+      covered.inert = isShown;
+    }
   }
 
   async #send(files) {

@@ -7,7 +7,10 @@ const MOST_FILES = 20_000;
 
 async function* filesUnder(entry) {
   if (entry.isFile) {
-    yield { path: entry.fullPath.slice(1), file: await new Promise((resolve, reject) => entry.file(resolve, reject)) };
+    yield {
+      path: entry.fullPath.slice(1),
+      file: await new Promise((resolve, reject) => entry.file(resolve, reject)),
+    };
     return;
   }
   const reader = entry.createReader();
@@ -24,7 +27,11 @@ export async function droppedFiles(transfer) {
   const files = entries.length ? [] : chosenFiles(transfer.files);
   for (const entry of entries) {
     for await (const file of filesUnder(entry)) {
-      if (files.push(file) > MOST_FILES) throw new Refusal(`That holds more than ${MOST_FILES} files. Open it from the shell: skviz PATH`);
+      if (files.push(file) > MOST_FILES) {
+        throw new Refusal(
+          `That holds more than ${MOST_FILES} files. Open it from the shell: skviz PATH`,
+        );
+      }
     }
   }
   return files;

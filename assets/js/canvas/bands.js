@@ -10,7 +10,13 @@ const CAPTION_ROOM = 15;
 export function drawLaneLines(brush, { scene, projection }) {
   if (projection.laneHeight < 6) return;
   for (const lane of scene.lanes.filter(({ y }) => projection.showsRow(y))) {
-    brush.block(projection.left, Math.round(projection.y(lane.y)) - 0.5, projection.width, 1, "line");
+    brush.block(
+      projection.left,
+      Math.round(projection.y(lane.y)) - 0.5,
+      projection.width,
+      1,
+      "line",
+    );
   }
 }
 
@@ -60,7 +66,12 @@ function drawOutline(brush, picture, band, shape, runs) {
   });
   const isOutlined = picture.outlined.has(band.selection);
   const stroke = isOutlined ? "ink" : band.failed ? "problem" : "line";
-  brush.box(outline, { radius: RADIUS, stroke, weight: isOutlined ? 1.5 : 1, dash: band.failed ? [4, 3] : [] });
+  brush.box(outline, {
+    radius: RADIUS,
+    stroke,
+    weight: isOutlined ? 1.5 : 1,
+    dash: band.failed ? [4, 3] : [],
+  });
   drawTitle(brush, picture, band, outline);
   picture.targets.push({ rect: outline, link: { select: band.selection }, title: band.search });
 }

@@ -1,7 +1,7 @@
 // A spotlight's numbers and call-outs.
 
 import { plain } from "../state/words.js";
-import { isReachedFromAbove } from "./badges.js";
+import { isReachedFromAbove, withCaption } from "./badges.js";
 import { grown, overlap } from "./paint.js";
 import { clamp } from "./projection.js";
 
@@ -18,9 +18,12 @@ export function drawEvidence(brush, picture) {
       if (looks.has(box)) drawNumber(brush, box, projection.rectOf(box), place + 1);
     });
   }
-  const taken = projection.boxes.map((box) => grown(projection.rectOf(box), 4));
+  const taken = projection.boxes.map((box) => grown(withCaption(box, projection.rectOf(box)), 4));
+  taken.push(...picture.taken);
   for (const { box, text } of picture.callouts) {
-    if (looks.has(box)) taken.push(drawCallout(brush, picture, projection.rectOf(box), text, taken));
+    if (looks.has(box)) {
+      taken.push(drawCallout(brush, picture, projection.rectOf(box), text, taken));
+    }
   }
 }
 
@@ -37,7 +40,10 @@ function drawNumber(brush, box, rect, number) {
 function drawCallout(brush, { scene, projection }, anchor, text, taken) {
   const [headline, detail = ""] = scene.words.cells(text).map(plain);
   const headlineStyle = { colour: "problem", size: 12, bold: true };
-  const widest = Math.max(brush.measure(headline, headlineStyle), brush.measure(detail, { size: 12 }));
+  const widest = Math.max(
+    brush.measure(headline, headlineStyle),
+    brush.measure(detail, { size: 12 }),
+  );
   const width = Math.min(widest + 2 * PADDING, projection.width - 8);
   const height = (detail ? 2 : 1) * LINE + PADDING;
   const [middleX, middleY] = [anchor.x + anchor.width / 2, anchor.y + anchor.height / 2];
@@ -56,7 +62,10 @@ function drawCallout(brush, { scene, projection }, anchor, text, taken) {
   const hidden = (spot) => taken.filter((other) => overlap(spot, other)).length;
   const rect = spots.reduce((best, spot) => (hidden(spot) < hidden(best) ? spot : best));
   const end = [clamp(middleX, rect.x, rect.x + width), clamp(middleY, rect.y, rect.y + height)];
-  const start = [clamp(end[0], anchor.x, anchor.x + anchor.width), clamp(end[1], anchor.y, anchor.y + anchor.height)];
+  const start = [
+    clamp(end[0], anchor.x, anchor.x + anchor.width),
+    clamp(end[1], anchor.y, anchor.y + anchor.height),
+  ];
   brush.line([start, end], { stroke: "problem", dash: [2, 2] });
   brush.box(rect, { radius: 6, fill: "surface", stroke: "problem" });
   const room = width - 2 * PADDING + 1;

@@ -6,9 +6,13 @@ const LEAST_GAP = 0.6;
 const BLOCK_SHARE = 0.62;
 const TALLEST_BLOCK = 28;
 
+function blockHeight(scale) {
+  return Math.max(1.5, Math.min(TALLEST_BLOCK, scale.laneHeight * BLOCK_SHARE));
+}
+
 /** `scale` has x(), y(), zoom, yScale and laneHeight. */
 export function drawBlocks(brush, scale, bands, outlined = new Set()) {
-  const height = Math.max(1.5, Math.min(TALLEST_BLOCK, scale.laneHeight * BLOCK_SHARE));
+  const height = blockHeight(scale);
   for (const { band, shape } of bands) {
     const isCurrent = band.grows || outlined.has(band.selection);
     const colour = isCurrent ? "ink" : band.failed ? "problem" : "group";
@@ -18,11 +22,10 @@ export function drawBlocks(brush, scale, bands, outlined = new Set()) {
       brush.block(scale.x(run.left), scale.y(run.y) - thickness / 2, width, thickness, colour);
     }
   }
-  return height;
 }
 
 function speckColour(box, looks) {
-  if (looks.includes("problem")) return box.shape === "box" ? "problem" : "muted";
+  if (looks.includes("problem")) return "problem";
   if (looks.includes("live") || looks.includes("waiting")) return "waiting";
   if (looks.includes("candidate")) return "ink";
   return looks.includes("ahead") ? "group" : box.tone;
@@ -35,13 +38,14 @@ export function drawSpecks(brush, scale, geometry, frame) {
     if (x + width < scale.left || x > scale.right) continue;
     const colour = speckColour(box, frame.looksOf(box));
     const y = scale.y(box.y);
-    if (box.shape !== "box" && geometry.hasLanes) {
-      brush.circle(x, y, Math.min(2.2, scale.laneHeight / 4), { fill: colour });
-    } else if (geometry.hasLanes && scale.laneHeight > 24) {
-      // Below the blocks, where it shows however narrow it is.
-      brush.block(x, y + Math.min(TALLEST_BLOCK, scale.laneHeight * BLOCK_SHARE) / 2 + 3, width, 6, colour);
+    if (geometry.hasLanes && scale.laneHeight > 24) {
+      // It hangs out below the blocks, where it shows however narrow it is.
+      brush.block(x, y, width, blockHeight(scale) / 2 + 7, colour);
     } else {
-      const height = Math.max(1, geometry.hasLanes ? scale.laneHeight * BLOCK_SHARE : box.height * scale.yScale);
+      const height = Math.max(
+        1,
+        geometry.hasLanes ? blockHeight(scale) : box.height * scale.yScale,
+      );
       brush.block(x, y - height / 2, width, height, colour);
     }
   }
@@ -51,7 +55,12 @@ export function drawFar(brush, picture) {
   const { projection, frame, bands, outlined, evidence, selected } = picture;
   drawBlocks(brush, projection, bands, outlined);
   drawSpecks(brush, projection, projection.geometry, frame);
-  for (const [boxes, stroke] of [[evidence, "problem"], [selected ? [selected] : [], "link"]]) {
-    for (const box of boxes) brush.circle(projection.x(box.x), projection.y(box.y), 5, { stroke, weight: 2 });
+  for (const [boxes, stroke] of [
+    [evidence, "problem"],
+    [selected ? [selected] : [], "link"],
+  ]) {
+    for (const box of boxes) {
+      brush.circle(projection.x(box.x), projection.y(box.y), 5, { stroke, weight: 2 });
+    }
   }
 }

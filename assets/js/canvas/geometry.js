@@ -33,8 +33,16 @@ export class Geometry {
     const yOf = (item) => item.y;
     this.hasLanes = scene.lanes.length > 0;
     [this.firstRow, this.lastRow] = extent(this.hasLanes ? scene.lanes : this.boxes, yOf, yOf);
-    this.widest = extent(this.boxes, () => 0, (box) => box.width)[1];
-    this.tallest = extent(this.boxes, () => 0, (box) => box.height)[1];
+    this.widest = extent(
+      this.boxes,
+      () => 0,
+      (box) => box.width,
+    )[1];
+    this.tallest = extent(
+      this.boxes,
+      () => 0,
+      (box) => box.height,
+    )[1];
     this.hasCaptions = this.boxes.some((box) => box.caption);
     this.rowGap = scene.lanes.length > 1 ? scene.lanes[1].y - scene.lanes[0].y : LONE_ROW_GAP;
     this.gutter = this.hasLanes ? LANE_GUTTER : 0;
@@ -45,7 +53,9 @@ export class Geometry {
   between(left, right) {
     const first = bisect(this.boxes, (box) => box.x < left - this.widest / 2);
     const end = bisect(this.boxes, (box) => box.x <= right + this.widest / 2);
-    return this.boxes.slice(first, end).filter((box) => rightOf(box) >= left && leftOf(box) <= right);
+    return this.boxes
+      .slice(first, end)
+      .filter((box) => rightOf(box) >= left && leftOf(box) <= right);
   }
 
   /** A band's stretch of each lane, top first, and their whole width, up to member `end`. */
@@ -62,7 +72,11 @@ export class Geometry {
       byLane.set(box.y, run);
     }
     const runs = [...byLane.values()].sort((a, b) => a.y - b.y);
-    const [left, right] = extent(runs, (run) => run.left, (run) => run.right);
+    const [left, right] = extent(
+      runs,
+      (run) => run.left,
+      (run) => run.right,
+    );
     this.#runs.set(band, { end, runs, left, right });
     return this.#runs.get(band);
   }

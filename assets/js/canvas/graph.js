@@ -25,6 +25,8 @@ export class Graph {
     this.#cy = cy;
     // Or dash-cytoscape would copy the graph back into its `elements`, without our classes.
     cy.off("add remove viewport");
+    // Cytoscape draws from cached bitmaps at fractional places, which blurs text at one pixel a point.
+    cy.renderer().forcedPixelRatio = Math.max(2, window.devicePixelRatio);
   }
 
   restyle(palette) {
@@ -61,7 +63,9 @@ export class Graph {
   #reconcile(wanted) {
     const cy = this.#cy;
     const drawn = new Map(wanted.map(({ id, classes }) => [id, classes]));
-    cy.elements().filter((element) => !drawn.has(element.id())).remove();
+    cy.elements()
+      .filter((element) => !drawn.has(element.id()))
+      .remove();
     const added = [];
     for (const { id, classes, make } of wanted) {
       const before = this.#drawn.get(id);
@@ -77,7 +81,11 @@ export class Graph {
 function cursor({ frame, projection }) {
   if (!frame.focus) return [];
   const position = { x: projection.x(frame.focus.x), y: projection.y(frame.focus.y) };
-  const data = { id: "cursor", width: CURSOR_WIDTH, height: Math.max(18, projection.laneHeight * 0.8) };
+  const data = {
+    id: "cursor",
+    width: CURSOR_WIDTH,
+    height: Math.max(18, projection.laneHeight * 0.8),
+  };
   return [{ id: data.id, classes: "cursor", make: () => ({ data, position }) }];
 }
 
@@ -102,7 +110,9 @@ function edges({ frame, projection, looks, path }, endOf) {
     const make = () => {
       const [from, to] = [endOf(source), endOf(target)];
       const laneHeight = projection.laneHeight / projection.zoom;
-      const points = hasLanes ? betweenLanes(from, to, laneHeight, tallest) : betweenColumns(from, to);
+      const points = hasLanes
+        ? betweenLanes(from, to, laneHeight, tallest)
+        : betweenColumns(from, to);
       const ends = { source: `n${source.index}`, target: `n${target.index}` };
       return { data: { id, ...ends, ...asControlPoints(from, points, to) } };
     };
@@ -118,7 +128,9 @@ function edges({ frame, projection, looks, path }, endOf) {
     return classes;
   };
   const isDrawn = (edge) => looks.has(edge.source) && looks.has(edge.target);
-  const leaving = projection.boxes.flatMap((box) => box.edges.filter((edge) => edge.source === box));
+  const leaving = projection.boxes.flatMap((box) =>
+    box.edges.filter((edge) => edge.source === box),
+  );
   return [
     ...leaving.filter(isDrawn).map((edge) => describe(edge, classesOf(edge))),
     ...path.filter(isDrawn).map((edge) => describe(edge, ["problem"])),

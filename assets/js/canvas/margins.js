@@ -25,7 +25,11 @@ export function drawMargins(brush, picture) {
   picture.targets.push({ rect: { x: 0, y: 0, width: projection.left, height: projection.bottom } });
   const breaks = scene.names.break.replace(/^./, (first) => first.toUpperCase());
   if (picture.coming.length) brush.text(scene.names.band, LABEL_X, RULER_Y + 1);
-  brush.text(projection.far ? scene.names.landmark : `${breaks}s`, LABEL_X, PENNANT.y + PENNANT.height / 2);
+  brush.text(
+    projection.far ? scene.names.landmark : `${breaks}s`,
+    LABEL_X,
+    PENNANT.y + PENNANT.height / 2,
+  );
   drawLaneLabels(brush, picture);
 }
 
@@ -48,14 +52,25 @@ function drawLaneLabels(brush, picture) {
     const isWaiting = state?.look === "waiting";
     const label = camera.isPinned(lane) ? `▪ ${lane.label}` : lane.label;
     const colour = isWaiting && !isRoomy ? "waiting" : "ink";
-    brush.text(label, LABEL_X, isRoomy ? y - 7 : y, { colour, size: isRoomy ? 12 : 11, bold: true, room });
+    brush.text(label, LABEL_X, isRoomy ? y - 7 : y, {
+      colour,
+      size: isRoomy ? 12 : 11,
+      bold: true,
+      room,
+    });
     if (isRoomy) {
       const detail = state ? plain(scene.words.cells(state.phrase)[1]) : lane.detail;
       brush.text(detail, LABEL_X, y + 8, { colour: isWaiting ? "waiting" : "muted", room });
     }
     const height = Math.min(32, Math.max(12, projection.laneHeight));
-    const target = { rect: { x: 0, y: y - height / 2, width: projection.left, height }, title: lane.search };
-    const pinning = { title: `${lane.search}\nClick to keep this lane in view`, action: () => camera.togglePin(lane) };
+    const target = {
+      rect: { x: 0, y: y - height / 2, width: projection.left, height },
+      title: lane.search,
+    };
+    const pinning = {
+      title: `${lane.search}\nClick to keep this lane in view`,
+      action: () => camera.togglePin(lane),
+    };
     picture.targets.push(scene.lanes.length >= PINNABLE_LANES ? { ...target, ...pinning } : target);
   });
 }
@@ -81,7 +96,15 @@ function drawRuler(brush, picture) {
   for (const { band, shape } of picture.coming) {
     const [left, right] = [projection.x(shape.left) - 3, projection.x(shape.right) + 3];
     const stroke = picture.outlined.has(band.selection) ? "ink" : "outline";
-    brush.line([[left, RULER_Y + 5], [left, RULER_Y], [right, RULER_Y], [right, RULER_Y + 5]], { stroke });
+    brush.line(
+      [
+        [left, RULER_Y + 5],
+        [left, RULER_Y],
+        [right, RULER_Y],
+        [right, RULER_Y + 5],
+      ],
+      { stroke },
+    );
     const middle = (Math.max(left, projection.left) + Math.min(right, projection.right)) / 2;
     const name = plain(scene.words.cells(band.title)[0]);
     const width = brush.measure(name) + 10;
@@ -104,19 +127,49 @@ function drawPennants(brush, picture) {
     if (x > projection.right) break;
     const text = scene.words.text(band.flag);
     const fullWidth = brush.measure(`▲ ${text}`, { bold: true }) + 2 * PENNANT.padding;
-    const start = Math.max(freeFrom, Math.min(x - fullWidth + 24, projection.right - fullWidth - 2));
+    const start = Math.max(
+      freeFrom,
+      Math.min(x - fullWidth + 24, projection.right - fullWidth - 2),
+    );
     const hasRoom = start <= x - PENNANT.padding;
-    const rect = { x: hasRoom ? start : x - 10, y: PENNANT.y, width: hasRoom ? fullWidth : 20, height: PENNANT.height };
+    const rect = {
+      x: hasRoom ? start : x - 10,
+      y: PENNANT.y,
+      width: hasRoom ? fullWidth : 20,
+      height: PENNANT.height,
+    };
     freeFrom = rect.x + rect.width + 4;
 
     const lastRun = shape.runs.find((run) => run.right === shape.right);
-    const foot = band.selection ? bandTop(projection, shape.runs[0].y) + 6 : bandTop(projection, lastRun.y) + 32;
-    const isCurrent = band.selection ? picture.outlined.has(band.selection) : band.start === frame.number;
-    brush.line([[x, rect.y + rect.height], [x, Math.max(foot, projection.top + 4)]], { stroke: "problem", opacity: 0.7 });
-    brush.box(rect, { radius: PENNANT.height / 2, fill: isCurrent ? "problem" : "surface", stroke: "problem" });
+    const foot = band.selection
+      ? bandTop(projection, shape.runs[0].y) + 6
+      : bandTop(projection, lastRun.y) + 32;
+    const isJustMade = band.start === frame.number && band.trigger === frame.step.node;
+    const isCurrent = band.selection ? picture.outlined.has(band.selection) : isJustMade;
+    brush.line(
+      [
+        [x, rect.y + rect.height],
+        [x, Math.max(foot, projection.top + 4)],
+      ],
+      { stroke: "problem", opacity: 0.7 },
+    );
+    brush.box(rect, {
+      radius: PENNANT.height / 2,
+      fill: isCurrent ? "problem" : "surface",
+      stroke: "problem",
+    });
     const style = { colour: isCurrent ? "surface" : "problem", bold: true, align: "center" };
-    brush.text(hasRoom ? `▲ ${text}` : "▲", rect.x + rect.width / 2, rect.y + rect.height / 2 + 0.5, style);
+    brush.text(
+      hasRoom ? `▲ ${text}` : "▲",
+      rect.x + rect.width / 2,
+      rect.y + rect.height / 2 + 0.5,
+      style,
+    );
     const toTrigger = band.trigger === NO_NODE ? undefined : { node: band.trigger };
-    picture.targets.push({ rect, link: band.selection ? { select: band.selection } : toTrigger, title: text });
+    picture.targets.push({
+      rect,
+      link: band.selection ? { select: band.selection } : toTrigger,
+      title: text,
+    });
   }
 }

@@ -1,8 +1,9 @@
-// The strip above the stage: the whole result, with a frame around the part that the stage shows.
+// The strip above the stage: the whole model, with a frame around the part that the stage shows.
+// A model with groups is shown as it ends up, and any other as it stands at the step.
 
 import { Frame } from "../state/frame.js";
 import { drawBlocks, drawSpecks } from "./far.js";
-import { Brush, tint } from "./paint.js";
+import { Brush } from "./paint.js";
 import { clamp } from "./projection.js";
 
 const LEFT = 96;
@@ -18,8 +19,8 @@ export class Overview {
     this.#canvas = canvas;
   }
 
-  /** The result never changes, so it is drawn once for each size and theme. */
-  prepare(geometry, palette) {
+  /** The backdrop takes time in proportion to the model, so it is not drawn for every step. */
+  prepare(geometry, frame, palette) {
     this.size = { width: this.#canvas.clientWidth, height: this.#canvas.clientHeight };
     if (!this.size.width) return;
     const { scene, left, right, firstRow, lastRow, rowGap } = geometry;
@@ -28,16 +29,25 @@ export class Overview {
     const yScale = Math.min(room / (lastRow - firstRow + rowGap), TALLEST_ROW / rowGap);
     const laneHeight = rowGap * yScale;
     this.scale = {
-      left: LEFT, right: this.size.width, zoom, yScale, laneHeight,
+      left: LEFT,
+      right: this.size.width,
+      zoom,
+      yScale,
+      laneHeight,
       x: (x) => LEFT + (x - left) * zoom,
       y: (y) => MARGIN + laneHeight / 2 + (y - firstRow) * yScale,
       pointAt: (x, y) => ({ x: left + (x - LEFT) / zoom, y: firstRow + (y - MARGIN) / yScale }),
     };
-    const pale = Object.fromEntries(["cube", "vector", "mix", "neutral"].map((tone) => [tone, tint(palette[tone], palette.chrome, 0.6)]));
-    const brush = new Brush(this.#backdrop, this.size, { ...palette, ...pale });
+    const brush = new Brush(this.#backdrop, this.size, palette);
     brush.text("Model", 16, this.size.height / 2);
-    drawBlocks(brush, this.scale, scene.finalBands.map((band) => ({ band, shape: geometry.shapeOf(band) })));
-    drawSpecks(brush, this.scale, geometry, new Frame(scene, scene.lastStep));
+    const bands = scene.finalBands.map((band) => ({ band, shape: geometry.shapeOf(band) }));
+    drawBlocks(brush, this.scale, bands);
+    drawSpecks(
+      brush,
+      this.scale,
+      geometry,
+      bands.length ? new Frame(scene, scene.lastStep) : frame,
+    );
   }
 
   draw({ projection, frame }, palette) {
@@ -48,11 +58,19 @@ export class Overview {
     const x = Math.max(LEFT, scale.x(projection.sceneX(projection.left)));
     const right = Math.min(size.width - 1, scale.x(projection.sceneX(projection.right)));
     const { firstRow, lastRow } = projection.geometry;
-    const [topRow, bottomRow] = [projection.sceneY(projection.top), projection.sceneY(projection.bottom)];
+    const [topRow, bottomRow] = [
+      projection.sceneY(projection.top),
+      projection.sceneY(projection.bottom),
+    ];
     const y = topRow <= firstRow ? 3 : clamp(scale.y(topRow), 3, size.height - 3 - LEAST_WINDOW);
     const bottom = bottomRow >= lastRow ? size.height - 3 : scale.y(bottomRow);
-    const window = { x, y, width: Math.max(LEAST_WINDOW, right - x), height: Math.max(LEAST_WINDOW, bottom - y) };
+    const shown = {
+      x,
+      y,
+      width: Math.max(LEAST_WINDOW, right - x),
+      height: Math.max(LEAST_WINDOW, bottom - y),
+    };
     if (frame.focus) brush.block(scale.x(frame.focus.x) - 1, 3, 2, size.height - 6, "link");
-    brush.box(window, { radius: 3, stroke: "ink", weight: 1.5 });
+    brush.box(shown, { radius: 3, stroke: "ink", weight: 1.5 });
   }
 }

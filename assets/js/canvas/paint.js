@@ -1,19 +1,35 @@
 // Drawing on a plain canvas in the theme's colours.
 
 export const TONES = ["cube", "vector", "mix", "waiting", "problem", "good", "neutral"];
-const TOKENS = [...TONES, "surface", "chrome", "line", "band", "ink", "muted", "outline", "link", "group", "sans"];
+const TOKENS = [
+  ...TONES,
+  "surface",
+  "chrome",
+  "line",
+  "band",
+  "ink",
+  "muted",
+  "outline",
+  "link",
+  "group",
+  "sans",
+];
 const TINT = 0.14;
 
 /** The theme's colours, and its font as `sans`. */
 export function readPalette() {
   const style = getComputedStyle(document.documentElement);
-  return Object.fromEntries(TOKENS.map((name) => [name, style.getPropertyValue(`--${name}`).trim()]));
+  return Object.fromEntries(
+    TOKENS.map((name) => [name, style.getPropertyValue(`--${name}`).trim()]),
+  );
 }
 
 /** An opaque mixture of two #rrggbb colours. */
 export function tint(colour, base, share = TINT) {
   const channel = (hex, at) => parseInt(hex.slice(at, at + 2), 16);
-  const mixed = [1, 3, 5].map((at) => Math.round(channel(colour, at) * share + channel(base, at) * (1 - share)));
+  const mixed = [1, 3, 5].map((at) =>
+    Math.round(channel(colour, at) * share + channel(base, at) * (1 - share)),
+  );
   return `rgb(${mixed.join(",")})`;
 }
 
@@ -27,7 +43,12 @@ export function contains(rect, point) {
 }
 
 export function grown(rect, by) {
-  return { x: rect.x - by, y: rect.y - by, width: rect.width + 2 * by, height: rect.height + 2 * by };
+  return {
+    x: rect.x - by,
+    y: rect.y - by,
+    width: rect.width + 2 * by,
+    height: rect.height + 2 * by,
+  };
 }
 
 /** Colours are the palette's names. Making a brush clears its canvas. */
@@ -35,7 +56,9 @@ export class Brush {
   constructor(canvas, size, palette) {
     const ratio = window.devicePixelRatio || 1;
     const [width, height] = [Math.round(size.width * ratio), Math.round(size.height * ratio)];
-    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    if (canvas.width !== width || canvas.height !== height) {
+      Object.assign(canvas, { width, height });
+    }
     this.palette = palette;
     this.context = canvas.getContext("2d");
     this.context.setTransform(ratio, 0, 0, ratio, 0, 0);

@@ -9,9 +9,12 @@ export function compose(player, camera) {
   const { projection, geometry } = camera;
   const spotlight = player.spotlight ?? NO_SPOTLIGHT;
   const [left, right] = [projection.sceneX(projection.left), projection.sceneX(projection.right)];
-  const isVisible = ({ shape }) => shape.runs.length > 0 && shape.right >= left && shape.left <= right;
+  const isVisible = ({ shape }) =>
+    shape.runs.length > 0 && shape.right >= left && shape.left <= right;
   const shaped = (bands, endOf) => {
-    return bands.map((band) => ({ band, shape: geometry.shapeOf(band, endOf(band)) })).filter(isVisible);
+    return bands
+      .map((band) => ({ band, shape: geometry.shapeOf(band, endOf(band)) }))
+      .filter(isVisible);
   };
   const isFinal = frame.bands.some((band) => band.selection);
   const path = new Map();
@@ -37,6 +40,8 @@ export function compose(player, camera) {
     flagged: flaggedBoxes(player),
     /** Filled by the layers, topmost last: {rect, title, link or action}. */
     targets: [],
+    /** Filled by the layers: what they drew beside the nodes, for later ones to keep clear of. */
+    taken: [],
   };
 }
 

@@ -20,7 +20,11 @@ function click(stage, point) {
   if (target?.link) stage.player.follow(target.link);
   else if (target?.action) stage.move(target.action);
   else if (!projection.far) stage.player.select("");
-  else stage.move((camera) => camera.centre({ x: projection.sceneX(point.x), y: projection.sceneY(point.y) }, 1));
+  else {
+    stage.move((camera) =>
+      camera.centre({ x: projection.sceneX(point.x), y: projection.sceneY(point.y) }, 1),
+    );
+  }
 }
 
 function wheel(stage, event) {
@@ -29,9 +33,12 @@ function wheel(stage, event) {
   const [dx, dy] = [event.deltaX * unit, event.deltaY * unit];
   stage.move((camera) => {
     const { geometry, projection } = camera;
-    const hasHiddenRows = (geometry.lastRow - geometry.firstRow) * projection.yScale > projection.lastY - projection.firstY + 1;
-    if (event.ctrlKey || event.metaKey) camera.zoomBy(Math.exp(-dy * ZOOM_PER_PIXEL), pointOf(event));
-    else if (hasHiddenRows && !event.shiftKey) camera.panBy(dx, dy);
+    const hasHiddenRows =
+      (geometry.lastRow - geometry.firstRow) * projection.yScale >
+      projection.lastY - projection.firstY + 1;
+    if (event.ctrlKey || event.metaKey) {
+      camera.zoomBy(Math.exp(-dy * ZOOM_PER_PIXEL), pointOf(event));
+    } else if (hasHiddenRows && !event.shiftKey) camera.panBy(dx, dy);
     else camera.panBy(dx + dy, 0);
   });
 }

@@ -8,8 +8,8 @@ export const NEAR_ZOOM = 0.3;
 export const MOST_ZOOM = 2;
 const MOST_NODES = 250;
 const ALWAYS_NEAR_ZOOM = 0.95;
-const FAR_PADDING = 20;
-const FAR_LANE_HEIGHTS = [2, 64];
+const FAR_PADDING = 24;
+const FAR_LANE_HEIGHTS = [2, 90];
 const FAR_ROW_SCALE = 0.4;
 const LANE_STRETCH = 1.2;
 const BAND_TITLE_ROOM = 50;
@@ -81,7 +81,9 @@ export class Projection {
 
   showsRow(sceneY, margin = 0) {
     const y = this.y(sceneY);
-    return this.#pinnedAt.has(sceneY) || (y >= this.freeTop - margin && y <= this.freeBottom + margin);
+    return (
+      this.#pinnedAt.has(sceneY) || (y >= this.freeTop - margin && y <= this.freeBottom + margin)
+    );
   }
 
   /** Whether the whole box is on the stage. */
@@ -93,7 +95,9 @@ export class Projection {
 
   /** Changes whenever nodes move relative to one another. */
   get layoutKey() {
-    const moved = [...this.#pinnedAt].map(([y, at]) => `${y}:${at - this.firstY + this.viewY * this.yScale}`);
+    const moved = [...this.#pinnedAt].map(
+      ([y, at]) => `${y}:${at - this.firstY + this.viewY * this.yScale}`,
+    );
     return [this.far, (this.yScale / this.zoom).toFixed(4), ...moved].join();
   }
 
@@ -113,14 +117,17 @@ export class Projection {
     const room = Math.max(1, this.lastY - this.firstY);
     this.yScale = this.#rowScale(room / Math.max(1, lastRow - firstRow));
     const slack = lastRow - firstRow - room / this.yScale;
-    this.viewY = slack < 0 && !hasLanes ? firstRow + slack / 2 : clamp(wanted, firstRow, firstRow + slack);
+    this.viewY =
+      slack < 0 && !hasLanes ? firstRow + slack / 2 : clamp(wanted, firstRow, firstRow + slack);
     this.laneHeight = this.geometry.rowGap * this.yScale;
     this.#pin(this.far ? [] : pins, half);
   }
 
   #rowScale(fitting) {
     const { hasLanes, hasCaptions, rowGap, tallest } = this.geometry;
-    if (!hasLanes) return this.far ? Math.max(this.zoom, Math.min(fitting, FAR_ROW_SCALE)) : this.zoom;
+    if (!hasLanes) {
+      return this.far ? Math.max(this.zoom, Math.min(fitting, FAR_ROW_SCALE)) : this.zoom;
+    }
     if (this.far) return clamp(fitting, ...FAR_LANE_HEIGHTS.map((height) => height / rowGap));
     const tightest = hasCaptions ? (tallest * this.zoom + CAPTION_ROOM) / rowGap : this.zoom;
     return clamp(fitting, tightest, Math.max(LANE_STRETCH, tightest));
@@ -137,8 +144,9 @@ export class Projection {
       const highest = this.firstY + place * this.laneHeight;
       const lowest = this.lastY - (sorted.length - 1 - place) * this.laneHeight;
       if (natural < highest - 1) this.freeTop = highest + this.laneHeight - 1;
-      else if (natural > lowest + 1) this.freeBottom = Math.min(this.freeBottom, lowest - this.laneHeight + 1);
-      else return;
+      else if (natural > lowest + 1) {
+        this.freeBottom = Math.min(this.freeBottom, lowest - this.laneHeight + 1);
+      } else return;
       this.#pinnedAt.set(sceneY, clamp(natural, highest, lowest));
     });
   }
@@ -147,6 +155,8 @@ export class Projection {
     const margin = this.geometry.hasLanes ? { x: 0, y: 0 } : OVERSCAN;
     const left = this.sceneX(this.left) - margin.x;
     const right = this.sceneX(this.right) + margin.x;
-    return this.geometry.between(left, right).filter((box) => this.showsRow(box.y, margin.y * this.zoom));
+    return this.geometry
+      .between(left, right)
+      .filter((box) => this.showsRow(box.y, margin.y * this.zoom));
   }
 }

@@ -34,6 +34,7 @@ export class Stage {
     player.on("select", () => this.#reveal([player.selectedNode]));
     player.on("details", ({ reveal }) => this.#reveal(reveal ? this.#evidence() : []));
     player.on("breakpoints notes", () => this.#draw());
+    player.on("settle", () => player.scene.finalBands.length || this.#refreshOverview());
     player.on("theme", () => this.#restyle());
     new ResizeObserver(() => this.#resize()).observe(byId("stage"));
     listenToStage(this, byId("overlay"));
@@ -58,7 +59,9 @@ export class Stage {
   anchor() {
     const { projection, selected, frame } = this.picture;
     const central = projection.boxes[Math.floor(projection.boxes.length / 2)];
-    const box = [selected, frame.focus, central].find((candidate) => candidate && projection.shows(candidate));
+    const box = [selected, frame.focus, central].find(
+      (candidate) => candidate && projection.shows(candidate),
+    );
     if (!box || projection.far) return null;
     const point = { x: projection.x(box.x), y: projection.y(box.y) };
     return { selection: frame.scene.selectionOf(box.index), point, zoom: projection.zoom };
@@ -71,7 +74,9 @@ export class Stage {
     const brush = new Brush(image, { width, height }, this.palette);
     brush.block(0, 0, width, height, "surface");
     const graph = byId("graph").querySelector("canvas[data-id$='node']");
-    for (const layer of [byId("underlay"), graph, byId("overlay")]) brush.context.drawImage(layer, 0, 0, width, height);
+    for (const layer of [byId("underlay"), graph, byId("overlay")]) {
+      brush.context.drawImage(layer, 0, 0, width, height);
+    }
     return new Promise((resolve) => image.toBlob(resolve));
   }
 
@@ -83,7 +88,8 @@ export class Stage {
   #load({ viewport, anchor }) {
     const { scene, frame, selectedNode } = this.player;
     const geometry = new Geometry(scene);
-    byId("overview").hidden = !geometry.hasLanes && geometry.right - geometry.left < OVERVIEW_FROM_WIDTH;
+    byId("overview").hidden =
+      !geometry.hasLanes && geometry.right - geometry.left < OVERVIEW_FROM_WIDTH;
     this.camera = new Camera(geometry, this.#size());
     this.camera.open();
     const held = anchor ? scene.nodeOf(anchor.selection) : NO_NODE;
@@ -99,8 +105,13 @@ export class Stage {
     if (!this.camera) return;
     this.camera.resize(this.#size());
     this.#graph.resize();
-    this.#overview.prepare(this.camera.geometry, this.palette);
+    this.#overview.prepare(this.camera.geometry, this.player.frame, this.palette);
     this.#draw();
+  }
+
+  #refreshOverview() {
+    this.#overview.prepare(this.camera.geometry, this.player.frame, this.palette);
+    this.#overview.draw(this.picture, this.palette);
   }
 
   #restyle() {
@@ -115,7 +126,9 @@ export class Stage {
     const box = frame.focus ?? (nearby === undefined ? null : scene.shown(nearby));
     const evidence = frame.step.spotlight?.nodes ?? [];
     if (box) this.camera.follow(box);
-    this.#reveal(this.camera.projection.far || !evidence.length ? [] : [frame.step.node, ...evidence]);
+    this.#reveal(
+      this.camera.projection.far || !evidence.length ? [] : [frame.step.node, ...evidence],
+    );
   }
 
   /** What the selection's details point at: their spotlight, or else the selected group. */
@@ -129,7 +142,9 @@ export class Stage {
   }
 
   #reveal(nodes) {
-    const boxes = nodes.filter((node) => node !== NO_NODE).map((node) => this.player.scene.shown(node));
+    const boxes = nodes
+      .filter((node) => node !== NO_NODE)
+      .map((node) => this.player.scene.shown(node));
     if (boxes.length) this.camera.reveal(boxes);
     this.#draw();
   }
@@ -144,8 +159,8 @@ export class Stage {
       drawFar(below, picture);
     } else {
       drawBands(below, picture);
-      drawBadges(above, picture);
       drawChips(above, picture);
+      drawBadges(above, picture);
       drawEvidence(above, picture);
     }
     drawMargins(above, picture);

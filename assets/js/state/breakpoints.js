@@ -10,7 +10,9 @@ export function codesOf(scene) {
 /** What the user means by what they typed: a code, else a node, else a pattern. */
 export function parseBreakpoint(scene, typed) {
   const text = typed.trim();
-  if (codesOf(scene).includes(text.toUpperCase())) return { kind: "code", value: text.toUpperCase() };
+  if (codesOf(scene).includes(text.toUpperCase())) {
+    return { kind: "code", value: text.toUpperCase() };
+  }
   const key = text.replace(/^#/, "");
   if (scene.nodeOf(`node:${key}`) !== NO_NODE) return { kind: "node", value: key };
   return { kind: "name", value: text };
@@ -34,11 +36,14 @@ export function matchesPattern(pattern, text) {
 
 /** A test of whether a step hits any of the breakpoints. */
 export function hitTest(scene, breakpoints) {
-  const valuesOf = (kind) => breakpoints.filter((point) => point.kind === kind).map((point) => point.value);
+  const valuesOf = (kind) =>
+    breakpoints.filter((point) => point.kind === kind).map((point) => point.value);
   const [keys, patterns, codes] = ["node", "name", "code"].map(valuesOf);
   const isMarked = (node) => {
     const { key, name, search } = scene.boxes[node];
-    return keys.includes(key) || patterns.some((pattern) => matchesPattern(pattern, `${name} ${search}`));
+    return (
+      keys.includes(key) || patterns.some((pattern) => matchesPattern(pattern, `${name} ${search}`))
+    );
   };
   return (step) =>
     (step.node !== NO_NODE && isMarked(step.node)) ||

@@ -16,8 +16,15 @@ export function parsePlace(fragment) {
   if (parts.has("select")) place.selection = parts.get("select");
   if (parts.has("tab")) place.tab = parts.get("tab");
   const viewport = (parts.get("view") ?? "").split("_").map(Number);
-  if (viewport.length === 3 && viewport.every(Number.isFinite) && viewport[2] > 0) place.viewport = viewport;
-  const breakpoints = parts.getAll("break").map((text) => BREAKPOINT.exec(text)).filter(Boolean);
-  if (breakpoints.length) place.breakpoints = breakpoints.map(([, kind, value]) => ({ kind, value }));
+  if (viewport.length === 3 && viewport.every(Number.isFinite) && viewport[2] > 0) {
+    place.viewport = viewport;
+  }
+  const breakpoints = parts
+    .getAll("break")
+    .map((text) => BREAKPOINT.exec(text))
+    .filter(Boolean);
+  if (breakpoints.length) {
+    place.breakpoints = breakpoints.map(([, kind, value]) => ({ kind, value }));
+  }
   return place;
 }

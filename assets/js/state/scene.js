@@ -14,7 +14,8 @@ export function readSpotlight(row) {
 }
 
 function readBox(row, index) {
-  const [key, name, x, y, width, height, shape, tone, label, foot, caption, search, far, host] = row;
+  const [key, name, x, y, width, height, shape, tone, label, foot, caption, search, far, host] =
+    row;
   const shownAs = host === NO_NODE ? index : host;
   const drawing = { x, y, width, height, shape, tone, label, foot, caption, far, shownAs };
   return { index, key, name, search, spans: [], edges: [], ...drawing };
@@ -97,7 +98,13 @@ export class Scene {
 
   #readEdges(rows, marks) {
     const edges = rows.map(([from, to, dotted], index) => {
-      const edge = { id: `e${index}`, source: this.shown(from), target: this.shown(to), dotted, spans: [] };
+      const edge = {
+        id: `e${index}`,
+        source: this.shown(from),
+        target: this.shown(to),
+        dotted,
+        spans: [],
+      };
       if (edge.source !== edge.target) {
         edge.source.edges.push(edge);
         edge.target.edges.push(edge);

@@ -12,12 +12,19 @@ function candidates(scene) {
   });
   const lanes = scene.lanes.flatMap((lane) => {
     const first = scene.boxes.find((box) => box.y === lane.y);
-    return first ? [{ key: "", label: lane.label, detail: lane.search, link: { node: first.index } }] : [];
+    return first
+      ? [{ key: "", label: lane.label, detail: lane.search, link: { node: first.index } }]
+      : [];
   });
   const nodes = scene.boxes.map((box) => {
     return { key: box.key, label: box.name, detail: box.search, link: { node: box.index } };
   });
-  const codes = codesOf(scene).map((code) => ({ key: code, label: code, detail: "next step with this code", code }));
+  const codes = codesOf(scene).map((code) => ({
+    key: code,
+    label: code,
+    detail: "next step with this code",
+    code,
+  }));
   return [...codes, ...lanes, ...nodes, ...bands].map((found) => {
     const text = found.code ?? `${found.label} ${found.detail}`;
     return { ...found, key: found.key.toLowerCase(), text: text.toLowerCase() };
@@ -46,8 +53,9 @@ export class Search {
     const [exact, whole, phrase, others] = [[], [], [], []];
     for (const found of this.candidates) {
       if (found.key === key) exact.push(found);
-      else if (found.text.includes(query)) (hasWord(found.text, query) ? whole : phrase).push(found);
-      else if (parts.every((part) => found.text.includes(part))) others.push(found);
+      else if (found.text.includes(query)) {
+        (hasWord(found.text, query) ? whole : phrase).push(found);
+      } else if (parts.every((part) => found.text.includes(part))) others.push(found);
     }
     return [...exact, ...whole, ...phrase, ...others];
   }

@@ -4,7 +4,11 @@ import { NO_NODE } from "./scene.js";
 
 /** The nearest step in `direction` (1 or -1) that passes the test, or null. */
 export function seek(scene, from, direction, passes) {
-  for (let number = from + direction; number >= 0 && number <= scene.lastStep; number += direction) {
+  for (
+    let number = from + direction;
+    number >= 0 && number <= scene.lastStep;
+    number += direction
+  ) {
     if (passes(scene.steps[number])) return number;
   }
   return null;

@@ -3,7 +3,11 @@
 const PLACEHOLDER = /\{(\d+)(?::([^{}]+))?\}/g;
 const CELL_BREAK = / ?\| ?/;
 const LISTED_NODES = 4;
-const UNITS = [["GB", 1e9], ["MB", 1e6], ["kB", 1e3]];
+const UNITS = [
+  ["GB", 1e9],
+  ["MB", 1e6],
+  ["kB", 1e3],
+];
 
 export const thousands = new Intl.NumberFormat("en").format;
 

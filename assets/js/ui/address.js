@@ -38,6 +38,8 @@ export function keepPlaceInAddress(player, stage, isCurrent) {
 
   player.on("step select tab breakpoints view details settle", write);
   window.addEventListener("hashchange", () => {
-    if (player.scene && isCurrent()) player.load(player.scene, { ...player.page, notes: player.notes }, parsePlace(location.hash));
+    if (player.scene && isCurrent()) {
+      player.load(player.scene, { ...player.page, notes: player.notes }, parsePlace(location.hash));
+    }
   });
 }

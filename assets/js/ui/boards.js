@@ -34,7 +34,12 @@ function comparisonTable(frame, { board, entries, decided }) {
   const shown = entries.slice(0, COMPARED);
   const headings = shown.map(({ row }, place) => {
     const rank = decided && element(`span.rank.${place ? "" : "first"}`, {}, String(place + 1));
-    return element("th", {}, rank, element("a", { href: "#", "data-node": row.node }, scene.boxes[row.node].name));
+    return element(
+      "th",
+      {},
+      rank,
+      element("a", { href: "#", "data-node": row.node }, scene.boxes[row.node].name),
+    );
   });
   const cells = shown.map(({ row }) => cellsOf(scene, row));
   const rows = board.columns.map((column, part) => {
@@ -56,21 +61,49 @@ function reasons({ scene }, result, entries) {
     if (!why) return null;
     const [, reason, code] = scene.words.cells(why);
     const question = element("b", {}, `Why not ${scene.boxes[entry.row.node].name}? `);
-    return element("div.card.why", {}, question, sentence(reason), " ", code && tags(sentence(code).join("")));
+    return element(
+      "div.card.why",
+      {},
+      question,
+      sentence(reason),
+      " ",
+      code && tags(sentence(code).join("")),
+    );
   });
 }
 
 export function boardSection(frame, brief, isUnfolded, toggle) {
   const { board, total } = brief;
   const isComparison = board.layout === "comparison";
-  const result = isUnfolded ? frame.inFull(board) : { ...brief, entries: brief.entries.slice(0, FOLDED_ROWS) };
+  const result = isUnfolded
+    ? frame.inFull(board)
+    : { ...brief, entries: brief.entries.slice(0, FOLDED_ROWS) };
   const table = isComparison ? comparisonTable(frame, result) : listTable(frame, result);
-  const explained = isUnfolded || isComparison ? result.entries : result.entries.slice(0, 1 + EXPLAINED);
+  const explained =
+    isUnfolded || isComparison ? result.entries : result.entries.slice(0, 1 + EXPLAINED);
   const hidden = total - result.entries.length;
-  const label = isUnfolded ? `Show fewer${hidden ? ` (${thousands(hidden)} are not listed)` : ""}` : `${thousands(hidden)} more`;
+  const label = isUnfolded
+    ? `Show fewer${hidden ? ` (${thousands(hidden)} are not listed)` : ""}`
+    : `${thousands(hidden)} more`;
   const canFold = total > FOLDED_ROWS || (result.decided && explained.length < total);
-  const more = canFold && element("a.more", { href: "#", onclick: toggle }, hidden || isUnfolded ? label : "Why not the others?");
+  const more =
+    canFold &&
+    element(
+      "a.more",
+      { href: "#", onclick: toggle },
+      hidden || isUnfolded ? label : "Why not the others?",
+    );
   const count = [board.hint, thousands(total)].filter(Boolean).join(", ");
-  const attributes = { "data-testid": board.criteria.length ? "frontier" : "board" };
-  return element("section", attributes, kicker(board.title, count), table, reasons(frame, result, explained), more);
+  const attributes = {
+    "data-testid": board.criteria.length ? "frontier" : "board",
+    "data-title": board.title,
+  };
+  return element(
+    "section",
+    attributes,
+    kicker(board.title, count),
+    table,
+    reasons(frame, result, explained),
+    more,
+  );
 }

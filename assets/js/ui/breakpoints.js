@@ -11,12 +11,19 @@ function breakpointRow(player, breakpoint) {
   const node = kind === "node" ? scene.nodeOf(`node:${value}`) : NO_NODE;
   const label = node === NO_NODE ? value : scene.boxes[node].name;
   const hits = scene.steps.filter(hitTest(scene, [breakpoint])).length;
-  const remove = { onclick: () => player.toggleBreakpoint(breakpoint), "aria-label": `Remove ${label}` };
+  const remove = {
+    onclick: () => player.toggleBreakpoint(breakpoint),
+    "aria-label": `Remove ${label}`,
+  };
   return element(
     "li",
     {},
     element("span", { title: label }, label),
-    element(`small.${hits ? "muted" : "problem"}`, {}, `${kind} · ${thousands(hits)} ${hits === 1 ? "step" : "steps"}`),
+    element(
+      `small.${hits ? "muted" : "problem"}`,
+      {},
+      `${kind} · ${thousands(hits)} ${hits === 1 ? "step" : "steps"}`,
+    ),
     element("button.dismiss", remove, "✕"),
   );
 }
@@ -25,14 +32,24 @@ export function breakpointMenu(player) {
   const summary = element("summary", { title: "Breakpoints" });
   const list = element("ul.breakpoints");
   const codes = element("datalist", { id: "codes" });
-  const input = element("input", { list: "codes", placeholder: "A node, a name like Mat*, or a reason", "aria-label": "New breakpoint" });
+  const input = element("input", {
+    list: "codes",
+    placeholder: "A node, a name like Mat*, or a reason",
+    "aria-label": "New breakpoint",
+  });
   const add = (event) => {
     event.preventDefault();
     const breakpoint = input.value.trim() && parseBreakpoint(player.scene, input.value);
     if (breakpoint && !player.hasBreakpoint(breakpoint)) player.toggleBreakpoint(breakpoint);
     input.value = "";
   };
-  const form = element("form.buttons", { onsubmit: add }, input, codes, element("button.button", {}, "Add"));
+  const form = element(
+    "form.buttons",
+    { onsubmit: add },
+    input,
+    codes,
+    element("button.button", {}, "Add"),
+  );
   const moves = element(
     "div.buttons",
     {},
@@ -40,14 +57,29 @@ export function breakpointMenu(player) {
     commandButton("continue", "Continue (.)", "Continue ▸"),
   );
   const popover = element("div.popover", {}, kicker("Breakpoints"), list, form, moves);
-  const menu = element("details.menu.upwards", { id: "breakpoints", ontoggle: () => show() }, summary, popover);
+  const menu = element(
+    "details.menu.upwards",
+    { id: "breakpoints", ontoggle: () => show() },
+    summary,
+    popover,
+  );
 
   function show() {
     const count = player.breakpoints.length;
-    fill(summary, element(`span.${count ? "problem" : "muted"}`, {}, count ? "● " : "○ "), `Breakpoints${count ? ` ${count}` : ""}`);
+    fill(
+      summary,
+      element(`span.${count ? "problem" : "muted"}`, {}, count ? "● " : "○ "),
+      `Breakpoints${count ? ` ${count}` : ""}`,
+    );
     if (!menu.open) return;
-    fill(list, player.breakpoints.map((breakpoint) => breakpointRow(player, breakpoint)));
-    fill(codes, codesOf(player.scene).map((value) => element("option", { value })));
+    fill(
+      list,
+      player.breakpoints.map((breakpoint) => breakpointRow(player, breakpoint)),
+    );
+    fill(
+      codes,
+      codesOf(player.scene).map((value) => element("option", { value })),
+    );
   }
 
   player.on("load breakpoints", show);

@@ -14,8 +14,9 @@ function stepping(player) {
   const toStop = (direction, stop) => () => {
     const found = seekStop(player.scene, player.step, direction, stop);
     const name = stop === STOP.choice ? "real choice" : player.scene.names.break;
-    if (found === null) notify("brief", `There is no ${direction > 0 ? "later" : "earlier"} ${name}.`);
-    else player.goTo(found);
+    if (found === null) {
+      notify("brief", `There is no ${direction > 0 ? "later" : "earlier"} ${name}.`);
+    } else player.goTo(found);
   };
   const toPhase = (direction) => () => player.goTo(seekPhase(player.scene, player.step, direction));
   const moves = {
@@ -39,14 +40,20 @@ function stepping(player) {
     };
     return [name, { ...move, run }];
   });
-  const play = { keys: [" "], help: "play or pause", run: () => (player.isPlaying ? player.pause() : player.play()) };
+  const play = {
+    keys: [" "],
+    help: "play or pause",
+    run: () => (player.isPlaying ? player.pause() : player.play()),
+  };
   return { ...Object.fromEntries(pausing), play };
 }
 
 function looking(stage, dock) {
   const zoom = (factor) => () => stage.move((camera) => camera.zoomBy(factor));
   const pan = (across, down) => () => {
-    stage.move((camera) => camera.panBy(across * PAN_SHARE * camera.size.width, down * PAN_SHARE * camera.size.height));
+    stage.move((camera) =>
+      camera.panBy(across * PAN_SHARE * camera.size.width, down * PAN_SHARE * camera.size.height),
+    );
   };
   const nextTab = (direction) => () => {
     const keys = dock.tabs.map((tab) => tab.key);
@@ -59,16 +66,23 @@ function looking(stage, dock) {
     panRight: { keys: ["d", "D"], help: "pan right", run: pan(1, 0) },
     panUp: { keys: ["ArrowUp"], help: "pan up", run: pan(0, -1) },
     panDown: { keys: ["ArrowDown"], help: "pan down", run: pan(0, 1) },
-    fit: { keys: ["f", "F"], help: "fit the whole model", run: () => stage.move((camera) => camera.fit()) },
+    fit: {
+      keys: ["f", "F"],
+      help: "fit the whole model",
+      run: () => stage.move((camera) => camera.fit()),
+    },
     dock: { keys: ["q", "Q"], help: "fold or unfold the dock", run: () => dock.toggle() },
     nextTab: { keys: ["e"], help: "the dock's next tab", run: nextTab(1) },
     previousTab: { keys: ["E"], help: "the dock's previous tab", run: nextTab(-1) },
-    savePicture: { run: async () => download(await stage.snapshot(), `skviz-step-${stage.player.step}.png`) },
+    savePicture: {
+      run: async () => download(await stage.snapshot(), `skviz-step-${stage.player.step}.png`),
+    },
   };
 }
 
 function marking(player, stage) {
-  const subject = () => (player.selectedNode === NO_NODE ? player.frame.step.node : player.selectedNode);
+  const subject = () =>
+    player.selectedNode === NO_NODE ? player.frame.step.node : player.selectedNode;
   const selectAlong = (direction) => () => {
     const { geometry, projection } = stage.camera;
     const from = subject() === NO_NODE ? projection.boxes[0] : player.scene.shown(subject());
@@ -77,15 +91,33 @@ function marking(player, stage) {
     if (box) player.follow({ node: box.index });
   };
   const toggleBreakpoint = () => {
-    if (subject() !== NO_NODE) player.toggleBreakpoint({ kind: "node", value: player.scene.boxes[subject()].key });
+    if (subject() !== NO_NODE) {
+      player.toggleBreakpoint({ kind: "node", value: player.scene.boxes[subject()].key });
+    }
   };
   const noting = {
-    bookmark: { keys: ["m"], help: "bookmark the step or the node", run: () => toggleBookmark(player, currentTarget(player)) },
-    note: { keys: ["M"], help: "write a note on it", run: () => editNote(player, currentTarget(player)) },
+    bookmark: {
+      keys: ["m"],
+      help: "bookmark the step or the node",
+      run: () => toggleBookmark(player, currentTarget(player)),
+    },
+    note: {
+      keys: ["M"],
+      help: "write a note on it",
+      run: () => editNote(player, currentTarget(player)),
+    },
   };
   return {
-    search: { keys: ["/"], help: "search", run: () => byId("search").querySelector("input").select() },
-    nextNode: { keys: ["j", "J"], help: "select the step's node, then the next", run: selectAlong(1) },
+    search: {
+      keys: ["/"],
+      help: "search",
+      run: () => byId("search").querySelector("input").select(),
+    },
+    nextNode: {
+      keys: ["j", "J"],
+      help: "select the step's node, then the next",
+      run: selectAlong(1),
+    },
     previousNode: { keys: ["k", "K"], help: "select the previous node", run: selectAlong(-1) },
     breakpoint: { keys: ["x", "X"], help: "break on that node", run: toggleBreakpoint },
     ...(player.backend.isLive ? noting : {}),

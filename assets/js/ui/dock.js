@@ -27,7 +27,9 @@ export class Dock {
   get tabs() {
     const { page, notes, backend } = this.player;
     const hasNotes = backend.isLive || notes.length > 0;
-    return hasNotes ? [...page.tabs, { key: "notes", title: "Notes", count: notes.length || null }] : page.tabs;
+    return hasNotes
+      ? [...page.tabs, { key: "notes", title: "Notes", count: notes.length || null }]
+      : page.tabs;
   }
 
   get #current() {
@@ -44,7 +46,9 @@ export class Dock {
     const workspace = byId("workspace");
     const layout = JSON.stringify([opening.dock_on_top, opening.dock_share]);
     // A what-if keeps the height that the reader chose.
-    if (workspace.dataset.layout !== layout) workspace.style.setProperty("--dock-share", opening.dock_share);
+    if (workspace.dataset.layout !== layout) {
+      workspace.style.setProperty("--dock-share", opening.dock_share);
+    }
     workspace.dataset.layout = layout;
     workspace.classList.toggle("dock-on-top", opening.dock_on_top);
     this.#open();
@@ -66,11 +70,19 @@ export class Dock {
   #showTabs() {
     const hadFocus = byId("tabs").contains(document.activeElement);
     const buttons = this.tabs.map(({ key, title, count }) => {
-      const attributes = { "data-tab": key, role: "tab", "aria-selected": String(key === this.player.tab) };
+      const attributes = {
+        "data-tab": key,
+        role: "tab",
+        "aria-selected": String(key === this.player.tab),
+      };
       return element("button", attributes, title, count !== null && ` ${thousands(count)}`);
     });
     const { hint } = this.#current;
-    fill(byId("tabs"), element("div", { role: "tablist" }, buttons), element("span.muted", { title: hint }, hint));
+    fill(
+      byId("tabs"),
+      element("div", { role: "tablist" }, buttons),
+      element("span.muted", { title: hint }, hint),
+    );
     if (hadFocus) byId("tabs").querySelector("[aria-selected=true]").focus();
   }
 
@@ -81,7 +93,9 @@ export class Dock {
 
   #markSelection() {
     for (const row of byId("panel").querySelectorAll("[data-select]")) {
-      row.classList.toggle("current", row.dataset.select === this.player.selection);
+      // A selection may go on to name a part, as `finding:2:5` does.
+      const isCurrent = `${this.player.selection}:`.startsWith(`${row.dataset.select}:`);
+      row.classList.toggle("current", isCurrent);
     }
   }
 
@@ -90,7 +104,9 @@ export class Dock {
     const tab = this.#current;
     if (!tab.hasContent) return;
     const content = await this.player.backend.tab(tab.key, this.player.selection);
-    if (asked === this.#asked) this.#show(content, withPlots || this.#plots.length !== content.plots.length);
+    if (asked === this.#asked) {
+      this.#show(content, withPlots || this.#plots.length !== content.plots.length);
+    }
   }
 
   #show({ panel, plots }, withPlots) {
@@ -101,7 +117,10 @@ export class Dock {
     if (!withPlots) return;
     for (const plot of this.#plots) if (window.Plotly) plot.remove(window.Plotly);
     this.#plots = plots.map((plot) => new PlotPane(this.player, plot));
-    fill(byId("plots"), this.#plots.map((plot) => plot.element));
+    fill(
+      byId("plots"),
+      this.#plots.map((plot) => plot.element),
+    );
     byId("plots").hidden = plots.length === 0;
     this.#renderPlots();
   }

@@ -32,7 +32,9 @@ export function showPanel(parent, html) {
   parent.innerHTML = html;
   parent.shownPanel = html;
   if (!isRefresh) return;
-  parent.querySelectorAll("details").forEach((details, place) => (details.open = unfolded[place] ?? details.open));
+  parent
+    .querySelectorAll("details")
+    .forEach((details, place) => (details.open = unfolded[place] ?? details.open));
   focusable()[focused]?.focus({ preventScroll: true });
 }
 
@@ -42,7 +44,8 @@ export function whenStale(parent, refresh) {
   clearTimeout(parent.refreshTimer);
   if (!delay) return;
   parent.refreshTimer = setTimeout(() => {
-    const isTyping = parent.contains(document.activeElement) && document.activeElement.matches("input");
+    const isTyping =
+      parent.contains(document.activeElement) && document.activeElement.matches("input");
     if (isTyping) whenStale(parent, refresh);
     else refresh();
   }, Number(delay));
@@ -65,12 +68,19 @@ export function kicker(title, detail) {
 }
 
 export function tags(codes) {
-  return codes.split(" ").filter(Boolean).map((code) => element("code.tag", {}, code));
+  return codes
+    .split(" ")
+    .filter(Boolean)
+    .map((code) => element("code.tag", {}, code));
 }
 
 /** A button that runs one of the commands of keys.js. */
 export function commandButton(command, title, ...children) {
-  return element("button.button", { "data-command": command, title, "aria-label": title }, children);
+  return element(
+    "button.button",
+    { "data-command": command, title, "aria-label": title },
+    children,
+  );
 }
 
 export function download(blob, name) {

@@ -12,20 +12,32 @@ export function mountInspector(player) {
   const stepPart = element("div", { id: "step-panel", "data-testid": "step" });
   const panel = element("div");
   const nodePart = element("div");
-  const close = element("button.dismiss", { "data-command": "dismiss", title: "Deselect (Esc)", "aria-label": "Deselect" }, "✕");
-  const detailsPart = element("div", { id: "details", "data-testid": "details" }, close, panel, nodePart);
+  const close = element(
+    "button.dismiss",
+    { "data-command": "dismiss", title: "Deselect (Esc)", "aria-label": "Deselect" },
+    "✕",
+  );
+  const detailsPart = element(
+    "div",
+    { id: "details", "data-testid": "details" },
+    close,
+    panel,
+    nodePart,
+  );
   const unfolded = new Set();
   fill(byId("inspector"), stepPart, detailsPart);
 
   function showStep() {
     const { frame } = player;
-    const sections = frame.boards.filter(({ board, total }) => total && board.layout !== "lanes").map((result) => {
-      const toggle = () => {
-        if (!unfolded.delete(result.board)) unfolded.add(result.board);
-        showStep();
-      };
-      return boardSection(frame, result, unfolded.has(result.board), toggle);
-    });
+    const sections = frame.boards
+      .filter(({ board, total }) => total && board.layout !== "lanes")
+      .map((result) => {
+        const toggle = () => {
+          if (!unfolded.delete(result.board)) unfolded.add(result.board);
+          showStep();
+        };
+        return boardSection(frame, result, unfolded.has(result.board), toggle);
+      });
     fill(stepPart, stepSection(player), sections);
     arrange();
   }
@@ -47,9 +59,18 @@ export function mountInspector(player) {
     if (inspector.classList.contains("details-lead") !== detailsLead) inspector.scrollTop = 0;
     inspector.classList.toggle("details-lead", detailsLead);
     // Until the cursor settles, these are still the details of an earlier step's node.
-    detailsPart.classList.toggle("stale", !player.selection && player.details?.selection !== stepSubject(player));
+    detailsPart.classList.toggle(
+      "stale",
+      !player.selection && player.details?.selection !== stepSubject(player),
+    );
   }
 
+  player.on("board", (board) => {
+    const sections = [...stepPart.querySelectorAll("section")];
+    sections
+      .find((section) => section.dataset.title === board?.title)
+      ?.scrollIntoView({ block: "nearest" });
+  });
   player.on("load", () => unfolded.clear());
   player.on("load step notes", showStep);
   player.on("load details notes breakpoints", showDetails);
@@ -88,13 +109,20 @@ function nodeSection(player, node) {
   });
   const breakpoint = { kind: "node", value: scene.boxes[node].key };
   const label = player.hasBreakpoint(breakpoint) ? "● Remove breakpoint" : "○ Break here";
-  const breakHere = element("a", { href: "#", onclick: () => player.toggleBreakpoint(breakpoint) }, label);
-  const cut = history.length > HISTORY_ENTRIES ? `the first ${HISTORY_ENTRIES} of ${history.length}` : "";
+  const breakHere = element(
+    "a",
+    { href: "#", onclick: () => player.toggleBreakpoint(breakpoint) },
+    label,
+  );
+  const cut =
+    history.length > HISTORY_ENTRIES ? `the first ${HISTORY_ENTRIES} of ${history.length}` : "";
   return element(
     "section",
     { "data-testid": "history" },
     kicker("History", cut),
-    entries.length ? element("ul.history", {}, entries) : element("p.muted", {}, "No step decides about it."),
+    entries.length
+      ? element("ul.history", {}, entries)
+      : element("p.muted", {}, "No step decides about it."),
     noteTools(player, scene.selectionOf(node), breakHere),
   );
 }

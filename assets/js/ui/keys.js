@@ -2,7 +2,14 @@
 
 import { dialog, element, kicker } from "./dom.js";
 
-const KEY_NAMES = { ArrowLeft: "←", ArrowRight: "→", ArrowUp: "↑", ArrowDown: "↓", " ": "Space", Escape: "Esc" };
+const KEY_NAMES = {
+  ArrowLeft: "←",
+  ArrowRight: "→",
+  ArrowUp: "↑",
+  ArrowDown: "↓",
+  " ": "Space",
+  Escape: "Esc",
+};
 const TEXT_ENTRY = "input:not([type=checkbox], [type=radio]), textarea, select";
 const OWN_KEYS = `${TEXT_ENTRY}, dialog, .ag-root-wrapper, .ag-popup, [role=listbox]:not(.segments, .dash-checklist)`;
 
@@ -16,13 +23,20 @@ function belongsToTarget({ target, key }, clicked) {
 
 export function listenToKeys(find) {
   let clicked = null;
-  document.addEventListener("click", (event) => (clicked = event.detail ? document.activeElement : clicked));
+  document.addEventListener(
+    "click",
+    (event) => (clicked = event.detail ? document.activeElement : clicked),
+  );
   document.addEventListener("keydown", (event) => {
     const isTyped = event.getModifierState("AltGraph");
     if (!isTyped && (event.ctrlKey || event.metaKey || event.altKey)) return;
     const { target } = event;
     if (event.key === "Tab") clicked = null;
-    if (event.key === "Escape" && target.closest(`${TEXT_ENTRY}, .ag-root-wrapper`) && !target.closest("dialog")) {
+    if (
+      event.key === "Escape" &&
+      target.closest(`${TEXT_ENTRY}, .ag-root-wrapper`) &&
+      !target.closest("dialog")
+    ) {
       target.blur();
       return;
     }
@@ -35,20 +49,37 @@ export function listenToKeys(find) {
 }
 
 function keyName(key) {
-  return KEY_NAMES[key] ?? (/^[A-Z]$/.test(key) ? `Shift+${key}` : key.replace(/^[a-z]$/, (letter) => letter.toUpperCase()));
+  return (
+    KEY_NAMES[key] ??
+    (/^[A-Z]$/.test(key)
+      ? `Shift+${key}`
+      : key.replace(/^[a-z]$/, (letter) => letter.toUpperCase()))
+  );
 }
 
 /** `names` fills in the words that a scene has for its own breaks and phases. */
 export function showHelp(groups, names) {
   const columns = Object.entries(groups).map(([title, commands]) => {
-    const rows = Object.values(commands).filter(({ keys }) => keys).map(({ keys, help }) => {
-      const text = help.replace(/\{(\w+)\}/, (_, name) => names[name]);
-      return [element("dt", {}, element("kbd", {}, keyName(keys[0]))), element("dd", {}, text)];
-    });
+    const rows = Object.values(commands)
+      .filter(({ keys }) => keys)
+      .map(({ keys, help }) => {
+        const text = help.replace(/\{(\w+)\}/, (_, name) => names[name]);
+        return [element("dt", {}, element("kbd", {}, keyName(keys[0]))), element("dd", {}, text)];
+      });
     return element("div", {}, kicker(title), element("dl.facts", {}, rows));
   });
-  const close = element("button.dismiss", { onclick: () => help.close(), "aria-label": "Close" }, "✕");
-  const body = element("div", { "data-testid": "help" }, close, element("h2", {}, "Keys"), element("div.columns", {}, columns));
+  const close = element(
+    "button.dismiss",
+    { onclick: () => help.close(), "aria-label": "Close" },
+    "✕",
+  );
+  const body = element(
+    "div",
+    { "data-testid": "help" },
+    close,
+    element("h2", {}, "Keys"),
+    element("div.columns", {}, columns),
+  );
   const help = dialog("help", body);
   help.addEventListener("keydown", (event) => event.key === "?" && help.close());
 }

@@ -15,6 +15,10 @@ export function mountLegend(player) {
     const items = projection.far && scene.farLegend.length ? scene.farLegend : scene.legend;
     const zoomHint = ["Zoom in with ", element("kbd", {}, "W"), " or click to see nodes"];
     byId("legend").classList.toggle("far", projection.far);
-    fill(byId("legend"), items.map(entry), element("span.remark", {}, projection.far ? zoomHint : scene.legendNote));
+    fill(
+      byId("legend"),
+      items.map(entry),
+      element("span.remark", {}, projection.far ? zoomHint : scene.legendNote),
+    );
   });
 }

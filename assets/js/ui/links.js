@@ -2,8 +2,18 @@
 
 import { copyText } from "./notices.js";
 
-const LINK_PARTS = { step: Number, node: Number, select: String, tab: String, set: JSON.parse, open: String, settings: String };
-const ACTIVE = [...Object.keys(LINK_PARTS), "copy", "action", "command", "export"].map((part) => `[data-${part}]`).join();
+const LINK_PARTS = {
+  step: Number,
+  node: Number,
+  select: String,
+  tab: String,
+  set: JSON.parse,
+  open: String,
+  settings: String,
+};
+const ACTIVE = [...Object.keys(LINK_PARTS), "copy", "action", "command", "export"]
+  .map((part) => `[data-${part}]`)
+  .join();
 
 function linkOf({ dataset }) {
   const parts = Object.entries(LINK_PARTS).filter(([part]) => part in dataset);
@@ -14,13 +24,17 @@ function linkOf({ dataset }) {
 function filledLink(form) {
   const fields = new FormData(form);
   const fillIn = (_, value) => {
-    return typeof value === "string" ? value.replace(/\{(\w+)\}/g, (whole, name) => fields.get(name) ?? whole) : value;
+    return typeof value === "string"
+      ? value.replace(/\{(\w+)\}/g, (whole, name) => fields.get(name) ?? whole)
+      : value;
   };
   return { ...linkOf(form), set: JSON.parse(form.dataset.set, fillIn) };
 }
 
 export function closeMenus(except) {
-  const open = [...document.querySelectorAll("details.menu[open]")].filter((menu) => !menu.contains(except));
+  const open = [...document.querySelectorAll("details.menu[open]")].filter(
+    (menu) => !menu.contains(except),
+  );
   for (const menu of open) menu.open = false;
   return open.length > 0;
 }

@@ -11,7 +11,9 @@ function variantFor(player, target) {
 }
 
 function noteOn(player, target) {
-  return player.notes.find((note) => note.target === target && note.variant === variantFor(player, target));
+  return player.notes.find(
+    (note) => note.target === target && note.variant === variantFor(player, target),
+  );
 }
 
 async function save(player, note, method) {
@@ -21,7 +23,9 @@ async function save(player, note, method) {
 
 /** The selected node, or else the step. */
 export function currentTarget(player) {
-  return player.selectionLeads && player.selectedNode !== NO_NODE ? player.selection : `step:${player.step}`;
+  return player.selectionLeads && player.selectedNode !== NO_NODE
+    ? player.selection
+    : `step:${player.step}`;
 }
 
 export function toggleBookmark(player, target) {
@@ -33,7 +37,11 @@ export function toggleBookmark(player, target) {
 
 export function editNote(player, target, note = noteOn(player, target)) {
   const place = { target, variant: note?.variant ?? variantFor(player, target) };
-  const text = element("textarea", { rows: 6, maxlength: LONGEST_NOTE, "aria-label": "Note" }, note?.text);
+  const text = element(
+    "textarea",
+    { rows: 6, maxlength: LONGEST_NOTE, "aria-label": "Note" },
+    note?.text,
+  );
   const finish = (method) => async () => {
     await save(player, { ...place, text: text.value }, method);
     box.close();
@@ -44,13 +52,20 @@ export function editNote(player, target, note = noteOn(player, target)) {
     note && element("button.button", { onclick: finish("DELETE") }, "Remove"),
   ];
   const heading = element("h2", {}, `Note on ${nameOf(player, place)}`);
-  const box = dialog("note-editor", element("div", {}, heading, text, element("div.buttons", {}, buttons)));
-  text.addEventListener("keydown", (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && finish("PUT")());
+  const box = dialog(
+    "note-editor",
+    element("div", {}, heading, text, element("div.buttons", {}, buttons)),
+  );
+  text.addEventListener(
+    "keydown",
+    (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && finish("PUT")(),
+  );
 }
 
 export function noteTools(player, target, ...others) {
   const note = noteOn(player, target);
-  const tool = (label, action) => element("a.needs-server", { href: "#", onclick: () => action(player, target) }, label);
+  const tool = (label, action) =>
+    element("a.needs-server", { href: "#", onclick: () => action(player, target) }, label);
   const tools = [
     !note?.text && tool(note ? "★ Bookmarked" : "☆ Bookmark", toggleBookmark),
     tool(note?.text ? "Edit note" : "Add note", editNote),
@@ -69,13 +84,22 @@ function nameOf(player, note) {
 
 function noteRow(player, note) {
   const { scene } = player;
-  const step = note.target.startsWith("step:") ? Number(note.target.slice("step:".length)) : undefined;
+  const step = note.target.startsWith("step:")
+    ? Number(note.target.slice("step:".length))
+    : undefined;
   const target = step === undefined ? { select: note.target } : { step };
   const here = isCurrent(player, note);
   const elsewhere = here ? {} : { settings: note.variant };
-  const about = here && scene.steps[step] ? plain(scene.words.cells(scene.steps[step].phrase)[1]) : "";
-  const other = here ? "" : `under other settings: ${decodeURIComponent(note.variant) || "as recorded"}`;
-  const edit = element("a.needs-server", { href: "#", onclick: () => editNote(player, note.target, note) }, "Edit");
+  const about =
+    here && scene.steps[step] ? plain(scene.words.cells(scene.steps[step].phrase)[1]) : "";
+  const other = here
+    ? ""
+    : `under other settings: ${decodeURIComponent(note.variant) || "as recorded"}`;
+  const edit = element(
+    "a.needs-server",
+    { href: "#", onclick: () => editNote(player, note.target, note) },
+    "Edit",
+  );
   return element(
     "tr",
     {},
@@ -89,7 +113,11 @@ function noteRow(player, note) {
 export function mountNotes(player) {
   player.on("load notes", () => {
     const rows = player.notes.map((note) => noteRow(player, note));
-    const empty = element("p.empty", {}, "No bookmarks yet. M bookmarks the step or the selected node, and Shift+M adds a note.");
+    const empty = element(
+      "p.empty",
+      {},
+      "No bookmarks yet. M bookmarks the step or the selected node, and Shift+M adds a note.",
+    );
     fill(byId("notes"), rows.length ? element("table.list.wide", {}, rows) : empty);
   });
 }

@@ -9,8 +9,14 @@ export function notify(kind, ...children) {
   const body = element("div", {}, children);
   const close = () => notice.remove();
   const isLasting = kind === "error" || kind === "info";
-  const dismiss = isLasting && element("button.dismiss", { onclick: close, "aria-label": "Dismiss" }, "✕");
-  const notice = element(`div.notice.${kind}`, { role: kind === "error" && "alert", "data-testid": kind }, body, dismiss);
+  const dismiss =
+    isLasting && element("button.dismiss", { onclick: close, "aria-label": "Dismiss" }, "✕");
+  const notice = element(
+    `div.notice.${kind}`,
+    { role: kind === "error" && "alert", "data-testid": kind },
+    body,
+    dismiss,
+  );
   if (kind === "error") dismissNotices("error");
   // A slow first load reports its progress before Dash has made the layout.
   byId("notices")?.append(notice);
@@ -31,7 +37,9 @@ export function dismissNotices(...kinds) {
 
 export async function copyText(text) {
   // Browsers offer the clipboard only to localhost and https.
-  if (!navigator.clipboard) return notify("info", "Copy this: ", element("code.selectable", {}, text));
+  if (!navigator.clipboard) {
+    return notify("info", "Copy this: ", element("code.selectable", {}, text));
+  }
   await navigator.clipboard.writeText(text);
   return notify("brief", "Copied.");
 }

@@ -6,22 +6,46 @@ import { NO_NODE } from "../state/scene.js";
 import { element, fill } from "./dom.js";
 
 // Plotly's own button would upload the figure to its cloud.
-const CONFIG = { showSendToCloud: false, displayModeBar: false, displaylogo: false, showTips: false };
+const CONFIG = {
+  showSendToCloud: false,
+  displayModeBar: false,
+  displaylogo: false,
+  showTips: false,
+};
 const COLOUR = /^var\(--([a-z]+)\)$/;
 const AXIS = /^[xy]axis\d*$/;
 const VEIL_OPACITY = 0.82;
 
 function themed(figure, palette) {
-  const resolve = (_, value) => (typeof value === "string" ? (palette[COLOUR.exec(value)?.[1]] ?? value) : value);
+  const resolve = (_, value) =>
+    typeof value === "string" ? (palette[COLOUR.exec(value)?.[1]] ?? value) : value;
   const { data, layout = {} } = JSON.parse(JSON.stringify(figure), resolve);
-  const axis = { gridcolor: palette.line, linecolor: palette.line, zeroline: false, automargin: true };
+  const axis = {
+    gridcolor: palette.line,
+    linecolor: palette.line,
+    zeroline: false,
+    automargin: true,
+  };
   for (const name of ["xaxis", "yaxis", ...Object.keys(layout).filter((key) => AXIS.test(key))]) {
     layout[name] = { ...axis, ...layout[name] };
   }
   const font = { family: palette.sans, size: 11, color: palette.muted };
-  const hoverlabel = { bgcolor: palette.surface, bordercolor: palette.outline, font: { ...font, color: palette.ink } };
-  const base = { font, hoverlabel, paper_bgcolor: palette.surface, plot_bgcolor: palette.surface, showlegend: false };
-  return { data, layout: { ...base, margin: { l: 8, r: 12, t: 12, b: 8 }, hovermode: "closest", ...layout } };
+  const hoverlabel = {
+    bgcolor: palette.surface,
+    bordercolor: palette.outline,
+    font: { ...font, color: palette.ink },
+  };
+  const base = {
+    font,
+    hoverlabel,
+    paper_bgcolor: palette.surface,
+    plot_bgcolor: palette.surface,
+    showlegend: false,
+  };
+  return {
+    data,
+    layout: { ...base, margin: { l: 8, r: 12, t: 12, b: 8 }, hovermode: "closest", ...layout },
+  };
 }
 
 function linkOf({ data, customdata }) {
@@ -50,7 +74,9 @@ export class PlotPane {
     if (!this.#resizing && this.#graph.isConnected) {
       this.#graph.on("plotly_afterplot", () => this.drawCursor());
       this.#graph.on("plotly_click", ({ points }) => this.player.follow(linkOf(points[0])));
-      this.#resizing = new ResizeObserver(() => this.#graph.offsetParent && Plotly.Plots.resize(this.#graph));
+      this.#resizing = new ResizeObserver(
+        () => this.#graph.offsetParent && Plotly.Plots.resize(this.#graph),
+      );
       this.#resizing.observe(this.#graph);
     }
     this.drawCursor();
@@ -76,15 +102,23 @@ export class PlotPane {
       const stroke = strokes.get(node);
       const rect = (isVeiled || stroke) && pixels(subplots[subplot], [x0, x1], [y0, y1]);
       if (rect && isVeiled) brush.box(rect, { fill: "surface", opacity: VEIL_OPACITY });
-      if (rect && stroke) brush.box({ ...rect, width: Math.max(2, rect.width) }, { stroke, weight: 2 });
+      if (rect && stroke) {
+        brush.box({ ...rect, width: Math.max(2, rect.width) }, { stroke, weight: 2 });
+      }
     }
     for (const { subplot, x, labels } of this.plot.cursors) {
       const at = x[frame.number] ?? null;
-      const rect = at !== null && pixels(subplots[subplot], [at, at], subplots[subplot]?.yaxis.range);
+      const rect =
+        at !== null && pixels(subplots[subplot], [at, at], subplots[subplot]?.yaxis.range);
       if (!rect) continue;
       brush.block(rect.x - 0.75, rect.y, 1.5, rect.height, "ink");
       const [offset, align] = rect.x > width / 2 ? [-6, "right"] : [6, "left"];
-      brush.text(labels[frame.number] ?? "", rect.x + offset, rect.y + 7, { colour: "ink", bold: true, align, halo: "surface" });
+      brush.text(labels[frame.number] ?? "", rect.x + offset, rect.y + 7, {
+        colour: "ink",
+        bold: true,
+        align,
+        halo: "surface",
+      });
     }
   }
 }

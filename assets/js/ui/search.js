@@ -33,11 +33,20 @@ export function mountSearch(player) {
 
   function show() {
     const rows = found.slice(0, LISTED).map((match, place) => {
-      const attributes = { role: "option", "aria-selected": String(place === active), onpointerdown: () => go(match) };
+      const attributes = {
+        role: "option",
+        "aria-selected": String(place === active),
+        onpointerdown: () => go(match),
+      };
       return element("div.item", attributes, match.label, element("small", {}, match.detail));
     });
-    const summary = found.length > LISTED ? `The first ${LISTED} of ${thousands(found.length)}` : "";
-    fill(results, rows, (summary || !rows.length) && element("div.item.muted", {}, summary || "Nothing found"));
+    const summary =
+      found.length > LISTED ? `The first ${LISTED} of ${thousands(found.length)}` : "";
+    fill(
+      results,
+      rows,
+      (summary || !rows.length) && element("div.item.muted", {}, summary || "Nothing found"),
+    );
     results.hidden = !input.value.trim();
     rows[active]?.scrollIntoView({ block: "nearest" });
   }

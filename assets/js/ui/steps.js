@@ -15,7 +15,12 @@ export function mountSteps(player) {
   const track = element("div", {}, rows);
   const list = element("div.step-list", { onscroll: () => showRows() }, track);
   const onlyChoices = element("input", { type: "checkbox", onchange: () => choose() });
-  const heading = element("div.step-heading", {}, "Step", element("label", {}, onlyChoices, " real choices only"));
+  const heading = element(
+    "div.step-heading",
+    {},
+    "Step",
+    element("label", {}, onlyChoices, " real choices only"),
+  );
   const lanes = element("div.lane-states", { "data-testid": "lanes" });
   fill(byId("steps"), element("div.step-column", {}, heading, list), lanes);
   let listed = [];
@@ -28,14 +33,18 @@ export function mountSteps(player) {
 
   function choose() {
     const { steps } = player.scene;
-    listed = [...steps.keys()].filter((number) => !onlyChoices.checked || steps[number].stops & STOP.choice);
+    listed = [...steps.keys()].filter(
+      (number) => !onlyChoices.checked || steps[number].stops & STOP.choice,
+    );
     track.style.height = `${Math.min(TALLEST_LIST, listed.length * ROW_HEIGHT)}px`;
     follow();
   }
 
   function showRows() {
     const first = Math.round(list.scrollTop / pixelsPerRow());
-    const shown = listed.slice(first, first + rowsOnShow() + 1).map((number) => stepRow(player, number));
+    const shown = listed
+      .slice(first, first + rowsOnShow() + 1)
+      .map((number) => stepRow(player, number));
     fill(rows, shown.length ? shown : element("p.empty", {}, "Every pick had a single candidate."));
   }
 

@@ -4,7 +4,8 @@ const STORED = "skviz-theme";
 const systemIsDark = window.matchMedia("(prefers-color-scheme: dark)");
 
 function apply(player) {
-  document.documentElement.dataset.theme = localStorage.getItem(STORED) ?? (systemIsDark.matches ? "dark" : "light");
+  document.documentElement.dataset.theme =
+    localStorage.getItem(STORED) ?? (systemIsDark.matches ? "dark" : "light");
   player.emit("theme");
 }
 
@@ -14,6 +15,9 @@ export function mountTheme(player) {
 }
 
 export function toggleTheme(player) {
-  localStorage.setItem(STORED, document.documentElement.dataset.theme === "dark" ? "light" : "dark");
+  localStorage.setItem(
+    STORED,
+    document.documentElement.dataset.theme === "dark" ? "light" : "dark",
+  );
   apply(player);
 }

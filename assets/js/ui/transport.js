@@ -3,20 +3,24 @@
 import { onScrub } from "../canvas/pointer.js";
 import { clamp } from "../canvas/projection.js";
 import { STOP } from "../state/scene.js";
-import { thousands } from "../state/words.js";
 import { breakpointMenu } from "./breakpoints.js";
 import { byId, commandButton, element, fill } from "./dom.js";
 
-/** Of the slider, this much is shared out equally, so that a short phase can still be hit. */
-const EQUAL_SHARE = 0.5;
+/** Of the slider, this much goes by label, so that a short phase can still be read and hit. */
+const LABEL_SHARE = 0.85;
+const LETTERS_ACROSS = 125;
 const MOST_TRIANGLES = 60;
 
 /** Each phase's steps and its stretch of the slider, from 0 to 1. */
 function segmentsOf({ phases, lastStep }) {
+  const lettersOf = (phase) => phase.label.length + 2;
+  const letters = phases.reduce((sum, phase) => sum + lettersOf(phase), 0);
+  const labelShare = Math.min(LABEL_SHARE, letters / LETTERS_ACROSS);
   let left = 0;
   return phases.map((phase, place) => {
     const count = (phases[place + 1]?.start ?? lastStep + 1) - phase.start;
-    const width = EQUAL_SHARE / phases.length + ((1 - EQUAL_SHARE) * count) / (lastStep + 1);
+    const width =
+      (labelShare * lettersOf(phase)) / letters + ((1 - labelShare) * count) / (lastStep + 1);
     left += width;
     return { ...phase, count, width, left: left - width };
   });
@@ -30,7 +34,12 @@ class Slider {
   constructor(player) {
     this.player = player;
     this.knob = element("div.knob");
-    this.element = element("div.slider", { role: "slider", tabindex: 0, "aria-label": "Step", "aria-valuemin": 0 });
+    this.element = element("div.slider", {
+      role: "slider",
+      tabindex: 0,
+      "aria-label": "Step",
+      "aria-valuemin": 0,
+    });
     onScrub(this.element, ({ clientX }) => {
       const { left, width } = this.element.getBoundingClientRect();
       player.pause();
@@ -44,12 +53,22 @@ class Slider {
     this.parts = this.segments.map(({ label, context, left, width }) => {
       const title = [label, context].filter(Boolean).join(", ");
       const style = `left: ${percent(left)}; width: ${percent(width)}`;
-      return element("div.segment", { title, style }, element("div.rail", {}, element("i")), element("span", {}, label));
+      return element(
+        "div.segment",
+        { title, style },
+        element("div.rail", {}, element("i")),
+        element("span", {}, label),
+      );
     });
-    const marker = (kind, sign) => (step) => element(`b.${kind}`, { style: `left: ${percent(this.#shareOf(step))}` }, sign);
+    const marker = (kind, sign) => (step) =>
+      element(`b.${kind}`, { style: `left: ${percent(this.#shareOf(step))}` }, sign);
     const breaks = [...scene.steps.keys()].filter((step) => scene.steps[step].stops & STOP.break);
-    const noted = notes.filter((note) => note.target.startsWith("step:") && note.variant === page.variants.step);
-    const stars = noted.map((note) => Number(note.target.split(":")[1])).filter((step) => step <= scene.lastStep);
+    const noted = notes.filter(
+      (note) => note.target.startsWith("step:") && note.variant === page.variants.step,
+    );
+    const stars = noted
+      .map((note) => Number(note.target.split(":")[1]))
+      .filter((step) => step <= scene.lastStep);
     const triangles = breaks.length <= MOST_TRIANGLES && breaks.map(marker("problem", "▲"));
     fill(this.element, this.parts, triangles, stars.map(marker("waiting", "★")), this.knob);
     this.element.setAttribute("aria-valuemax", scene.lastStep);
@@ -62,7 +81,9 @@ class Slider {
     this.element.setAttribute("aria-valuenow", step);
     this.segments.forEach(({ left, width }, place) => {
       this.parts[place].classList.toggle("current", place === scene.phaseAt(step));
-      this.parts[place].querySelector("i").style.width = percent(clamp((share - left) / width, 0, 1));
+      this.parts[place].querySelector("i").style.width = percent(
+        clamp((share - left) / width, 0, 1),
+      );
     });
   }
 
@@ -74,14 +95,26 @@ class Slider {
   }
 
   #stepAt(share) {
-    const { start, count, left, width } = this.segments.findLast((segment) => segment.left <= share) ?? this.segments[0];
+    const { start, count, left, width } =
+      this.segments.findLast((segment) => segment.left <= share) ?? this.segments[0];
     return start + Math.round((count * (share - left)) / width);
   }
 }
 
 function hints({ names }) {
-  const hint = (keys, text) => element("span", {}, keys.map((key) => element("kbd", {}, key)), text);
-  return [hint(["←", "→"], "step"), hint(["b", "n"], names.phase), hint(["[", "]"], names.break), hint(["c"], "real choice")];
+  const hint = (keys, text) =>
+    element(
+      "span",
+      {},
+      keys.map((key) => element("kbd", {}, key)),
+      text,
+    );
+  return [
+    hint(["←", "→"], "step"),
+    hint(["b", "n"], names.phase),
+    hint(["[", "]"], names.break),
+    hint(["c"], "real choice"),
+  ];
 }
 
 function iconButton(command, title) {
@@ -104,12 +137,18 @@ export function mountTransport(player) {
     iconButton("last", "Last step (End)"),
   ];
   const counter = element("div.counter", {}, element("b", {}, "Step ", position, total), context);
-  const parts = [element("div.buttons", {}, buttons), counter, slider.element, breakpointMenu(player), keys];
+  const parts = [
+    element("div.buttons", {}, buttons),
+    counter,
+    slider.element,
+    breakpointMenu(player),
+    keys,
+  ];
 
   player.on("load", () => {
     // Not before, so that the step's number appears only once there is a step.
     if (!position.isConnected) fill(byId("transport"), parts);
-    total.textContent = ` of ${thousands(player.scene.lastStep)}`;
+    total.textContent = ` of ${player.scene.lastStep}`;
     fill(keys, hints(player.scene));
   });
   player.on("load notes", () => slider.build());

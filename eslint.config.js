@@ -1,0 +1,23 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [
+  { ignores: [".venv/", "dist/"] },
+  js.configs.recommended,
+  {
+    rules: {
+      curly: ["error", "multi-line"],
+      eqeqeq: "error",
+      "no-var": "error",
+      "prefer-const": "error",
+    },
+  },
+  // The state logic must stay free of the DOM, so that it can be tested without a browser.
+  { files: ["assets/js/state/**"], languageOptions: { globals: globals["shared-node-browser"] } },
+  {
+    files: ["assets/js/**"],
+    ignores: ["assets/js/state/**"],
+    languageOptions: { globals: globals.browser },
+  },
+  { files: ["tests/js/**"], languageOptions: { globals: globals.node } },
+];

@@ -1,0 +1,104 @@
+import assert from "node:assert/strict";
+import test from "node:test";
+
+import { hitTest, matchesPattern, parseBreakpoint } from "../../assets/js/state/breakpoints.js";
+import { historyOf } from "../../assets/js/state/history.js";
+import { formatPlace, parsePlace } from "../../assets/js/state/place.js";
+import { STOP } from "../../assets/js/state/scene.js";
+import { Search } from "../../assets/js/state/search.js";
+import { matchingStep, seek, seekPhase, seekStop } from "../../assets/js/state/seek.js";
+import { box, scene, step } from "./scenes.js";
+
+const boxes = [
+  box("12", "#12 MatMul"),
+  box("2", "#2 Add", { search: "t_22" }),
+  box("7", "#7 Cast", { search: "t_2" }),
+];
+const steps = [
+  step(-1),
+  step(0),
+  step(1, { stops: STOP.choice }),
+  step(-1, { tag: "CUT WIDE", also: [2] }),
+  step(0),
+  step(-1),
+];
+const run = scene({
+  boxes,
+  steps,
+  phases: [
+    [0, "First", ""],
+    [3, "Second", ""],
+  ],
+});
+
+function hits(typed) {
+  return [...run.steps.keys()].filter((number) =>
+    hitTest(run, [parseBreakpoint(run, typed)])(run.steps[number]),
+  );
+}
+
+test("seeking never stays on the step that it starts from", () => {
+  assert.equal(seekStop(run, 0, 1, STOP.choice), 2);
+  assert.equal(seekStop(run, 2, 1, STOP.choice), null);
+  assert.equal(
+    seek(run, 4, -1, (each) => each.node === 0),
+    1,
+  );
+});
+
+test("going back by phase first returns to the start of this one", () => {
+  assert.deepEqual(
+    [seekPhase(run, 4, -1), seekPhase(run, 3, -1), seekPhase(run, 1, 1), seekPhase(run, 3, 1)],
+    [3, 0, 3, 5],
+  );
+});
+
+test("a breakpoint is a node, a code or a pattern, by what was typed", () => {
+  assert.deepEqual(hits("#12"), [1, 4]);
+  assert.deepEqual(hits("wide"), [3]);
+  assert.deepEqual(hits("c*t"), [3]);
+});
+
+test("only a star is special in a pattern", () => {
+  assert.ok(matchesPattern("a*[0]", "xA_b[0]"));
+  assert.ok(!matchesPattern("a.c", "abc"));
+});
+
+test("a node's history has the steps that decide about it", () => {
+  assert.deepEqual(
+    historyOf(run, 0).map((entry) => entry.step),
+    [1, 4],
+  );
+  assert.deepEqual(
+    historyOf(run, 2).map((entry) => entry.step),
+    [3],
+  );
+});
+
+test("search puts an exact id first, then whole words", () => {
+  const labels = (typed) => new Search(run).find(typed).map((found) => found.label);
+  assert.equal(labels("2")[0], "#2 Add");
+  assert.deepEqual(labels("T_2"), ["#7 Cast", "#2 Add"]);
+});
+
+test("a what-if stays at the same node's decision", () => {
+  const other = scene({ boxes, steps: [step(-1), step(1), step(0), step(-1)] });
+  assert.equal(matchingStep(run, 1, other), 2);
+  assert.equal(matchingStep(run, run.lastStep, other), other.lastStep);
+});
+
+test("a place survives the address bar", () => {
+  const breakpoints = [{ kind: "name", value: "a&b: 名*" }];
+  const place = {
+    step: 3,
+    selection: "node:a#b",
+    tab: "steps",
+    viewport: [-18, 0, 0.25],
+    breakpoints,
+  };
+  assert.deepEqual(parsePlace(formatPlace(place)), place);
+});
+
+test("nonsense in the address bar is passed over", () => {
+  assert.deepEqual(parsePlace("#step=x&view=1_2_0&break=other:1"), {});
+});
