@@ -54,6 +54,9 @@ def write(path: Path, nodes: int = NODES) -> None:
         trunk = f"{block}/sum"
         ops.append(_op(trunk, "AddN", ends, 64))
     ops.append(_op("output", "NetOutput", [trunk], 64))
+    # With the constants first, those of the last layer at the top, the sorts differ widely.
+    constants = [op for op in reversed(ops) if 'type: "Const"' in op]
+    ops = constants + [op for op in ops if 'type: "Const"' not in op]
     path.write_text(f'graph {{\n  name: "generated"\n{indent("".join(ops), "  ")}}}\n')
 
 

@@ -51,7 +51,7 @@ def _report_order(model: Model, shown: Sequence[Graph], settings: Settings, as_j
 def _report_ranking(
     model: Model, shown: Sequence[Graph], settings: Settings, as_json: bool
 ) -> None:
-    ranking = rank_settings(shown, every_setting(settings))
+    ranking = rank_settings(shown, every_setting(settings, model.recorded))
     words = explain.words_for(model.root)
     notes = [words.text(caveat.phrase) for caveat in explain.ranking_caveats(ranking)]
     notes += _notes(model, [sort for each in ranking.outcomes for sort in each.sorts])

@@ -64,6 +64,7 @@ def sort(
 
 def rank(subject: Model | Graph, *, graph_kind: GraphKind | str = "compute") -> Ranking:
     """Replay every setting, lowest estimated peak first. A model's is that of its highest graph."""
-    graphs = subject.graphs if isinstance(subject, Model) else [subject]
     settings = parse_settings(SORT_OPTIONS, {"graph_kind": graph_kind})
-    return rank_settings(graphs, every_setting(settings))
+    if isinstance(subject, Graph):
+        return rank_settings([subject], every_setting(settings))
+    return rank_settings(subject.graphs, every_setting(settings, subject.recorded))

@@ -57,8 +57,6 @@ def verdict(ranking: Ranking, recorded: Recorded | None) -> tuple[Phrase, Text]:
         return headline, ("is_baseline", role)
     if present.peak_bytes is None or present.violations:
         return headline, ("baseline_broken", setting.label, role)
-    if present.peak_bytes == peak:
-        return headline, ("same_as", setting.label, role)
     saving = 100 * (present.peak_bytes - peak) / present.peak_bytes
     percent = round(saving) if saving >= 1 else round(saving, 2)
     return headline, ("below", percent, setting.label, present.peak_bytes, role)

@@ -39,7 +39,7 @@ class Outcome:
 @dataclass(frozen=True)
 class Ranking:
     outcomes: Sequence[Outcome]
-    """Valid orders by peak, then invalid ones, then failures. Ties keep the plainer first."""
+    """Valid orders by peak, then invalid ones, then failures. Ties stay as they were given."""
 
     @property
     def best(self) -> Outcome | None:

@@ -3,6 +3,7 @@
 SENTENCES = {
     # Steps: kind | headline | explanation.
     "step": "{0}|{1}|{2:sentences}",
+    "at_position": "{0}, position {1}",
     "picked": "{0:node} is next",
     "runs": "{0:node} runs",
     "runs_early": "{0:node} runs {1:position/positions} before it is needed",
@@ -39,7 +40,7 @@ SENTENCES = {
     "lives_until": "Its {0:bytes} stay live until {1:node} at step {2:step}.",
     "lives_to_end": "Its {0:bytes} stay live to the end.",
     "size": "{0:bytes}",
-    "unknown_size": "{0} B (unknown)",
+    "unknown_size": "unknown ({0})",
     # The delay pass.
     "reads_residents": "It reads only weights and inputs, so it can wait until just before"
     " {0:node}.",
@@ -49,24 +50,23 @@ SENTENCES = {
     "PINNED": "A node with several outgoing edges moved in, and that pins it.",
     "NOT_ONE_SLOT": "Only a node with exactly one input slot takes its guests further.",
     "NO_GAP": "It has no consumer further ahead than the very next node.",
-    # Why {1} lost to {0}: brief | sentence | code.
-    "held_back": "held back|bfs holds back the start node {1:node} while {0:node} is ready.|START",
-    "under_released": "a start node|{1:node} is a start node, and so lies under {0:node}, which"
-    " was released.|START",
-    "not_early": "not an input|Among start nodes, inputs such as {0:node} come before"
-    " {1:node}.|EARLY_TYPE",
-    "later_in_file": "later in the file|Both are start nodes, and {1:node} is after {0:node} in"
-    " the file.|FILE_ORDER",
-    "released_later": "released later|{1:node} joined the queue after {0:node}.|RELEASE_STEP",
-    "released_earlier": "released earlier|{1:node} was pushed before {0:node}, and lies under"
-    " it.|RELEASE_STEP",
-    "pushed_earlier": "pushed first|One node released both, and pushed {1:node} before"
-    " {0:node}.|CONSUMER_ORDER",
-    "later_name": "by name|All else is equal, and the name of {0:node} sorts before that of"
-    " {1:node}.|NAME",
-    "wider_fan_out": "more edges|{1:node} has more outgoing edges than {0:node}.|FAN_OUT",
-    "larger_output": "larger output|{1:node} has a larger output than {0:node}.|OUTPUT_BYTES",
-    "still_open": "waits|{1:node} waits for the visit that reached {0:node}.|OPEN_VISIT",
+    # Why a node lost to {0}: brief | sentence | code.
+    "held_back": "held back|It is a start node, and bfs holds those back while anything else is"
+    " ready.|START",
+    "under_released": "a start node|It is a start node, and those lie under all released"
+    " nodes.|START",
+    "not_early": "not an input|Among start nodes, inputs such as {0:node} come first.|EARLY_TYPE",
+    "later_in_file": "later in the file|Both are start nodes, and {0:node} is earlier in the"
+    " file.|FILE_ORDER",
+    "released_later": "released later|It joined the queue after {0:node}.|RELEASE_STEP",
+    "released_earlier": "released earlier|It was released earlier, so it lies under"
+    " {0:node}.|RELEASE_STEP",
+    "pushed_earlier": "pushed first|One node released both, and pushed {0:node} last, on"
+    " top.|CONSUMER_ORDER",
+    "later_name": "by name|All else is equal, and the name of {0:node} sorts first.|NAME",
+    "wider_fan_out": "more edges|It has more outgoing edges than {0:node}.|FAN_OUT",
+    "larger_output": "larger output|Its output is larger than that of {0:node}.|OUTPUT_BYTES",
+    "still_open": "waits|The walk came from it to {0:node}, which it depends on.|OPEN_VISIT",
     # Rows of the boards.
     "ready_row": "{0:node}|{1}|{2}",
     "priority_row": "{0:node}|{1:count}|{2}",
@@ -75,14 +75,15 @@ SENTENCES = {
     "since_start": "start",
     # The answer.
     "graph_size": "{0:node/nodes}",
-    "plot_hint": "an estimate for comparing orders, not what GE allocates; {0:size/sizes} unknown",
+    "plot_hint": "an estimate, not what GE allocates; {0:size/sizes} unknown",
+    "plot_thinned": "{0}; the highest of every {1:count}",
+    "folded": "{0:constant/constants} folded into consumers",
     "best": "{0} peaks lowest: {1:bytes}",
     "all_equal": "Every setting peaks at {0:bytes}",
     "no_valid_order": "No setting gives a valid order",
     "no_sizes": "The dump has no sizes to compare",
     "below": "{0}% below {1} ({2:bytes}), {3}",
-    "same_as": "the same as {0}, {1}",
-    "is_baseline": "which is {0}",
+    "is_baseline": "and it is {0}",
     "baseline_broken": "{0}, {1}, gives no valid order",
     "as_recorded": "the setting that the dump recorded",
     "as_recorded_default": "the default for {0}, which the dump left in force",

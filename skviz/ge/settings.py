@@ -134,8 +134,11 @@ def chosen_setting(settings: Settings, recorded: Recorded | None = None) -> Sett
     return Setting(base.mode, memory_priority, settings.get("reverse", False), kind).effective()
 
 
-def every_setting(settings: Settings) -> list[Setting]:
-    """The distinct settings, plainest first. A switch that the user set is held fixed."""
+def every_setting(settings: Settings, recorded: Recorded | None = None) -> list[Setting]:
+    """The distinct settings, by preference: the one in force, then the plainest.
+
+    A switch that the user set is held fixed.
+    """
     kind = GraphKind(settings.get("graph_kind", "compute"))
     priorities, reversals = (
         [settings[name]] if name in settings else [False, True]
@@ -147,7 +150,8 @@ def every_setting(settings: Settings) -> list[Setting]:
         for memory_priority in priorities
         for mode in modes_of(kind)
     )
-    return list(distinct)
+    in_force = chosen_setting({"graph_kind": kind.value}, recorded)
+    return sorted(distinct, key=lambda setting: setting != in_force)
 
 
 def modes_of(kind: GraphKind) -> list[Mode]:

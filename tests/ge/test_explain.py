@@ -4,20 +4,21 @@ from skviz import ge
 from skviz.ge import explain
 from skviz.ge.compare import compare
 from skviz.ge.dump import Op, Recorded, Tensor
+from skviz.ge.model import build_model
 from tests.ge.builder import CYCLE, TWO_BRANCHES, dump, graph, op
 
 
 def verdict(ops, recorded=None):
     subject = graph(*ops)
-    return tuple(map(explain.words_for(subject).text, explain.verdict(ge.rank(subject), recorded)))
+    ranking = ge.rank(build_model(dump(*ops, recorded=recorded)))
+    return tuple(map(explain.words_for(subject).text, explain.verdict(ranking, recorded)))
 
 
 @pytest.mark.parametrize(
     ("recorded", "remark"),
     [
-        (None, "which is the default for inference"),
+        (None, "and it is the default for inference"),
         (Recorded(3), "38% below stable-rdfs (420 B), the setting that the dump recorded"),
-        (Recorded(2), "the same as rdfs, the setting that the dump recorded"),
         (
             Recorded(training=True),
             "11% below bfs (292 B), the default for training, which the dump left in force",
@@ -26,6 +27,10 @@ def verdict(ops, recorded=None):
 )
 def test_the_best_setting_is_measured_against_the_one_in_force(recorded, remark):
     assert verdict(TWO_BRANCHES, recorded) == ("dfs peaks lowest: 260 B", remark)
+
+
+def test_a_tie_goes_to_the_setting_in_force():
+    assert verdict(TWO_BRANCHES, Recorded(2))[0] == "rdfs peaks lowest: 260 B"
 
 
 def test_an_invalid_order_is_never_the_best():

@@ -112,6 +112,26 @@ def test_a_point_of_another_curve_leads_to_that_settings_step():
     assert line["y"][6] == 276
 
 
+def test_a_long_curve_keeps_only_its_crests():
+    ops = [op(f"n{index}", size=900 if index == 1234 else 1) for index in range(3000)]
+    plot = plot_of(run_of(dump(*ops)))
+    line = next(line for line in plot.figure["data"] if not line["meta"].get("set"))
+    assert (len(line["x"]), max(zip(line["y"], line["x"], strict=True))) == (300, (900, 1234))
+    assert plot.hint.endswith("the highest of every 10")
+
+
+def test_a_fault_in_another_graph_shows_in_the_answer():
+    assert "another graph" in run_of(dump(op("a"), body=CYCLE)).answer()
+    assert "another graph" not in run_of(dump(op("a"), body=TWO_BRANCHES)).answer()
+
+
+def test_a_long_name_is_shortened_but_can_be_found_whole():
+    name = "model/layers.11/self_attn/q_proj/MatMul"
+    (box,) = run_of(dump(op(name))).scene().boxes
+    assert (box.key, box.name) == (name, "model/layers.11/se…oj/MatMul")
+    assert name in box.search
+
+
 def test_the_plot_says_how_many_sizes_are_unknown():
     run = run_of(dump(op("a", sizes=[-1, -1]), op("b", "a")))
     assert plot_of(run).hint.endswith("2 sizes unknown")

@@ -12,17 +12,20 @@ from skviz.trace import Span, Trace
 from skviz.views.ge.layout import Layout
 from skviz.words import Phrase
 
+LIVE_BOARD = 1
+"""Its place among the boards, after the frontier."""
+
 
 def frontier_board(sort: Sort, trace: Trace, layout: Layout) -> Board:
     setting = sort.setting
     if not setting.mode.is_forward:
-        title, hint, middle = "Open visits", "innermost first", "Open since"
+        title, hint, middle = "Open visits", "innermost first", "Since"
     elif setting.by_priority:
         title, hint, middle = "Ready", "a priority set, smallest first", "Fan-out"
     elif setting.mode is Mode.BFS:
-        title, hint, middle = "Ready", "a queue, front first", "Ready since"
+        title, hint, middle = "Ready", "a queue, front first", "Since"
     else:
-        title, hint, middle = "Ready", "a stack, top first", "Ready since"
+        title, hint, middle = "Ready", "a stack, top first", "Since"
     rows = list(_frontier_rows(sort, trace, layout))
     criteria = [Criterion(code) for code in _criteria(setting)]
     return Board(title, ("Node", middle, "Output"), rows, criteria, hint)
@@ -35,7 +38,7 @@ def live_board(sort: Sort) -> Board:
             first, last = sort.step_at(each.first), sort.step_at(each.last)
             phrase = ("live_row", each.producer, last, each.size)
             rows.append(Row(first, last + 1, each.producer, phrase, (-each.size, first)))
-    return Board("Live now", ("Producer", "Until step", "Size"), rows, hint="largest first")
+    return Board("Live now", ("Producer", "Until", "Size"), rows, hint="largest first")
 
 
 def _frontier_rows(sort: Sort, trace: Trace, layout: Layout) -> Iterator[Row]:

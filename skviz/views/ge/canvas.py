@@ -1,9 +1,12 @@
 """The scene of one recorded sort: its boxes and edges, and how they look at each step."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from skviz import scene
 from skviz.ge import steps
+from skviz.ge.dump import Op
+from skviz.ge.explain import words_for
 from skviz.ge.faults import blocking_cycle
 from skviz.ge.graph import Edge
 from skviz.ge.sentences import SENTENCES
@@ -18,6 +21,7 @@ from skviz.words import format_bytes
 
 WIDTH, HEIGHT = 144, 52
 LINE_CHARACTERS = 21
+NAME_CHARACTERS = 28
 OUTSIDE_KEY = " out of focus "
 
 _PHASE_LABELS = {
@@ -36,9 +40,6 @@ _LEGEND = (
 def build_scene(sort: Sort, trace: Trace, layout: Layout) -> Scene:
     end = len(trace.steps)
     faulty = blocking_cycle(sort) or sort.violations
-    folded = (
-        f"{len(layout.hosts):,} constants folded into their consumers; " if layout.hosts else ""
-    )
     return Scene(
         words=SENTENCES,
         boxes=list(_boxes(sort, layout)),
@@ -51,7 +52,7 @@ def build_scene(sort: Sort, trace: Trace, layout: Layout) -> Scene:
         edge_marks=[*_live_edges(sort, layout), *_faulty_edges(faulty, layout, end)],
         boards=[frontier_board(sort, trace, layout), live_board(sort)],
         legend=list(_legend(sort, has_faults=bool(faulty))),
-        legend_note=f"{folded}control edges are dotted",
+        legend_note=_legend_note(sort, layout),
         break_name="fault" if faulty else "memory peak",
         phase_name="phase",
     )
@@ -65,6 +66,20 @@ def _legend(sort: Sort, *, has_faults: bool) -> Iterator[LegendItem]:
         yield LegendItem("cycle" if sort.order is None else "out of order", "problem", "edge")
 
 
+def _legend_note(sort: Sort, layout: Layout) -> str:
+    notes = [words_for(sort.graph).text(("folded", len(layout.hosts)))] if layout.hosts else []
+    if not all(edge.is_data for edge in sort.graph.edges()):
+        notes.append("control edges are dotted")
+    return "; ".join(notes)
+
+
+def _naming(op: Op) -> dict[str, Any]:
+    """Sentences and boards use a shortened name; a search finds the whole."""
+    name = elide(op.name, NAME_CHARACTERS)
+    search = op.type if name == op.name else f"{op.type} {op.name}"
+    return {"key": op.name, "name": name, "search": search}
+
+
 def _boxes(sort: Sort, layout: Layout) -> Iterator[Box]:
     """One for each node and, in a focus, a last one that stands for all the nodes outside it."""
     graph = sort.graph
@@ -75,7 +90,7 @@ def _boxes(sort: Sort, layout: Layout) -> Iterator[Box]:
             continue
         host = layout.hosts.get(node, len(graph))
         x, y = layout.centres.get(host, corner)
-        yield Box(op.name, op.name, x, y, WIDTH, HEIGHT, search=op.type, host=host)
+        yield Box(**_naming(op), x=x, y=y, width=WIDTH, height=HEIGHT, host=host)
     if layout.outside:
         label = f"{len(layout.outside):,} nodes\nout of focus"
         yield Box(OUTSIDE_KEY, "Out of focus", *corner, WIDTH, HEIGHT, label=label)
@@ -91,17 +106,17 @@ def _drawn_box(sort: Sort, layout: Layout, node: int) -> Box:
         place += f" · {format_bytes(size)}"
     constants = {edge.producer for edge in graph.incoming[node] if edge.producer in layout.hosts}
     captions = {"const": len(constants), "subgraph": len(op.subgraphs)}
+    x, y = layout.centres[node]
     return Box(
-        op.name,
-        op.name,
-        *layout.centres[node],
-        WIDTH,
-        HEIGHT,
+        **_naming(op),
+        x=x,
+        y=y,
+        width=WIDTH,
+        height=HEIGHT,
         tone="neutral" if graph.is_resident(node) else "cube",
         label=f"{elide(op.type, LINE_CHARACTERS)}\n{elide(op.name, LINE_CHARACTERS)}",
         foot=place,
         caption=" ".join(f"+{count} {kind}" for kind, count in captions.items() if count),
-        search=op.type,
         far=True,
     )
 

@@ -1,5 +1,6 @@
 """Every setting's live memory in one plot."""
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -7,16 +8,21 @@ from skviz.ge.memory import Memory
 from skviz.ge.ranking import Ranking
 from skviz.ge.settings import Mode, Setting
 from skviz.ge.sorts import Sort
+from skviz.views.ge.boards import LIVE_BOARD
 from skviz.views.plots import Cursor, Plot
 from skviz.words import format_bytes
 
+MOST_EXACT_POINTS = 1500
+ENVELOPE_POINTS = 300
+
 _TONES = {Mode.BFS: "waiting", Mode.DFS: "cube", Mode.RDFS: "vector", Mode.STABLE_RDFS: "mix"}
+_HALO = ", ".join(["0 0 3px var(--surface)"] * 4)
 _UNITS = (("GB", 10**9), ("MB", 10**6), ("kB", 10**3))
 
 
 class Stroke(NamedTuple):
     tone: str
-    dash: str
+    dashes: tuple[int, ...]
 
 
 class _Curve(NamedTuple):
@@ -29,8 +35,8 @@ class _Curve(NamedTuple):
 def stroke(setting: Setting) -> Stroke:
     """The mode gives the colour, and the switches the dashes."""
     if setting.reverse:
-        return Stroke("outline", "dashdot" if setting.memory_priority else "dot")
-    return Stroke(_TONES[setting.mode], "dash" if setting.memory_priority else "solid")
+        return Stroke("outline", (6, 2, 2, 2) if setting.memory_priority else (2, 2))
+    return Stroke(_TONES[setting.mode], (5, 3) if setting.memory_priority else ())
 
 
 def switch_to(setting: Setting, present: Setting) -> dict[str, Any]:
@@ -38,6 +44,12 @@ def switch_to(setting: Setting, present: Setting) -> dict[str, Any]:
     if setting == present:
         return {}
     return {"set": {name: value or None for name, value in setting.as_settings().items()}}
+
+
+def telling_step(sort: Sort) -> int:
+    """The step of a sort's peak or, if it has a fault, that of the result."""
+    peak = sort.memory.peak_position if sort.memory else None
+    return -1 if peak is None or sort.violations else sort.step_at(peak)
 
 
 def memory_plot(ranking: Ranking, present: Sort, hint: str) -> Plot:
@@ -49,13 +61,19 @@ def memory_plot(ranking: Ranking, present: Sort, hint: str) -> Plot:
     data = [_line(curve, present.setting, unit, scale) for curve in reversed(curves)]
     data += _peaks(curves, present.setting, best, scale)
     layout = {
-        "showlegend": False,
-        "hovermode": "closest",
         "hoverdistance": 40,
-        "xaxis": {"title": {"text": "position in the order"}, "showgrid": False},
-        "yaxis": {"title": {"text": unit}, "range": [0, 1.15 * highest / scale or 1]},
+        "xaxis": {"showgrid": False},
+        "yaxis": {"ticksuffix": f" {unit} ", "range": [0, 1.2 * highest / scale or 1]},
     }
-    return Plot("Live memory", hint, {"data": data, "layout": layout}, list(_cursor(present)))
+    return Plot(
+        "Live memory by position", hint, {"data": data, "layout": layout}, list(_cursor(present))
+    )
+
+
+def shared_curves(ranking: Ranking, present: Sort) -> list[list[str]]:
+    """The settings that one line stands for, where there are several."""
+    groups = ([sort.setting.label for sort in curve.sorts] for curve in _curves(ranking, present))
+    return [labels for labels in groups if len(labels) > 1]
 
 
 def _curves(ranking: Ranking, present: Sort) -> list[_Curve]:
@@ -69,18 +87,33 @@ def _curves(ranking: Ranking, present: Sort) -> list[_Curve]:
     return list(curves.values())
 
 
+def positions_per_point(count: int) -> int:
+    return 1 if count <= MOST_EXACT_POINTS else math.ceil(count / ENVELOPE_POINTS)
+
+
+def _envelope(live_bytes: Sequence[int]) -> list[int]:
+    """The positions to plot. A long curve would be a solid block, so it keeps only its crests."""
+    everywhere = range(len(live_bytes))
+    stride = positions_per_point(len(everywhere))
+    stretches = (everywhere[start : start + stride] for start in everywhere[::stride])
+    return [max(stretch, key=live_bytes.__getitem__) for stretch in stretches]
+
+
 def _line(curve: _Curve, present: Setting, unit: str, scale: int) -> dict[str, Any]:
     sort = curve.sorts[0]
-    tone, dash = stroke(sort.setting)
+    tone, dashes = stroke(sort.setting)
+    dash = ",".join(f"{length}px" for length in dashes) or "solid"
+    positions = _envelope(curve.memory.live_bytes)
     is_present = sort.setting == present
     names = ", ".join(each.setting.label for each in curve.sorts)
     return {
         "type": "scatter",
         "mode": "lines",
         "name": names,
-        "y": [round(amount / scale, 3) for amount in curve.memory.live_bytes],
-        "customdata": list(range(sort.step_at(0), sort.step_at(len(sort.graph)))),
-        "meta": switch_to(sort.setting, present),
+        "x": positions,
+        "y": [round(curve.memory.live_bytes[position] / scale, 3) for position in positions],
+        "customdata": [sort.step_at(position) for position in positions],
+        "meta": {**switch_to(sort.setting, present), "board": LIVE_BOARD},
         "line": {"color": f"var(--{tone})", "dash": dash, "width": 2.5 if is_present else 1.2},
         "hovertemplate": f"{names}<br>%{{y:,.1f}} {unit} at position %{{x}}<extra></extra>",
     }
@@ -101,11 +134,11 @@ def _peaks(
             "x": [position],
             "y": [curve.memory.peak_bytes / scale],
             "text": [f"<b>{', '.join(each.label for each in named)} {peak}</b>"],
-            "textposition": "top left" if position > len(sort.graph) / 2 else "top right",
-            "textfont": {"color": colour},
+            "textposition": "top left" if position > len(sort.graph) / 5 else "top right",
+            "textfont": {"color": colour, "shadow": _HALO},
             "marker": {"color": colour, "size": 8 if named else 5},
             "customdata": [sort.step_at(position)],
-            "meta": switch_to(sort.setting, present),
+            "meta": {**switch_to(sort.setting, present), "board": LIVE_BOARD},
             "hovertemplate": f"{sort.setting.label} peaks at {peak}<extra></extra>",
         }
 

@@ -12,7 +12,7 @@ from skviz.ge.settings import Mode
 from skviz.ge.sorts import Sort
 from skviz.scene import NO_NODE, Spotlight, Step, Stop
 from skviz.trace import Action, Trace
-from skviz.words import Phrase
+from skviz.words import Phrase, Text
 
 LONG_WAIT = 10
 """A node whose output is first read this many positions later is called early."""
@@ -80,8 +80,10 @@ class _Narrator:
                 headline, stops = ("runs_at_peak", node, memory.peak_bytes), stops | Stop.BREAK
             elif (wait := self._wait(node)) >= LONG_WAIT:
                 headline = ("runs_early", node, wait)
-        phrase = ("step", self.graph.ops[node].type, headline, sentences)
-        return Step(node, phrase, step.rule, int(stops), also=released)
+        kind: Text = self.graph.ops[node].type
+        if step.rule == steps.RUNS:
+            kind = ("at_position", kind, position)
+        return Step(node, ("step", kind, headline, sentences), step.rule, int(stops), also=released)
 
     def _why_forward(self, node: int, rule: str, pick: steps.Pick) -> Iterator[Phrase]:
         if rule == steps.LOWEST_PRIORITY_KEY:

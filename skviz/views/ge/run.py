@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 from markupsafe import Markup
 
 from skviz.ge import explain
-from skviz.ge.dump import Dump
+from skviz.ge.dump import Dump, Recorded
 from skviz.ge.faults import size_faults
 from skviz.ge.graph import Graph
 from skviz.ge.memory import resident_bytes
@@ -26,7 +26,7 @@ from skviz.views.ge.layout import lay_out
 from skviz.views.ge.narration import spotlight
 from skviz.views.panels import Panels
 from skviz.views.plots import Plot
-from skviz.words import format_bytes
+from skviz.words import Phrase, format_bytes
 
 CACHED = 4
 
@@ -37,11 +37,11 @@ class Prepared:
     def __init__(self, dump: Dump) -> None:
         self.model = build_model(dump)
         self.layout = lru_cache(CACHED)(lay_out)
-        self.ranking = lru_cache(CACHED)(_rank)
+        self.ranking = lru_cache(CACHED)(partial(_rank, self.model.recorded))
 
 
-def _rank(graph: Graph, kind: GraphKind) -> Ranking:
-    return rank_settings([graph], every_setting({"graph_kind": kind.value}))
+def _rank(recorded: Recorded | None, graph: Graph, kind: GraphKind) -> Ranking:
+    return rank_settings([graph], every_setting({"graph_kind": kind.value}, recorded))
 
 
 class GeRun(base.Run):
@@ -53,6 +53,10 @@ class GeRun(base.Run):
         self.layout = prepared.layout(graph, self.focus)
         self.sort = sort_graph(graph, chosen_setting(settings, model.recorded), record=True)
         self.ranking = prepared.ranking(graph, self.sort.setting.graph_kind)
+        self.every_graph = [
+            self.sort if each is graph else sort_graph(each, self.sort.setting)
+            for each in model.graphs
+        ]
         self.panels = Panels("ge/templates", explain.words_for(graph))
         caveats = (
             *explain.sort_caveats(self.sort),
@@ -78,6 +82,7 @@ class GeRun(base.Run):
             headline=headline,
             remark=remark,
             caveats=self.caveats,
+            other_graphs=[sort for sort in self.every_graph if sort is not self.sort],
             focus=None if self.focus is None else self.graph.ops[self.focus].name,
             caller=caller and caller.graph.ops[caller.node].name,
             to_caller=caller and open_graph(self.model, caller.graph),
@@ -96,15 +101,13 @@ class GeRun(base.Run):
                 base.Tab("caveats", "Caveats", len(self.caveats), panel=self._caveats_panel)
             )
         if len(self.model.graphs) > 1:
-            table = partial(tables.graphs_table, self.model, self.sort.setting)
+            table = partial(tables.graphs_table, self.model, self.every_graph)
             tabs.append(base.Tab("graphs", "Graphs", len(self.model.graphs), table=table))
         return [*tabs, base.STEPS_TAB]
 
     def opening(self) -> base.Opening:
-        """At the peak, or at the result if that is a fault."""
-        peak = self.sort.memory.peak_position if self.sort.memory else None
-        step = -1 if peak is None or self.sort.violations else self.sort.step_at(peak)
-        return base.Opening(step, dock_on_top=True, dock_share=0.47, details_follow_step=True)
+        step = curves.telling_step(self.sort)
+        return base.Opening(step, dock_on_top=True, dock_share=0.44, details_follow_step=True)
 
     def details(self, selection: str) -> base.Details | None:
         if selection in self.caveats:
@@ -157,8 +160,10 @@ class GeRun(base.Run):
 
     def _plots(self) -> list[Plot]:
         unknown = len(size_faults(self.graph).unknown)
-        hint = self.panels.words.text(("plot_hint", unknown))
-        return [curves.memory_plot(self.ranking, self.sort, hint)]
+        hint: Phrase = ("plot_hint", unknown)
+        if (stride := curves.positions_per_point(len(self.graph))) > 1:
+            hint = ("plot_thinned", hint, stride)
+        return [curves.memory_plot(self.ranking, self.sort, self.panels.words.text(hint))]
 
     def _ranking_panel(self, _selection: str) -> Markup:
         return self.panels.render(
@@ -168,8 +173,10 @@ class GeRun(base.Run):
             recorded=recorded_setting(self.model.recorded),
             highest=max(each.peak_bytes or 0 for each in self.ranking.outcomes),
             resident=resident_bytes(self.graph),
+            shared=curves.shared_curves(self.ranking, self.sort),
             stroke=curves.stroke,
             switch_to=curves.switch_to,
+            telling_step=curves.telling_step,
         )
 
     def _caveats_panel(self, _selection: str) -> Markup:

@@ -1,11 +1,11 @@
 """A sort as tables and as a timeline."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from skviz.ge.frames import to_dataframe
 from skviz.ge.model import Model
-from skviz.ge.settings import Setting
-from skviz.ge.sorts import Sort, sort_graph
+from skviz.ge.sorts import Sort
 from skviz.views.base import LINK_COLUMN, Slice, Timeline
 from skviz.views.ge.details import open_graph
 
@@ -31,19 +31,18 @@ def order_table(sort: Sort) -> "pd.DataFrame":
     return table
 
 
-def graphs_table(model: Model, setting: Setting) -> "pd.DataFrame":
+def graphs_table(model: Model, sorts: Sequence[Sort]) -> "pd.DataFrame":
     import pandas as pd
 
     rows = []
-    for graph in model.graphs:
-        sort, caller = sort_graph(graph, setting), model.callers.get(graph)
+    for sort in sorts:
+        graph, caller = sort.graph, model.callers.get(sort.graph)
         outcome = "invalid order" if sort.violations else "sorted"
         rows.append(
             {
                 "Graph": graph.name,
                 "Nodes": len(graph),
                 "Called by": caller.graph.ops[caller.node].name if caller else "",
-                "In graph": caller.graph.name if caller else "",
                 "Result": "fails" if sort.order is None else outcome,
                 "Peak bytes (estimate)": sort.memory.peak_bytes if sort.memory else None,
                 LINK_COLUMN: open_graph(model, graph),
