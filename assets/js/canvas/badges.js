@@ -18,7 +18,7 @@ export function drawBadges(brush, picture) {
       link: { node: box.index },
       title: box.name,
     });
-    if (isReadable) drawText(brush, box, rect, looks.get(box), projection.zoom);
+    if (isReadable) drawText(brush, box, rect, looks.get(box), projection);
     drawSigns(brush, box, rect, looks.get(box));
     if (picture.flagged.breakpoints.has(box)) {
       brush.circle(rect.x, rect.y + rect.height, 5, {
@@ -50,7 +50,7 @@ export function isReachedFromAbove(box) {
   );
 }
 
-function drawText(brush, box, rect, looks, zoom) {
+function drawText(brush, box, rect, looks, { zoom, geometry: { hasLanes } }) {
   const size = 11 * zoom;
   if (box.foot) {
     const isMuted = looks.includes("ahead") || looks.includes("problem");
@@ -65,6 +65,8 @@ function drawText(brush, box, rect, looks, zoom) {
     brush.text(box.caption, x, y, {
       size: isBox ? size : size * 0.9,
       align: isBox ? "left" : "center",
+      // Between lanes, a halo would show against the bands.
+      halo: hasLanes ? undefined : "surface",
     });
   }
 }

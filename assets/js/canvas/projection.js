@@ -11,6 +11,7 @@ const ALWAYS_NEAR_ZOOM = 0.95;
 const FAR_PADDING = 24;
 const FAR_LANE_HEIGHTS = [2, 90];
 const FAR_ROW_SCALE = 0.4;
+const SHOWN_LANES = 4;
 const LANE_STRETCH = 1.2;
 const BAND_TITLE_ROOM = 50;
 const CAPTION_ROOM = 20;
@@ -19,6 +20,13 @@ const OVERSCAN = { x: 200, y: 90 };
 
 export function clamp(value, least, most) {
   return Math.max(least, Math.min(value, most));
+}
+
+/** How high the stage must be to show the first few rows at full size. */
+export function leastHeight({ hasLanes, ruler, tallest, firstRow, lastRow, rowGap }) {
+  const lanes = Math.min(SHOWN_LANES, 1 + (lastRow - firstRow) / rowGap);
+  const laneRoom = ruler + BAND_TITLE_ROOM + lanes * (tallest + CAPTION_ROOM) + 4;
+  return hasLanes ? laneRoom : 2 * (tallest + 2 * CAPTION_ROOM);
 }
 
 export class Projection {

@@ -14,10 +14,12 @@ import { drawMargins } from "./margins.js";
 import { Overview } from "./overview.js";
 import { Brush, readPalette } from "./paint.js";
 import { compose } from "./picture.js";
+import { leastHeight } from "./projection.js";
 import { listenToStage, onScrub } from "./pointer.js";
 
 /** A dataflow graph this narrow is all on the stage, so its overview would only take room. */
 const OVERVIEW_FROM_WIDTH = 1400;
+const LEGEND_HEIGHT = 28;
 
 export class Stage {
   camera = null;
@@ -90,6 +92,8 @@ export class Stage {
     const geometry = new Geometry(scene);
     byId("overview").hidden =
       !geometry.hasLanes && geometry.right - geometry.left < OVERVIEW_FROM_WIDTH;
+    const frameHeight = byId("overview").offsetHeight + LEGEND_HEIGHT;
+    byId("canvas").style.setProperty("--canvas-need", `${frameHeight + leastHeight(geometry)}px`);
     this.camera = new Camera(geometry, this.#size());
     this.camera.open();
     const held = anchor ? scene.nodeOf(anchor.selection) : NO_NODE;

@@ -137,6 +137,7 @@ export class Dock {
     const above = (y - top) / height;
     const share = workspace.classList.contains("dock-on-top") ? above : 1 - above;
     workspace.classList.remove("dock-folded");
+    workspace.classList.add("dock-dragged");
     workspace.style.setProperty("--dock-share", clamp(share, ...DOCK_SHARES));
     this.player.emit("dock");
   }

@@ -1,0 +1,69 @@
+"""Check skviz on the corpus's whole SuperKernel dumps. Arguments: the corpus, and the command."""
+
+import gzip
+import json
+import runpy
+import subprocess
+import sys
+import tarfile
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+CORPUS, SKVIZ = Path(sys.argv[1]), sys.argv[2]
+DUMPS = CORPUS / "dumps" / "superkernel"
+first_difference = runpy.run_path(str(CORPUS / "conformance" / "run.py"))["first_difference"]
+
+Check = tuple[str, object]
+"""What was checked, and what is wrong with it, if anything."""
+
+
+def skviz(*arguments: object) -> Any:
+    command = [SKVIZ, *map(str, arguments), "--json"]
+    return json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=False).stdout)
+
+
+def dump(name: str) -> Path:
+    return next((DUMPS / name).glob("sk_meta*"))
+
+
+def expected(name: str) -> Any:
+    return json.loads(gzip.decompress((DUMPS / name / "expected.json.gz").read_bytes()))
+
+
+def replays() -> Iterator[Check]:
+    for name in sorted(folder.name for folder in DUMPS.iterdir() if folder.is_dir()):
+        yield f"verify {name}", first_difference({"verdict": "match"}, skviz("verify", dump(name)))
+        if (DUMPS / name / "expected.json.gz").exists():
+            yield f"split {name}", first_difference(expected(name), skviz("split", dump(name)))
+
+
+def edits() -> Iterator[Check]:
+    """The two dumps differ in one kernel, so each is the compiler's answer to editing the other."""
+    pairs = [
+        ("compare-base", "unfusible", "compare-rank"),
+        ("compare-rank", "fusible", "compare-base"),
+    ]
+    for name, edit, other in pairs:
+        edited = skviz("split", dump(name), "--edit", f"{edit}:176")
+        yield f"edit {name}", first_difference(expected(other)["scopes"], edited["scopes"])
+    compared = skviz("compare", dump("compare-base"), dump("compare-rank"))
+    yield "compare", first_difference([{"a": 176, "b": 176}], compared["changed_nodes"])
+
+
+def sizes() -> Iterator[Check]:
+    large = dump("moe-decode-3k")
+    with tarfile.open(large) as archive:
+        unpacked = sum(member.size for member in archive)
+    with tempfile.TemporaryDirectory() as folder:
+        for name, most in (("session.skviz", unpacked // 100), ("page.html", 3 * 10**6)):
+            size = skviz("export", large, "-o", Path(folder, name))["bytes"]
+            yield f"size of {name}", f"{size:,} bytes, over {most:,}" if size > most else None
+
+
+if __name__ == "__main__":
+    checks = [*replays(), *edits(), *sizes()]
+    faults = [f"{name}: {fault}" for name, fault in checks if fault]
+    print(*faults, f"{len(checks) - len(faults)} passed, {len(faults)} failed", sep="\n")
+    sys.exit(bool(faults))
