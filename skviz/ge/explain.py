@@ -58,7 +58,7 @@ def verdict(ranking: Ranking, recorded: Recorded | None) -> tuple[Phrase, Text]:
     if present.peak_bytes is None or present.violations:
         return headline, ("baseline_broken", setting.label, role)
     saving = 100 * (present.peak_bytes - peak) / present.peak_bytes
-    percent = round(saving) if saving >= 1 else round(saving, 2)
+    percent = min(round(saving), 99) if saving >= 1 else round(saving, 2)
     return headline, ("below", percent, setting.label, present.peak_bytes, role)
 
 

@@ -66,7 +66,7 @@ SENTENCES = {
     "later_name": "by name|All else is equal, and the name of {0:node} sorts first.|NAME",
     "wider_fan_out": "more edges|It has more outgoing edges than {0:node}.|FAN_OUT",
     "larger_output": "larger output|Its output is larger than that of {0:node}.|OUTPUT_BYTES",
-    "still_open": "waits|The walk came from it to {0:node}, which it depends on.|OPEN_VISIT",
+    "still_open": "waits|It depends on {0:node}: the walk came that way.|OPEN_VISIT",
     # Rows of the boards.
     "ready_row": "{0:node}|{1}|{2}",
     "priority_row": "{0:node}|{1:count}|{2}",

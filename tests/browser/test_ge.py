@@ -57,6 +57,7 @@ def test_a_click_on_another_curve_goes_there_and_lists_the_live_tensors(debug, b
     first_row = debugger.part("board").locator("tr").nth(1)
     expect(first_row).to_contain_text(branchy.ops[largest.producer].name)
     expect(first_row).to_contain_text(format_bytes(largest.size))
+    expect(first_row).to_be_in_viewport()
 
 
 def test_stepping_follows_the_order_and_says_why_the_others_lost(debug, branchy):

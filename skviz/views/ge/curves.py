@@ -14,6 +14,8 @@ from skviz.words import format_bytes
 
 MOST_EXACT_POINTS = 1500
 ENVELOPE_POINTS = 300
+LABEL_HEIGHT = 0.1
+"""As a share of the highest peak."""
 
 _TONES = {Mode.BFS: "waiting", Mode.DFS: "cube", Mode.RDFS: "vector", Mode.STABLE_RDFS: "mix"}
 _HALO = ", ".join(["0 0 3px var(--surface)"] * 4)
@@ -56,10 +58,9 @@ def memory_plot(ranking: Ranking, present: Sort, hint: str) -> Plot:
     curves = _curves(ranking, present)
     highest = max((curve.memory.peak_bytes for curve in curves), default=0)
     unit, scale = next((each for each in _UNITS if highest >= 2 * each[1]), ("B", 1))
-    best = ranking.best.setting if ranking.best else None
     # The present setting comes first in `curves`, and is drawn last, on top.
     data = [_line(curve, present.setting, unit, scale) for curve in reversed(curves)]
-    data += _peaks(curves, present.setting, best, scale)
+    data += _peaks(curves, present.setting, _labelled(ranking, present, highest), scale)
     layout = {
         "hoverdistance": 40,
         "xaxis": {"showgrid": False},
@@ -119,13 +120,21 @@ def _line(curve: _Curve, present: Setting, unit: str, scale: int) -> dict[str, A
     }
 
 
+def _labelled(ranking: Ranking, present: Sort, highest: int) -> set[Setting]:
+    """Peaks crowd, so name only the present one, and the best if it lies well below."""
+    best = ranking.best
+    if best is None:
+        return {present.setting}
+    gap = present.memory.peak_bytes - (best.peak_bytes or 0) if present.memory else highest
+    return {present.setting, best.setting} if gap > highest * LABEL_HEIGHT else {present.setting}
+
+
 def _peaks(
-    curves: Sequence[_Curve], present: Setting, best: Setting | None, scale: int
+    curves: Sequence[_Curve], present: Setting, labelled: set[Setting], scale: int
 ) -> Iterator[dict[str, Any]]:
-    """A dot on every peak. Only the present and the best are labelled, as peaks crowd."""
     for curve in reversed(curves):
         sort, position = curve.sorts[0], curve.memory.peak_position or 0
-        named = [each.setting for each in curve.sorts if each.setting in (present, best)]
+        named = [each.setting for each in curve.sorts if each.setting in labelled]
         peak = format_bytes(curve.memory.peak_bytes)
         colour = f"var(--{stroke(sort.setting).tone})"
         yield {
