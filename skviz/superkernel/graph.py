@@ -29,6 +29,7 @@ class Graph(Struct, frozen=True, eq=False):
 
     nodes: Sequence[Node]
     streams: Sequence[Sequence[int]]  # each stream's nodes, by position
+    node_ids: Sequence[int]
     index_of: dict[int, int]  # by node id
     needs: Sequence[Cores]  # by node
     is_real: Sequence[bool]  # by node: a kernel that is not a marker
@@ -40,8 +41,7 @@ class Graph(Struct, frozen=True, eq=False):
         return f"<Graph of {len(self.nodes)} nodes in {len(self.streams)} streams>"
 
     def ids(self, indices: Iterable[int]) -> list[int]:
-        nodes = self.nodes
-        return [nodes[index].id for index in indices]
+        return list(map(self.node_ids.__getitem__, indices))
 
     def id_of(self, index: int | None) -> int | None:
         return None if index is None else self.nodes[index].id
@@ -72,6 +72,7 @@ def build_graph(nodes: Iterable[Node], stream_count: int) -> Graph:
     return Graph(
         nodes=by_id,
         streams=streams,
+        node_ids=list(index_of),
         index_of=index_of,
         needs=[cores_for(node.kernel_type, node.blocks) for node in by_id],
         is_real=[node.is_real_kernel for node in by_id],

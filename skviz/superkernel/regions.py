@@ -52,24 +52,39 @@ def find_regions(nodes: Sequence[Node], reuses_names: bool) -> Regions:
     bits, over_limit = _name_table(nodes, reuses_names)
     regions = Regions(list(bits), reasons=dict.fromkeys(over_limit, Reason.EXCEED_SCOPE_MAX))
     open_regions = _OpenRegions(bits)
-    for index, node in enumerate(nodes):
-        if node.marker is Marker.BEGIN:
-            forbids = regions.reasons.get(index) if node.region else Reason.IN_UNFUSIBLE_SCOPE
-            regions.spans.append(Region(node.region, index, forbids))
-            open_regions.open(regions.spans[-1])
-        regions.flags.append(open_regions.flags)
-        if node.marker is Marker.END:
-            if not open_regions.close(node.region, index):
-                regions.stray_ends.append(index)
-        elif node.excluded:
-            regions.reasons[index] = Reason.IN_UNFUSIBLE_SCOPE
-        elif open_regions.forbidding:
-            if node.marker is None:
-                latest = next(reversed(open_regions.forbidding.items()))
-                regions.forbidden_by[index], regions.reasons[index] = latest
-        elif bits and not open_regions.flags:
-            regions.reasons[index] = Reason.NOT_IN_SCOPE
+    for index in [index for index, node in enumerate(nodes) if node.marker]:
+        _cover(regions, open_regions, index)
+        _apply_marker(regions, open_regions, index, nodes[index])
+    _cover(regions, open_regions, len(nodes))
+    excluded = [index for index, node in enumerate(nodes) if node.excluded]
+    regions.reasons.update(dict.fromkeys(excluded, Reason.IN_UNFUSIBLE_SCOPE))
     return regions
+
+
+def _cover(regions: Regions, open_regions: "_OpenRegions", stop: int) -> None:
+    """Put the nodes from the last marker up to `stop` into the open regions."""
+    covered = range(len(regions.flags), stop)
+    regions.flags.extend([open_regions.flags] * len(covered))
+    if open_regions.forbidding:
+        region, reason = next(reversed(open_regions.forbidding.items()))
+        regions.forbidden_by.update(dict.fromkeys(covered, region))
+        regions.reasons.update(dict.fromkeys(covered, reason))
+    elif regions.names and not open_regions.flags:
+        regions.reasons.update(dict.fromkeys(covered, Reason.NOT_IN_SCOPE))
+
+
+def _apply_marker(regions: Regions, open_regions: "_OpenRegions", index: int, node: Node) -> None:
+    """A marker is inside the region that it opens or closes."""
+    if node.marker is Marker.BEGIN:
+        forbids = regions.reasons.get(index) if node.region else Reason.IN_UNFUSIBLE_SCOPE
+        regions.spans.append(Region(node.region, index, forbids))
+        open_regions.open(regions.spans[-1])
+    regions.flags.append(open_regions.flags)
+    if node.marker is Marker.END:
+        if not open_regions.close(node.region, index):
+            regions.stray_ends.append(index)
+    elif regions.names and not (open_regions.flags or open_regions.forbidding):
+        regions.reasons[index] = Reason.NOT_IN_SCOPE
 
 
 def _name_table(nodes: Sequence[Node], reuses_names: bool) -> tuple[dict[str, int], list[int]]:

@@ -82,7 +82,7 @@ _DIFFERENCES = {
 _CAUSES = {
     "why.stopped": "Stream {0} stopped: {1}",
     "why.suspended": "Stream {0} is held at {1:node} until {2:node}, which is stuck behind "
-    "{3:node}: {4}",
+    "{3:node}. {4}",
     "why.OP_UNSUPPORT": "{0:node} was built without a SuperKernel entry point.",
     "why.DYNAMIC_TASK_UNSUPPORT": "{0:node} is in a task group, so its launch is updated between "
     "runs, and a super kernel's contents are fixed.",

@@ -35,6 +35,17 @@ def reset_events(model):
     return model
 
 
+def event_without_reset():
+    """A notify that is kept in a super kernel, since a copy parts it from its wait."""
+    model, stream = one_stream()
+    event = model.event()
+    stream.kernel(vector=1)
+    stream.notify(event)
+    stream.task()
+    stream.wait(event)
+    return model
+
+
 def random_model(seed):
     rng = random.Random(seed)
     model = Model(

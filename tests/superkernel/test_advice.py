@@ -4,7 +4,13 @@ from skviz.samples import sample_path
 from skviz.superkernel import Model, advise, explain, load, replay
 from skviz.superkernel.advice.advisor import Advisor
 from skviz.superkernel.advice.remedy import Effort
-from tests.superkernel.graphs import RULE_SETS, one_stream, reset_events, signal
+from tests.superkernel.graphs import (
+    RULE_SETS,
+    event_without_reset,
+    one_stream,
+    reset_events,
+    signal,
+)
 
 
 def layers_with_copies(count=4):
@@ -66,12 +72,7 @@ def test_advice_first_makes_a_failing_model_compile(rules):
 
 
 def test_a_missing_reset_is_added():
-    model, stream = one_stream()
-    event = model.event()
-    stream.kernel(vector=1)
-    stream.notify(event)
-    stream.task()
-    stream.wait(event)
+    model = event_without_reset()
 
     assert advise(model).plan.changes == {"edit": ("reset:1",)}
 

@@ -3,7 +3,7 @@ import pytest
 from skviz.superkernel import Model, PostStatus, Reason, replay
 from skviz.superkernel.evidence import Handshake
 from skviz.superkernel.postprocess import with_waits_delayed
-from tests.superkernel.graphs import one_stream, reset_events, signal
+from tests.superkernel.graphs import event_without_reset, reset_events, signal
 
 
 def test_markers_and_inner_events_are_not_kept():
@@ -52,12 +52,7 @@ def test_a_scope_whose_runs_lack_slots_runs_unfused(size, rules, status):
 
 
 def test_an_event_that_leaves_a_super_kernel_needs_a_reset():
-    model, stream = one_stream()
-    event = model.event()
-    stream.kernel(vector=1)
-    stream.notify(event)
-    stream.task()
-    stream.wait(event)
+    model = event_without_reset()
 
     assert replay(model).scopes[0].post.status is PostStatus.UNRECOVERABLE_FAIL
     assert replay(reset_events(model)).compiles

@@ -13,7 +13,7 @@ from skviz.superkernel.run import Run
 from skviz.superkernel.scopes import Cut
 from skviz.superkernel.why.cuts import left_kernels
 
-LISTED_NAMES = 2
+LISTED_NAMES = 3
 
 Resizing = Iterable[tuple[int, int]]
 """Kernels, each with a new block count."""
@@ -21,7 +21,7 @@ Resizing = Iterable[tuple[int, int]]
 
 def names_of(graph: Graph, kernels: Iterable[int]) -> str:
     names = list(dict.fromkeys(graph.nodes[kernel].short_name for kernel in kernels))
-    more = f" +{len(names) - LISTED_NAMES}" if len(names) > LISTED_NAMES else ""
+    more = f" (+{len(names) - LISTED_NAMES})" if len(names) > LISTED_NAMES else ""
     return ", ".join(names[:LISTED_NAMES]) + more
 
 

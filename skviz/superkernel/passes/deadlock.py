@@ -44,9 +44,10 @@ def _first_refusal(
     """The refusal, and where in the pool the latest wait up to it is."""
     detector.begin_piece()
     latest_wait = None
+    pool, waits = piece.pool, state.graph.waits
     for at in range(piece.lo, piece.hi):
-        index = piece.pool[at]
-        if index in state.graph.waits:
+        index = pool[at]
+        if index in waits:
             latest_wait = at
         judgement = detector.judge(index)
         if judgement is None:

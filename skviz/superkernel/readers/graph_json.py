@@ -1,5 +1,6 @@
 """`sk_graph_origin.json`. Only the fields declared here are decoded, which keeps it fast."""
 
+from functools import lru_cache
 from typing import Annotated
 
 from msgspec import Meta, Struct, field
@@ -13,8 +14,6 @@ from skviz.superkernel.nodes import Count, Marker, Node, NodeType
 from skviz.superkernel.options import Heap, Options
 from skviz.superkernel.rules import JULY_2026, SEPTEMBER_2026
 from skviz.superkernel.state import RuleSet
-
-Hex = Annotated[str, Meta(pattern=r"^0[xX][0-9a-fA-F]{1,16}$")]
 
 EXTERNAL_EVENT = 0x20
 SCALE_UP = 0x10
@@ -39,14 +38,14 @@ class _Kernel(Struct, rename="camel", gc=False):
     resolved_num: int
     kernel_type_int: int = 0
     task_ratio: tuple[int, int] = (0, 0)
-    cap: Hex = "0x0"
+    cap: str = "0x0"
     is_simt_op: bool = False
     has_dyn_ubuf_size: bool = False
     is_sche_mode_on: bool | None = None
 
 
 class _Event(Struct, rename="camel", gc=False):
-    event_id: Hex
+    event_id: str
     event_flag: int = 0
     event_task_flag: int = 0
 
@@ -149,7 +148,7 @@ def _node(raw: _Node, stream: int, handles: dict[str, int]) -> Node:
     if kind is NodeType.KERNEL or event is None:
         raise InputError(f"{kind.value} node {raw.node_id} has no parameters")
     value_task = task.task_type in ("VALUE_WRITE", "VALUE_WAIT")
-    if value_task and not int(event.event_id, 16):
+    if value_task and not _bits(event.event_id):
         raise InputError(f"value task {raw.node_id} has a null address")
     return Node(
         raw.node_id,
@@ -162,6 +161,14 @@ def _node(raw: _Node, stream: int, handles: dict[str, int]) -> Node:
         external=not value_task
         and bool(event.event_flag & EXTERNAL_EVENT or event.event_task_flag),
     )
+
+
+@lru_cache(maxsize=64)
+def _bits(text: str) -> int:
+    try:
+        return int(text, 16)
+    except ValueError as fault:
+        raise InputError(f"{text[:40]!r} is not a hexadecimal number") from fault
 
 
 def _type_by_number(kernel: _Kernel) -> KernelType:
@@ -185,7 +192,7 @@ def _kernel(raw: _Node, stream: int, kernel: _Kernel) -> Node:
         kernel_type=_KERNEL_TYPES.get(kernel.kernel_type) or _type_by_number(kernel),
         blocks=kernel.num_blocks,
         schedule_mode=bool(kernel.is_sche_mode_on),
-        scale_up=bool(int(kernel.cap, 16) & SCALE_UP),
+        scale_up=bool(_bits(kernel.cap) & SCALE_UP),
         has_binary=kernel.bin_handle != "0x0",
         has_entry=marker is not None or kernel.resolved_num > 0,
         simt=kernel.is_simt_op,

@@ -14,7 +14,7 @@ from skviz.superkernel.readers.logs import NUMBER, unmarked
 from skviz.superkernel.regions import find_regions
 from skviz.superkernel.state import RuleSet
 
-_LINE = re.compile(rb"Processed node \[nodeId:" + NUMBER + rb",(.*)")
+_LINE = re.compile(rb"Processed node \[nodeId:%b,(.*)" % NUMBER)
 _LONG_MESSAGE = 4000
 """The logger cuts a message a little beyond this, so it may rightly lack its end."""
 
@@ -23,29 +23,38 @@ def with_logged_facts(
     nodes: Sequence[Node], modeless: set[int], log: File, rules: RuleSet
 ) -> tuple[Node, ...]:
     """`nodes`, which are sorted by id, completed from the last run in the log."""
-    lines: deque[tuple[bytes, bytes]] = deque(maxlen=len(nodes))
-    for chunk in log.chunks():
-        lines += _LINE.findall(chunk)
-    logged_ids = [int(node_id) for node_id, _ in lines]
-    if logged_ids != [node.id for node in nodes] or (lines and not _is_whole(lines[-1][1])):
-        raise InputError(
-            f"{log}: cut short, or of another model (its last run does not list the graph's "
-            f"{len(nodes):,} nodes); remove it to replay from the JSON alone"
-        )
-    ruled_out = find_regions(nodes, rules.reuses_names).reasons
+    syncing, unfusible = _last_run(log, nodes)
     completed = list(nodes)
-    for index, (node, (_, logged)) in enumerate(zip(nodes, lines, strict=True)):
-        if node.marker or node.event is not None:
-            continue
-        line = unmarked(logged)
-        if node.id in modeless and b"isScheModeOn:1" in line:
-            completed[index] = replace(node, schedule_mode=True)
+    for index in syncing:
+        if nodes[index].id in modeless:
+            completed[index] = replace(nodes[index], schedule_mode=True)
+    ruled_out = find_regions(nodes, rules.reuses_names).reasons
+    for index in unfusible:
         # A task group shows only as a kernel that is unfusible without any other cause.
-        is_unexplained = b"isFusible=0" in line and index not in ruled_out
-        if is_unexplained and own_standing(node, rules.simt_fuses).fusible:
+        is_unexplained = nodes[index].is_real_kernel and index not in ruled_out
+        if is_unexplained and own_standing(nodes[index], rules.simt_fuses).fusible:
             completed[index] = replace(completed[index], dynamic=True)
     return tuple(completed)
 
 
-def _is_whole(line: bytes) -> bool:
-    return b", stackSize=" in line or len(line) > _LONG_MESSAGE
+def _last_run(log: File, nodes: Sequence[Node]) -> tuple[list[int], list[int]]:
+    """The nodes that it shows in schedule mode, and those that it shows as unfusible."""
+    facts: deque[tuple[int, bool, bool]] = deque(maxlen=len(nodes))
+    is_whole = True
+    for chunk in log.chunks():
+        lines = _LINE.findall(unmarked(chunk))
+        facts += (
+            (int(node_id), b"isScheModeOn:1" in line, b"isFusible=0" in line)
+            for node_id, line in lines
+        )
+        for _, last in lines[-1:]:
+            is_whole = b", stackSize=" in last or len(last) > _LONG_MESSAGE
+    if not is_whole or [fact[0] for fact in facts] != [node.id for node in nodes]:
+        raise InputError(
+            f"{log}: cut short, or of another model (its last run does not list the graph's "
+            f"{len(nodes):,} nodes); remove it to replay from the JSON alone"
+        )
+    return (
+        [index for index, (_, is_syncing, _) in enumerate(facts) if is_syncing],
+        [index for index, (_, _, is_unfusible) in enumerate(facts) if is_unfusible],
+    )

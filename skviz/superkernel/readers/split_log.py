@@ -10,6 +10,8 @@ from skviz.superkernel.readers.logs import NODE_ID, NUMBER, text_of, unmarked
 from skviz.superkernel.record import Listing, RecordedRun, RecordedScope, SplitRecord
 from skviz.superkernel.rules import JULY_2026, SEPTEMBER_2026
 
+_RULE = b"====="
+"""Every banner has it. Most chunks have none, and this is the quicker search."""
 _BANNER = re.compile(
     rb"=====(?:\[ScopeSplitPipeline\] (?:iteration (?P<round>\d{1,9})|running pass: (?P<pass>\w+))"
     rb"| Scope split results (?:begin: pass=(?P<begin>\w+), totalScopes=(?P<total>\d{1,9})"
@@ -140,7 +142,7 @@ def read_split_log(file: File) -> SplitLog:
     log = SplitLog()
     for chunk in file.chunks():
         start = 0
-        for banner in _BANNER.finditer(chunk):
+        for banner in _BANNER.finditer(chunk) if _RULE in chunk else ():
             log.take_lines(chunk, start, banner.start())
             if banner["round"] == b"1" or log.final is not None:
                 log = SplitLog()

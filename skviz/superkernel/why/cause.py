@@ -90,5 +90,10 @@ class Cause(Struct, frozen=True):
         return self.nodes[-1] if self.nodes else None
 
     @property
+    def site(self) -> int | None:
+        """The node at which it takes effect."""
+        return self.cut.trigger if self.cut else self.root
+
+    @property
     def title(self) -> Phrase:
         return (f"title.{self.kind.value}", self.subject)

@@ -54,7 +54,7 @@ def _stops(run: Run, obstacles: Obstacles, scope: Scope, step: int | None) -> It
             chain = root.nodes
         else:
             behind = last_stops[stop.stream].node
-            phrase = ("why.suspended", stop.stream, node, stop.awaits, behind, root.phrase)
+            phrase = ("why.suspended", stop.stream, node, stop.awaits, behind, root.gist)
             chain = (node, stop.awaits, *root.nodes)
         yield replace(
             root,

@@ -43,7 +43,7 @@ class Finding:
     kind: Kind
     subject: str
     places: list[Place] = field(default_factory=list)
-    """One for each root, in the order of the model."""
+    """One for each site, in the order of the model."""
 
     @property
     def severity(self) -> Severity:
@@ -77,12 +77,10 @@ def group(places: Iterable[Place]) -> Sequence[Finding]:
     for place in places:
         cause = place.cause
         if cause.kind not in _NO_FINDING:
-            root = cause.phrase if cause.root is None else cause.root
-            # One kernel can be behind several cuts, each of which has its own evidence.
-            identity = (root, cause.cut.trigger if cause.cut else None)
+            identity = cause.phrase if cause.site is None else cause.site
             groups.setdefault((cause.kind, cause.subject), {}).setdefault(identity, place)
     findings = [
-        Finding(kind, subject, sorted(found.values(), key=lambda place: place.cause.root or 0))
+        Finding(kind, subject, sorted(found.values(), key=lambda place: place.cause.site or 0))
         for (kind, subject), found in groups.items()
     ]
     ranks = list(Severity)

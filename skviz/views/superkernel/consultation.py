@@ -39,7 +39,7 @@ class Consultation:
             for _ in self._work:
                 if self.is_cancelled or time.monotonic() - self._looked_at > IDLE_SECONDS:
                     return
-            # A generator that raised is exhausted too, and must not be waited for.
+            # A generator that raised earlier is exhausted too, and must not be waited for.
             self.is_cancelled = not self.advisor.is_finished
         finally:
             self._working.release()

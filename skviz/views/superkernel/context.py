@@ -28,16 +28,18 @@ VERDICT = "verdict"
 
 
 class Baseline(NamedTuple):
-    """The model as it was dumped, which a what-if is set against."""
+    """The replay of the model as it was dumped, which a what-if is set against."""
 
     launches: Launches
     scopes: frozenset[tuple[int, ...]]
     """The ids of each."""
+    differs_from_record: bool
 
     @classmethod
     def of(cls, assessment: Assessment) -> "Baseline":
-        ids = assessment.run.graph.ids
-        return cls(assessment.launches, frozenset(tuple(ids(s.nodes)) for s in assessment.scopes))
+        run = assessment.run
+        scopes = frozenset(tuple(run.graph.ids(scope.nodes)) for scope in run.scopes)
+        return cls(run.launches, scopes, assessment.verification.first_difference is not None)
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from skviz.scene import Spotlight
-from skviz.superkernel.cores import NO_CORES, Cores
+from skviz.superkernel.cores import NO_CORES
 from skviz.superkernel.evidence import Judgement
 from skviz.superkernel.nodes import NodeType
 from skviz.superkernel.run import Run
@@ -42,7 +42,11 @@ def evidence_for(run: Run, cause: Cause) -> Evidence:
     if isinstance(cut.evidence, Judgement):
         path = [_role(run, cut.evidence, node) for node in spotlight.nodes]
         return Evidence(spotlight, path if path[1:] else (), _gauges(run, cut.evidence))
-    widest = sorted(left_kernels(run, cut), key=lambda kernel: sum(run.graph.needs[kernel]))[-1:]
+    left, needs = left_kernels(run, cut), run.graph.needs
+    widest = [
+        *sorted(left, key=lambda kernel: needs[kernel].cube)[-1:],
+        *sorted(left, key=lambda kernel: needs[kernel].vector)[-1:],
+    ]
     return Evidence(spotlight, kernels=sorted({*spotlight.nodes, *widest}))
 
 
@@ -52,6 +56,8 @@ def _role(run: Run, refusal: Judgement, index: int) -> Phrase:
         return ("path.refused", index)
     if node.type is NodeType.WAIT:
         return ("path.wait", index)
+    if node.type is NodeType.NOTIFY and index == refusal.culprit:
+        return ("path.carrier", index, cores_phrase(refusal.need or NO_CORES))
     if node.type is NodeType.NOTIFY:
         return ("path.notify", index, node.stream)
     if index == refusal.culprit:
@@ -60,7 +66,6 @@ def _role(run: Run, refusal: Judgement, index: int) -> Phrase:
 
 
 def _gauges(run: Run, refusal: Judgement) -> list[Gauge]:
-    held: Cores
     if refusal.crowd:
         held, needed = refusal.own, refusal.outside
         for sibling in refusal.crowd.siblings:

@@ -171,5 +171,9 @@ class Findings:
         """For each finding, an SVG path with a stroke at each place, on the canvas's x axis."""
         layout = self._context.layout
         scale = TICK_POSITIONS / max(layout.width, 1)
-        spots = ({round(layout.x[root] * scale) for root in each.roots} for each in self._all)
-        return ["".join(f"M{x} 0v1" for x in sorted(each)) for each in spots]
+        paths = []
+        for finding in self._all:
+            nodes = (cause.site for cause in finding.causes)
+            spots = {round(layout.x[node] * scale) for node in nodes if node is not None}
+            paths.append("".join(f"M{x} 0v1" for x in sorted(spots)))
+        return paths

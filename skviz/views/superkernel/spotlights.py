@@ -33,9 +33,7 @@ def of_refusal(run: Run, refusal: Judgement) -> Spotlight:
     needs = [cores for cores in held if cores is not None and any(cores)]
     has_sum = refusal.crowd or refusal.need is not None
     notes = [(nodes[-1], _sum_note(needs, run.device))] if has_sum and needs else []
-    # Neighbours on a stream have no room for an arrow between them.
-    arrows = [pair for pair in witness_arrows(refusal) if run.graph.next(pair[0]) != pair[1]]
-    return Spotlight(tuple(dict.fromkeys(nodes)), arrows, notes)
+    return Spotlight(tuple(dict.fromkeys(nodes)), witness_arrows(refusal), notes)
 
 
 def _sum_note(needs: list[Cores], device: Cores) -> Phrase:

@@ -39,7 +39,7 @@ def _scope_row(context: Context, place: int) -> tuple[object, ...]:
     cause = next(iter(context.causes_of(place)), None)
     at = scope.trigger
     if cause and cause.kind is not Kind.PER_OP:
-        at = cause.cut.trigger if cause.cut else cause.root
+        at = cause.site
     return (
         place,
         len(run.graph.real_kernels(scope.nodes)),

@@ -225,9 +225,10 @@ _PANELS = {
     "brief.DEADLOCK": "Waiting could deadlock",
     "brief.RESET_TYPE_NODE": "An event reset",
     "path.refused": "{0:node} is refused.",
-    "path.notify": "That needs {0:node} on stream {1},",
-    "path.wait": "which follows {0:node}.",
-    "path.kernel": "which follows {0:node}: {1}.",
+    "path.notify": "That needs {0:node} on stream {1}.",
+    "path.carrier": "That needs {0:node}, in another super kernel: {1}.",
+    "path.wait": "That follows {0:node}.",
+    "path.kernel": "That follows {0:node}: {1}.",
     "path.sibling": "{0:node} is in a super kernel that waits for the same event.",
     "path.awaited": "An earlier wait depends on {0:node}.",
     "scope.only_recorded": "Only the compiler's record has this scope",
@@ -245,6 +246,8 @@ _PANELS = {
     "history.run_left": "Step {0:step}: a run without kernels leaves it.",
     "what_if.scopes": "{0:scope/scopes} became {1:count}: {2:count} unchanged, {3:count} "
     "reordered, {4:count} new.",
+    "what_if.mismatch": "Both figures are replayed, and even without changes the replay differs "
+    "from the compiler's record.",
     "queues.hint": "As the compiler recorded them. Select a scope to see its queues.",
     "queues.none": "The dump has no sk_task_queue.json, or no log that links it to the scopes.",
     "queues.what_if": "Task queues are recorded, not replayed, so a what-if has none.",
