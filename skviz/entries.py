@@ -38,6 +38,8 @@ class Entry(Generic[DumpT]):
     session: Session | None = None
     versus: "Entry[Any] | None" = None
     """What a session was comparing it with."""
+    origin: tuple[str, str] | None = None
+    """The PATH and the label under which another process finds it again."""
 
     @property
     def short_name(self) -> str:
@@ -53,7 +55,7 @@ def find_entries(path: StrPath, engine: Engine[Any] | None = None) -> list[Entry
     entries = list(_search(source, engine)) or list(_search(inner_archives(source), engine))
     if not entries:
         raise InputError(f"{path}: {_why_nothing(source, engine)}")
-    return entries
+    return [replace(entry, origin=(str(path), entry.label)) for entry in entries]
 
 
 def find_entry(
