@@ -24,11 +24,12 @@ def split_at_deadlocks(
     for scope in scopes:
         detector.begin_scope(scope)
         cutter = Cutter(state, scope)
+        may_refuse = not state.graph.waits.isdisjoint(scope.nodes) or _is_too_wide(state, scope)
         while piece := cutter.rest:
             if not detector.judges(piece):
                 pieces.append(piece)
                 break
-            refused = _first_refusal(state, detector, piece)
+            refused = _first_refusal(state, detector, piece) if may_refuse else None
             finished = _cut(state, cutter, piece, *refused) if refused else piece
             if finished:
                 detector.settle(finished)
@@ -36,6 +37,11 @@ def split_at_deadlocks(
             if not refused:
                 break
     return pieces
+
+
+def _is_too_wide(state: State, scope: Scope) -> bool:
+    needs = set(map(state.graph.needs.__getitem__, scope.nodes))
+    return not all(need.fits(state.device) for need in needs)
 
 
 def _first_refusal(

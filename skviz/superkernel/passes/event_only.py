@@ -9,6 +9,8 @@ def isolate_event_runs(state: State, scopes: list[Scope]) -> list[Scope]:
     graph = state.graph
     demoted_before = len(state.demotions)
     for scope in scopes:
+        if graph.events.keys().isdisjoint(scope.nodes):
+            continue
         for run in runs_of(graph, scope.nodes).values():
             if all(index in graph.events for index in run):
                 state.demote(scope, run, run, Reason.ISOLATED_EVENT)

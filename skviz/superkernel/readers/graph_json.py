@@ -102,9 +102,9 @@ class _Graph(Struct, rename="camel"):
 
 def read_graph_json(file: File) -> tuple[Dump, set[int]]:
     """All that the JSON alone says, and the ids of the kernels whose schedule mode it omits."""
-    graph = file.json(_Graph, "a SuperKernel graph")
+    graph = file.json(_Graph, "a SuperKernel graph", node_key="nodeId")
+    limits.require_within(limits.NODES, len(graph.streams), "streams", file)
     streams = sorted(graph.streams, key=lambda stream: stream.stream_idx_in_graph)
-    limits.require_within(limits.NODES, sum(len(each.nodes) for each in streams), "nodes", file)
     raw_nodes = [(number, raw) for number, each in enumerate(streams) for raw in each.nodes]
     raw_nodes.sort(key=lambda pair: pair[1].node_id)
     handles: dict[str, int] = {}
@@ -113,8 +113,11 @@ def read_graph_json(file: File) -> tuple[Dump, set[int]]:
     except InputError as fault:
         raise InputError(f"{file}: {fault}") from fault
     stream_ids = (each.nodes[0].task_info[0].stream_id if each.nodes else None for each in streams)
-    kernels = {raw.node_id: raw.task_info[0].kernel_params for _, raw in raw_nodes}
-    modes = {node: kernel.is_sche_mode_on for node, kernel in kernels.items() if kernel}
+    modes = {
+        raw.node_id: kernel.is_sche_mode_on
+        for _, raw in raw_nodes
+        if (kernel := raw.task_info[0].kernel_params)
+    }
     modeless = {node for node, mode in modes.items() if mode is None}
     inner_options = graph.options.inner_options or ()
     is_newer = len(modeless) < len(modes) if modes else "simt_op_support" in inner_options
