@@ -57,6 +57,9 @@ class Engine(Generic[DumpT]):
     """The dumps in a source: the path of each within it, and a function that reads it. Finding is
     quick and refuses nothing; a dump that is recognised but unusable is refused when it is read."""
     compare: Callable[[DumpT, Settings, DumpT, Settings], Comparison] | None = None
+    fingerprint: Callable[[DumpT, Settings], str] | None = None
+    """Equal for runs that compare as the same. Without it, a survey tells dumps apart by all that
+    they hold."""
     anonymise: Callable[[Sequence[tuple[DumpT, Settings]]], list[tuple[DumpT, Settings]]] | None = (
         None
     )

@@ -15,6 +15,8 @@ from msgspec import Struct
 from skviz.words import Phrase, Text
 
 NO_NODE = -1
+NODE = "node:"
+"""With a box's key, the selection of that box."""
 
 Shape = Literal["box", "diamond", "circle", "square", "tick"]
 Tone = Literal["cube", "vector", "mix", "waiting", "problem", "good", "neutral"]
@@ -50,7 +52,7 @@ class _Row(Struct, array_like=True, frozen=True, gc=False):
 
 class Box(_Row, frozen=True):
     key: str
-    """Its selection is `node:<key>`, which should name the same node under other settings."""
+    """It should name the same node under other settings too."""
     name: str
     """As sentences call it."""
     x: float

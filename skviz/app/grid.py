@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import dash_ag_grid
 from dash.development.base_component import Component
 
-from skviz.views.base import LINK_COLUMN
+from skviz.views.tables import LINK_COLUMN, Table, plain_cells
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -19,14 +19,13 @@ CELL_PADDING = 26
 WIDEST_FIXED_COLUMN = 230
 
 
-def grid(table: "pd.DataFrame", key: str) -> Component:
+def grid(table: Table, key: str) -> Component:
     headings = [name for name in table.columns if name != LINK_COLUMN]
     # The grid would read a dot in a field's name as a path.
     fields = {heading: f"c{index}" for index, heading in enumerate(headings)}
-    plain = table.rename(columns=fields).astype(object)
     component: Component = dash_ag_grid.AgGrid(
         id={"table": key},
-        rowData=plain.where(plain.notna(), None).to_dict("records"),
+        rowData=plain_cells(table).rename(columns=fields).to_dict("records"),
         columnDefs=[_column(table[heading], heading, fields[heading]) for heading in headings],
         defaultColDef={"sortable": True, "filter": True, "resizable": True},
         dashGridOptions={
@@ -37,6 +36,7 @@ def grid(table: "pd.DataFrame", key: str) -> Component:
                 "checkboxes": False,
                 "enableClickSelection": True,
             },
+            "tooltipShowDelay": 400,
             "animateRows": False,
         },
         style={"height": "100%"},

@@ -5,8 +5,8 @@ import io
 
 from skviz.errors import UsageError
 from skviz.export.extras import Extras
-from skviz.views.base import LINK_COLUMN
 from skviz.views.opened import Opened
+from skviz.views.tables import LINK_COLUMN, plain_cells
 
 FORMULA_STARTS = ("=", "+", "-", "@")
 
@@ -17,11 +17,11 @@ def table(opened: Opened, extras: Extras) -> bytes:
     key = extras.table or next(iter(tables), "")
     if key not in tables:
         raise UsageError(f"there is no table {key!r}; there are {', '.join(tables)}")
-    shown = tables[key]().drop(columns=LINK_COLUMN, errors="ignore").astype(object)
+    shown = plain_cells(tables[key]()).drop(columns=LINK_COLUMN)
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(shown.columns)
-    writer.writerows(map(as_text, row) for row in shown.where(shown.notna(), None).to_numpy())
+    writer.writerows(map(as_text, row) for row in shown.to_numpy())
     # The byte order mark makes Excel read the file as UTF-8.
     return text.getvalue().encode("utf-8-sig")
 

@@ -21,7 +21,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from markupsafe import Markup
 from msgspec import Struct
@@ -29,12 +29,7 @@ from msgspec import Struct
 from skviz.options import Settings
 from skviz.scene import Scene, Spotlight
 from skviz.views.plots import Plot
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-LINK_COLUMN = "link"
-"""A table's column of link dicts, followed on a click. It is neither shown nor exported."""
+from skviz.views.tables import Table
 
 
 @dataclass(frozen=True)
@@ -76,7 +71,7 @@ class Tab:
     follows_selection: bool = False
     """Render the panel again whenever the selection changes. Exported pages omit such tabs."""
     plots: Callable[[], Sequence[Plot]] | None = None
-    table: "Callable[[], pd.DataFrame] | None" = None
+    table: Callable[[], Table] | None = None
     """Sortable and filterable in the app, and exported as CSV. Column names are its headings."""
 
 

@@ -11,8 +11,8 @@ from skviz.pypto import load
 from skviz.pypto.sentences import SENTENCES
 from skviz.samples import sample_path
 from skviz.scene import Stop
-from skviz.views.base import LINK_COLUMN
 from skviz.views.pypto import VIEW
+from skviz.views.tables import LINK_COLUMN
 from skviz.words import Words
 from tests.pypto.builder import Leaf, add_of_exp, document_of, overfull, read, unknown_opcode
 from tests.pypto.strategies import damaged, leaves

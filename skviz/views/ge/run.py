@@ -15,8 +15,7 @@ from skviz.ge.ranking import Ranking, rank_settings
 from skviz.ge.settings import GraphKind, chosen_setting, every_setting, recorded_setting
 from skviz.ge.sorts import sort_graph
 from skviz.options import Settings
-from skviz.progress import stage
-from skviz.scene import Scene
+from skviz.scene import NODE, Scene
 from skviz.views import base
 from skviz.views.ge import curves, tables
 from skviz.views.ge.canvas import OUTSIDE_KEY, build_scene
@@ -65,11 +64,11 @@ class GeRun(base.Run):
             *explain.model_caveats(model),
         )
         self.caveats = {f"caveat:{index}": caveat for index, caveat in enumerate(caveats)}
+        self._nodes = {NODE + op.name: node for node, op in enumerate(graph.ops)}
 
     def scene(self) -> Scene:
         assert self.sort.trace
-        with stage("Drawing the graph"):
-            return build_scene(self.sort, self.sort.trace, self.layout)
+        return build_scene(self.sort, self.sort.trace, self.layout)
 
     def size(self) -> str:
         return self.panels.words.text(("graph_size", len(self.graph)))
@@ -114,23 +113,22 @@ class GeRun(base.Run):
             caveat = self.caveats[selection]
             html = self.panels.render("caveat.html", caveat=caveat, listed=LISTED_ROWS)
             return base.Details(html, spotlight(caveat))
-        kind, _, name = selection.partition(":")
-        if kind == "node" and name in self.graph.places:
-            node = self.graph.node(name)
+        if selection in self._nodes:
+            node = self._nodes[selection]
             in_focus = node == self.focus
             page = node_page(
                 self.panels, self.model, self.sort, self.ranking, node, in_focus=in_focus
             )
             return base.Details(page)
-        if (kind, name) == ("node", OUTSIDE_KEY) and self.layout.outside:
+        if selection == NODE + OUTSIDE_KEY and self.layout.outside:
             return base.Details(self.panels.render("outside.html", focus=self.focus))
         return None
 
     def selections(self) -> Iterator[str]:
         yield from self.caveats
-        yield from (f"node:{name}" for name in self.graph.places)
+        yield from self._nodes
         if self.layout.outside:
-            yield f"node:{OUTSIDE_KEY}"
+            yield NODE + OUTSIDE_KEY
 
     def timeline(self) -> base.Timeline:
         return tables.timeline(self.sort)

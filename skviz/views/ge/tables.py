@@ -1,54 +1,38 @@
 """A sort as tables and as a timeline."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from skviz.ge.frames import to_dataframe
 from skviz.ge.model import Model
 from skviz.ge.sorts import Sort
-from skviz.views.base import LINK_COLUMN, Slice, Timeline
+from skviz.views.base import Slice, Timeline
 from skviz.views.ge.details import open_graph
+from skviz.views.tables import Table, linked_table
 
-if TYPE_CHECKING:
-    import pandas as pd
-
-_HEADINGS = {
-    "position": "Position",
-    "name": "Node",
-    "type": "Type",
-    "pop_position": "Emitted at",
-    "output_bytes": "Output bytes",
-    "live_bytes": "Live bytes (estimate)",
-}
+ORDER_COLUMNS = ("Position", "Node", "Type", "Emitted at", "Output bytes", "Live bytes (estimate)")
+GRAPH_COLUMNS = ("Graph", "Nodes", "Called by", "Result", "Peak bytes (estimate)")
 
 
-def order_table(sort: Sort) -> "pd.DataFrame":
-    import pandas as pd
-
-    table = to_dataframe(sort).rename(columns=_HEADINGS)
-    links = [{"step": sort.step_at(position)} for position in range(len(table))]
-    table[LINK_COLUMN] = pd.Series(links, dtype=object)
-    return table
+def order_table(sort: Sort) -> Table:
+    rows = enumerate(to_dataframe(sort).itertuples(index=False))
+    return linked_table(ORDER_COLUMNS, ([*cells, {"step": sort.step_at(at)}] for at, cells in rows))
 
 
-def graphs_table(model: Model, sorts: Sequence[Sort]) -> "pd.DataFrame":
-    import pandas as pd
+def graphs_table(model: Model, sorts: Sequence[Sort]) -> Table:
+    return linked_table(GRAPH_COLUMNS, (_graph_row(model, sort) for sort in sorts))
 
-    rows = []
-    for sort in sorts:
-        graph, caller = sort.graph, model.callers.get(sort.graph)
-        outcome = "invalid order" if sort.violations else "sorted"
-        rows.append(
-            {
-                "Graph": graph.name,
-                "Nodes": len(graph),
-                "Called by": caller.graph.ops[caller.node].name if caller else "",
-                "Result": "fails" if sort.order is None else outcome,
-                "Peak bytes (estimate)": sort.memory.peak_bytes if sort.memory else None,
-                LINK_COLUMN: open_graph(model, graph),
-            }
-        )
-    return pd.DataFrame(rows)
+
+def _graph_row(model: Model, sort: Sort) -> tuple[object, ...]:
+    graph, caller = sort.graph, model.callers.get(sort.graph)
+    outcome = "invalid order" if sort.violations else "sorted"
+    return (
+        graph.name,
+        len(graph),
+        caller.graph.ops[caller.node].name if caller else "",
+        "fails" if sort.order is None else outcome,
+        sort.memory.peak_bytes if sort.memory else None,
+        open_graph(model, graph),
+    )
 
 
 def timeline(sort: Sort) -> Timeline:

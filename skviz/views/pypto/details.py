@@ -17,7 +17,7 @@ from skviz.pypto.symbols.kernel import Operand, Symbol
 from skviz.pypto.symbols.rules import tables
 from skviz.pypto.timeline import Timeline
 from skviz.pypto.waits import wait_chain, wait_headline, wait_phrases
-from skviz.scene import Spotlight
+from skviz.scene import NODE, Spotlight
 from skviz.views.base import Details
 from skviz.views.panels import Panels
 from skviz.views.pypto.leaf import Leaf, colour_of, key_of
@@ -45,7 +45,7 @@ class Inspector:
         self.leaf = leaf
         self.timeline = leaf.estimate.timeline if leaf.estimate else None
         self._panels = Panels("pypto/templates", sentences.words_for(leaf.graph))
-        self._nodes = {f"node:{key_of(node)}": node for node in leaf.graph.nodes}
+        self._nodes = {NODE + key_of(node): node for node in leaf.graph.nodes}
         self._names = {name.selection: name for name in leaf.names.by_name.values()}
 
     def selections(self) -> list[str]:

@@ -1,7 +1,7 @@
 """The dock's tables."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from skviz.pypto.graph import Fault
 from skviz.pypto.overview import Overview
@@ -9,50 +9,36 @@ from skviz.pypto.placement import fullest
 from skviz.pypto.sentences import fault_phrase, lane_name, memory_phrase, say, short_name
 from skviz.pypto.tables import OP_HEADINGS, op_rows
 from skviz.pypto.timeline import Timeline
-from skviz.views.base import LINK_COLUMN
 from skviz.views.pypto.names import Names
-
-if TYPE_CHECKING:
-    import pandas as pd
+from skviz.views.tables import Table, linked_table
 
 LEAF_COLUMNS = (
-    *(
-        "Leaf",
-        "Core",
-        "Ops",
-        "Problem",
-        "Estimated cycles",
-        "Busiest pipe",
-        "Busy %",
-        "Fullest memory",
-    ),
-    *("Hash", "Full name"),
+    *("Leaf", "Core", "Ops", "Problem", "Estimated cycles", "Busiest pipe", "Busy %"),
+    *("Fullest memory", "Hash", "Full name"),
 )
 NAME_COLUMNS = ("Name", "Kind", "Number", "First op", "Reused by", "Tiles", "Declaration")
 
 
-def leaves_table(leaves: Sequence[Overview]) -> "pd.DataFrame":
-    links = [
-        {"set": {"function": leaf.function.name}, "select": "leaf", "step": -1} for leaf in leaves
-    ]
-    frame = _frame(LEAF_COLUMNS, [_leaf_row(leaf) for leaf in leaves], links)
-    return frame if any(map(_problem, leaves)) else frame.drop(columns="Problem")
+def leaves_table(leaves: Sequence[Overview]) -> Table:
+    table = linked_table(LEAF_COLUMNS, map(_leaf_row, leaves))
+    return table if any(map(_problem, leaves)) else table.drop(columns="Problem")
 
 
-def ops_table(timeline: Timeline) -> "pd.DataFrame":
-    return _frame(OP_HEADINGS, op_rows(timeline), [{"node": op.id} for op in timeline.graph.ops])
+def ops_table(timeline: Timeline) -> Table:
+    rows = zip(op_rows(timeline), timeline.graph.ops, strict=True)
+    return linked_table(OP_HEADINGS, ([*cells, {"node": op.id}] for cells, op in rows))
 
 
-def names_table(names: Names) -> "pd.DataFrame":
+def names_table(names: Names) -> Table:
     rows = []
     for text, name in names.by_name.items():
         ops = list(name.ops)
         first = ops[0] if ops else None
         number = "exact" if name.exact else "may differ"
         listed = [", ".join(map(str, magics)) for magics in (ops[1:], name.tensors)]
-        rows.append([text, name.kind, number, first, *listed, name.declaration])
-    links = [{"select": name.selection} for name in names.by_name.values()]
-    return _frame(NAME_COLUMNS, rows, links)
+        link = {"select": name.selection}
+        rows.append([text, name.kind, number, first, *listed, name.declaration, link])
+    return linked_table(NAME_COLUMNS, rows)
 
 
 def _leaf_row(leaf: Overview) -> list[Any]:
@@ -72,6 +58,7 @@ def _leaf_row(leaf: Overview) -> list[Any]:
         memory,
         leaf.function.hash,
         name,
+        {"set": {"function": name}, "select": "leaf", "step": -1},
     ]
 
 
@@ -79,13 +66,3 @@ def _problem(leaf: Overview) -> str:
     if leaf.fault:
         return say(fault_phrase(leaf.fault))
     return "deadlock" if leaf.deadlock else ""
-
-
-def _frame(
-    columns: Sequence[str], rows: Sequence[Sequence[Any]], links: list[Any]
-) -> "pd.DataFrame":
-    import pandas as pd
-
-    frame = pd.DataFrame(rows, columns=list(columns)).convert_dtypes()
-    frame[LINK_COLUMN] = links
-    return frame

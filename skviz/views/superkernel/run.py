@@ -6,7 +6,7 @@ from functools import cached_property, partial
 from markupsafe import Markup
 
 from skviz.options import Settings
-from skviz.scene import Scene
+from skviz.scene import NODE, Scene
 from skviz.superkernel import summary
 from skviz.superkernel.dump import Dump
 from skviz.views.base import STEPS_TAB, Control, Details, Menu, Opening, Run, Section, Tab, Timeline
@@ -20,7 +20,6 @@ from skviz.views.superkernel.findings import TOP, Findings
 from skviz.views.superkernel.queues import queues_panel
 from skviz.views.superkernel.timeline import timeline
 
-NODE = "node:"
 DOCK_SHARE = 0.42
 
 

@@ -1,26 +1,14 @@
 """The scopes, nodes and regions as tables. They list the scopes that count."""
 
-from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
-
 from skviz.superkernel.regions import Region
 from skviz.superkernel.why.cause import Cause, Kind
 from skviz.superkernel.words import node_name
-from skviz.views.base import LINK_COLUMN
 from skviz.views.superkernel.bands import SCOPE, launch_label
 from skviz.views.superkernel.context import Context
-
-if TYPE_CHECKING:
-    import pandas as pd
+from skviz.views.tables import Table, linked_table
 
 AGREEMENT = {True: "✓ same", False: "≠ differs", None: ""}
 LISTED_SCOPES = 12
-
-
-def _frame(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> "pd.DataFrame":
-    import pandas as pd
-
-    return pd.DataFrame(list(rows), columns=[*columns, LINK_COLUMN]).convert_dtypes()
 
 
 def _briefly(context: Context, cause: Cause) -> str:
@@ -28,10 +16,10 @@ def _briefly(context: Context, cause: Cause) -> str:
     return context.words.text((code,) if code in context.words.table else cause.title)
 
 
-def scopes_table(context: Context) -> "pd.DataFrame":
+def scopes_table(context: Context) -> Table:
     columns = ("Scope", "Kernels", "Ended at", "Why", "Reported", "Log", "Launch", "Regions")
     rows = (_scope_row(context, place) for place in range(len(context.assessment.scopes)))
-    return _frame((*columns, "scopeId", "Super kernel"), rows)
+    return linked_table((*columns, "scopeId", "Super kernel"), rows)
 
 
 def _scope_row(context: Context, place: int) -> tuple[object, ...]:
@@ -55,10 +43,10 @@ def _scope_row(context: Context, place: int) -> tuple[object, ...]:
     )
 
 
-def nodes_table(context: Context) -> "pd.DataFrame":
+def nodes_table(context: Context) -> Table:
     columns = ("Id", "Name", "Type", "Blocks", "Stream", "Scope", "Left out because", "Reason")
     rows = (_node_row(context, index) for index in range(len(context.graph.nodes)))
-    return _frame((*columns, "Regions", "streamId"), rows)
+    return linked_table((*columns, "Regions", "streamId"), rows)
 
 
 def _node_row(context: Context, index: int) -> tuple[object, ...]:
@@ -95,9 +83,9 @@ def scopes_of_region(context: Context, region: Region) -> list[int]:
     return sorted({place for place in places if place is not None})
 
 
-def regions_table(context: Context) -> "pd.DataFrame":
+def regions_table(context: Context) -> Table:
     columns = ("Region", "From", "To", "Kernels", "Launches", "Scopes")
-    return _frame(columns, (_region_row(context, span) for span in context.run.regions.spans))
+    return linked_table(columns, (_region_row(context, span) for span in context.run.regions.spans))
 
 
 def _region_row(context: Context, region: Region) -> tuple[object, ...]:
