@@ -1,12 +1,15 @@
 """Which dumps a PATH holds, and which engine reads each."""
 
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
+from itertools import chain
 from pathlib import PurePosixPath
 from typing import Any, Generic
 
-from skviz.engines import ENGINE_NAMES, DumpT, Engine, engine_named
+from skviz.archives import SESSION_SUFFIX, SUFFIXES
+from skviz.engines import ENGINE_NAMES, DumpT, Engine, all_engines, engine_named
 from skviz.errors import InputError, UsageError
 from skviz.files import File
 from skviz.options import Settings, parse_settings
@@ -19,7 +22,7 @@ from skviz.session import (
     read_dump,
     read_session,
 )
-from skviz.sources import Source, StrPath, inner_archives, open_source
+from skviz.sources import Source, StrPath, archives_in, open_archives, open_source
 
 LISTED_CHOICES = 8
 
@@ -51,11 +54,29 @@ class Entry(Generic[DumpT]):
 
 def find_entries(path: StrPath, engine: Engine[Any] | None = None) -> list[Entry[Any]]:
     """All the dumps at `path`, or all those of one engine. Having none is refused."""
-    source = open_source(path)
-    entries = list(_search(source, engine)) or list(_search(inner_archives(source), engine))
+    is_wanted = cache(partial(_is_wanted, engine))
+    source = open_source(path, is_wanted)
+    entries = list(_search(source, engine))
+    packed = [] if source.chosen and entries else archives_in(source)
+    if entries:
+        # Saving a session beside a dump must not make the folder ambiguous.
+        packed = [file for file in packed if not file.name.endswith(SESSION_SUFFIX)]
+    inner = open_archives(source.name, packed, is_wanted)
+    entries += _search(inner, engine)
     if not entries:
-        raise InputError(f"{path}: {_why_nothing(source, engine)}")
+        raise InputError(f"{path}: {_why_nothing(source, inner, engine)}")
     return [replace(entry, origin=(str(path), entry.label)) for entry in entries]
+
+
+def wanted_pattern(engines: Iterable[Engine[Any]]) -> str:
+    """A regular expression that is found in the name of every file that may be read."""
+    archives = "|".join(map(re.escape, SUFFIXES))
+    patterns = [engine.file_pattern for engine in engines] + [rf"({archives})(\.gz)?$"]
+    return "|".join(f"(?:{pattern})" for pattern in patterns)
+
+
+def _is_wanted(engine: Engine[Any] | None, name: str) -> bool:
+    return bool(re.search(wanted_pattern([engine] if engine else all_engines()), name))
 
 
 def find_entry(
@@ -103,15 +124,15 @@ def _session_entry(source: Source, file: File) -> Entry[Any]:
     return replace(entry(session.run, DUMP_MEMBER), session=session, versus=versus)
 
 
-def _why_nothing(source: Source, wanted: Engine[Any] | None) -> str:
+def _why_nothing(source: Source, inner: Source, wanted: Engine[Any] | None) -> str:
     if source.chosen and not source.chosen.head().strip():
         return "the file is empty"
     verb = "is not" if source.chosen else "does not hold"
-    if wanted is None:
-        return f"{verb} a dump or a session that skviz reads"
-    for other in _search(source, None):
-        return (
-            f"{verb} a {wanted.title} dump but a {other.engine.title} one; "
-            f"try `skviz {other.engine.command}`"
-        )
-    return f"{verb} a {wanted.title} dump"
+    kind = f"a {wanted.title} dump" if wanted else "a dump or a session that skviz reads"
+    for other in chain(_search(source, None), _search(inner, None)) if wanted else ():
+        return f"{verb} {kind} but a {other.engine.title} one; try `skviz {other.engine.command}`"
+    for folder in source.closed_folders:
+        return f"{verb} {kind}, unless in {folder}"
+    for archive in archives_in(inner):
+        return f"{verb} {kind}, unless in {archive}, which is nested too deeply; unpack it"
+    return f"{verb} {kind}"

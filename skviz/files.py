@@ -23,6 +23,7 @@ T = TypeVar("T")
 Opener = Callable[[], AbstractContextManager[IO[bytes]]]
 
 CHUNK_BYTES = 4 * 2**20
+SHORTEST_NODE_BYTES = 25
 GZIP_MAGIC = b"\x1f\x8b"
 DAMAGE = (EOFError, zlib.error, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile)
 
@@ -38,6 +39,20 @@ def reading(subject: object) -> Iterator[None]:
         raise InputError(f"{subject}: {fault.strerror or fault}") from fault
 
 
+def readable(name: bytes) -> str:
+    r"""A file's name as text that can be printed. Names that differ stay different.
+
+    >>> readable("模型".encode()), readable("模型".encode("gbk"))[-4:]
+    ('模型', '\\xcd')
+    """
+    return name.decode(errors="backslashreplace")
+
+
+def stored_path(name: bytes) -> PurePosixPath:
+    """The path of an archive's member. Some Windows archivers write backslashes."""
+    return PurePosixPath(readable(name.replace(b"\\", b"/").lstrip(b"/")))
+
+
 @dataclass(frozen=True)
 class File:
     """A file of a source. Gzip compression and a byte order mark are invisible to its readers."""
@@ -46,6 +61,8 @@ class File:
     size: int
     """Bytes as stored."""
     opener: Opener = field(repr=False, compare=False)
+    archive: str = ""
+    """The archive that it is in, unless `path` names that."""
 
     def __str__(self) -> str:
         return str(self.path)
@@ -58,7 +75,8 @@ class File:
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
         """The content as a stream."""
-        with reading(self), self.opener() as stored:
+        subject = f"{self.archive}: {self}" if self.archive else self
+        with reading(subject), self.opener() as stored:
             stream = cast("io.BufferedReader", stored)
             if stream.peek(2).startswith(GZIP_MAGIC):
                 stream = cast("io.BufferedReader", gzip.GzipFile(fileobj=stream))
@@ -67,9 +85,16 @@ class File:
             yield stream
 
     def head(self, size: int = 65536) -> bytes:
-        """The first bytes, for telling what kind of file this is."""
+        """The first bytes."""
         with self.open() as stream:
             return stream.read(size)
+
+    def glimpse(self) -> bytes:
+        """Enough to tell what kind of file this is, or nothing if it cannot be read."""
+        try:
+            return self.head()
+        except InputError:
+            return b""
 
     def chunks(self) -> Iterator[bytes]:
         """The content in pieces of a few megabytes that end with a line, for scanning logs."""
@@ -77,22 +102,28 @@ class File:
             while chunk := stream.read(CHUNK_BYTES):
                 chunk += stream.readline(CHUNK_BYTES)
                 progress.done += len(chunk)
-                limits.require_within(limits.STREAM_BYTES, progress.done, "bytes", self)
+                limits.require_within(limits.LOG_BYTES, progress.done, "bytes", self)
                 yield chunk
 
     def read(self) -> bytes:
         """The whole content, which must not be empty."""
         limits.require_within(limits.FILE_BYTES, self.size, "bytes", self)
-        pieces: list[bytes] = []
-        with self.open() as stream, stage(f"Reading {self.path.name}") as progress:
-            # A file that is not compressed comes in one piece, which is then never copied.
-            while piece := stream.read(CHUNK_BYTES if pieces else self.size + 1):
-                pieces.append(piece)
-                progress.done += len(piece)
-                limits.require_within(limits.FILE_BYTES, progress.done, "bytes", self)
-        if not pieces:
+        with stage(f"Reading {self.path.name}"):
+            content = self.head(self.size + 1)
+            if len(content) > self.size:
+                content = self.head(self._unpacked_size())
+        if not content or content.isspace():
             raise InputError(f"{self}: the file is empty")
-        return b"".join(pieces)
+        return content
+
+    def _unpacked_size(self) -> int:
+        """Measured without keeping anything, so that refusing a huge file takes no memory."""
+        size = 0
+        with self.open() as stream:
+            while piece := stream.read(CHUNK_BYTES):
+                size += len(piece)
+                limits.require_within(limits.FILE_BYTES, size, "bytes", self)
+        return size
 
     def text(self) -> str:
         """The whole content as text, with its line ends as they are."""
@@ -101,9 +132,15 @@ class File:
         except UnicodeDecodeError as fault:
             raise InputError(f"{self}: not UTF-8 text ({fault.reason})") from fault
 
-    def json(self, shape: type[T], kind: str) -> T:
-        """The content decoded as `shape`. `kind` says what was expected, as in "a GE graph"."""
+    def json(self, shape: type[T], kind: str, node_key: str = "") -> T:
+        """The content decoded as `shape`. `kind` says what was expected, as in "a GE graph".
+
+        Every node has the key `node_key`, by which too many are refused before they are decoded.
+        """
         content = self.read()
+        if node_key and len(content) > limits.NODES * SHORTEST_NODE_BYTES:
+            count = content.count(f'"{node_key}"'.encode())
+            limits.require_within(limits.NODES, count, "nodes", self)
         try:
             with stage(f"Parsing {self.path.name}"):
                 return msgspec.json.decode(content, type=shape)

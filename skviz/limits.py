@@ -5,10 +5,13 @@ from skviz.errors import LimitError
 MB = 10**6
 
 FILE_BYTES = 1000 * MB
-"""One file that is read whole, unpacked. Logs are streamed, and fall under `STREAM_BYTES`."""
+"""One file that is read whole, unpacked."""
 
-STREAM_BYTES = 32_000 * MB
-"""One streamed file, or all the members of one archive, unpacked."""
+LOG_BYTES = 4000 * MB
+"""What is read of one log, unpacked. Logs are streamed."""
+
+ARCHIVE_BYTES = 32_000 * MB
+"""All the members of one archive, unpacked."""
 
 UPLOAD_BYTES = 4000 * MB
 """Everything that one server holds from uploads."""

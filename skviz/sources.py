@@ -1,14 +1,14 @@
 """A path, an archive or an upload as a flat collection of named files."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 
 from skviz import archives, limits
 from skviz.errors import InputError
-from skviz.files import File, reading
+from skviz.files import File, readable, reading
 from skviz.progress import stage
 
 StrPath = str | os.PathLike[str]
@@ -23,6 +23,8 @@ class Source:
     """Sorted by path, each relative to the folder or archive."""
     chosen: File | None = None
     """Set if PATH is one plain file. `files` are then that file and those beside it."""
+    closed_folders: tuple[str, ...] = ()
+    """Those that could not be listed, each with the cause."""
 
     @property
     def candidates(self) -> tuple[File, ...]:
@@ -35,44 +37,67 @@ class Source:
 
     @cached_property
     def _by_place(self) -> dict[tuple[PurePosixPath, str], File]:
-        # Reversed, so that a plain file wins over a gzipped copy of it.
-        return {(file.path.parent, file.name): file for file in reversed(self.files)}
+        return {(file.path.parent, file.name): file for file in self.files}
 
 
-def open_source(path: StrPath) -> Source:
-    """List a folder, an archive, or a file with its neighbours."""
-    location = Path(path).expanduser()
-    name = Path(os.path.abspath(location)).name  # noqa: PTH100 (resolving would follow links)
-    with reading(path):
+def open_source(path: StrPath, is_wanted: Callable[[str], object] = bool) -> Source:
+    """List a folder, an archive, or a file with its neighbours.
+
+    `is_wanted` says, of a `File.name`, whether a reader may ask for that member of an archive.
+    """
+    location = Path(os.path.expanduser(path))  # noqa: PTH111 (pathlib raises for `~nobody`)
+    name = _shown(Path(os.path.abspath(location)).name)  # noqa: PTH100 (resolve follows links)
+    with reading(_shown(path)):
         if location.is_dir():
-            with stage(f"Looking through {name}"):
-                return Source(name, _tidy(_walk(location)))
+            return _folder(location, name)
         if not location.is_file():
             cause = "not a regular file" if location.exists() else "no such file or folder"
-            raise InputError(f"{path}: {cause}")
+            raise InputError(f"{_shown(path)}: {cause}")
         chosen = _on_disk(location, location.parent)
-    if (members := archives.members(chosen)) is not None:
-        return Source(name, _tidy(members))
+    if (members := archives.members(chosen, is_wanted)) is not None:
+        return Source(name, _tidy(replace(member, archive=name) for member in members))
     neighbours = next(os.walk(location.parent), ("", [], []))[2]
     return Source(name, _tidy(_files(location.parent, neighbours, location.parent)), chosen)
 
 
-def inner_archives(source: Source) -> Source:
-    """The content of the archives within `source`, each as a folder of its name."""
-    files = [
-        replace(member, path=archive.path / member.path)
-        for archive in source.candidates
-        if archive.name.endswith(archives.SUFFIXES)
-        for member in archives.members(archive) or ()
+def archives_in(source: Source) -> list[File]:
+    """Those that are named as archives, and have not been unpacked where they lie."""
+    folders = {str(folder).lower() for file in source.files for folder in file.path.parents}
+    return [
+        file
+        for file in source.candidates
+        for suffix in archives.SUFFIXES
+        if file.name.endswith(suffix)
+        and str(file.path.parent / file.name.removesuffix(suffix)).lower() not in folders
     ]
-    limits.require_within(limits.FILES, len(files), "files", source.name)
-    return Source(source.name, _tidy(files))
 
 
-def _walk(root: Path) -> Iterator[File]:
+def open_archives(
+    name: str, packed: Iterable[File], is_wanted: Callable[[str], object] = bool
+) -> Source:
+    """The content of these archives, each as a folder of its name."""
+    files: list[File] = []
+    for archive in packed:
+        members = archives.members(archive, is_wanted)
+        if members is None:
+            raise InputError(f"{archive}: empty, damaged, or not a zip or tar archive")
+        files += (replace(member, path=archive.path / member.path) for member in members)
+        limits.require_within(limits.FILES, len(files), "files", name)
+    return Source(name, _tidy(files))
+
+
+def _folder(location: Path, name: str) -> Source:
+    faults: list[OSError] = []
+    with stage(f"Looking through {name}"):
+        files = _tidy(_walk(location, faults.append))
+    closed = (f"{_shown(fault.filename)} ({fault.strerror})" for fault in faults)
+    return Source(name, files, closed_folders=tuple(closed))
+
+
+def _walk(root: Path, on_fault: Callable[[OSError], None]) -> Iterator[File]:
     visited: set[Path] = set()
     count = 0
-    for name, folders, file_names in os.walk(root, followlinks=True):
+    for name, folders, file_names in os.walk(root, onerror=on_fault, followlinks=True):
         folder = Path(name)
         if folder.resolve() in visited:
             folders.clear()
@@ -94,12 +119,17 @@ def _files(folder: Path, names: Iterable[str], root: Path) -> Iterator[File]:
 
 
 def _on_disk(location: Path, root: Path) -> File:
-    # A name that is not UTF-8 could be neither printed nor sent to a browser.
-    shown = os.fsencode(location.relative_to(root).as_posix()).decode(errors="replace")
-    return File(PurePosixPath(shown), location.stat().st_size, lambda: location.open("rb"))
+    path = PurePosixPath(_shown(location.relative_to(root).as_posix()))
+    return File(path, location.stat().st_size, lambda: location.open("rb"))
+
+
+def _shown(path: StrPath) -> str:
+    return readable(os.fsencode(path))
 
 
 def _tidy(files: Iterable[File]) -> tuple[File, ...]:
-    """Sort, and drop the resource forks that macOS adds to archives."""
-    kept = (file for file in files if not file.path.name.startswith("._"))
+    """Sort, without macOS's resource forks or gzipped copies. An appended member wins."""
+    by_path = {str(file): file for file in files if not file.path.name.startswith("._")}
+    copies = {f"{path}.gz" for path in by_path}
+    kept = (file for path, file in by_path.items() if path not in copies)
     return tuple(sorted(kept, key=lambda file: file.path))

@@ -2,32 +2,31 @@ import codecs
 import gzip
 import io
 import os
+import random
 import tarfile
-import zipfile
 
 import pytest
 
-from skviz import archives, limits
+from skviz import limits, tars
+from skviz.entries import find_entries
 from skviz.errors import InputError, LimitError
-from skviz.sources import inner_archives, open_source
+from skviz.sources import archives_in, open_archives, open_source
+from tests.packing import tar_of, zip_of
 
 CONTENT = {"top/a.json": b"[1]", "top/inner/b.log": b"line\n"}
 
 
-def write_zip(path, content=CONTENT):
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as zipped:
-        for name, data in content.items():
-            zipped.writestr(name, data)
+def written(path, content):
+    path.write_bytes(content)
     return path
+
+
+def write_zip(path, content=CONTENT):
+    return written(path, zip_of(content))
 
 
 def write_tar(path, compression):
-    with tarfile.open(path, f"w:{compression}") as tarred:
-        for name, data in CONTENT.items():
-            info = tarfile.TarInfo(f"./{name}")
-            info.size = len(data)
-            tarred.addfile(info, io.BytesIO(data))
-    return path
+    return written(path, tar_of(CONTENT, compression))
 
 
 def contents(source):
@@ -40,9 +39,9 @@ def only_file(tmp_path, data):
 
 
 @pytest.mark.parametrize("compression", ["", "gz", "xz", "bz2"])
-@pytest.mark.parametrize("kept_bytes", [0, archives.KEPT_BYTES])
+@pytest.mark.parametrize("kept_bytes", [0, tars.KEPT_BYTES])
 def test_a_tar_is_read_whatever_it_is_called(tmp_path, monkeypatch, compression, kept_bytes):
-    monkeypatch.setattr(archives, "KEPT_BYTES", kept_bytes)
+    monkeypatch.setattr(tars, "KEPT_BYTES", kept_bytes)
 
     assert contents(open_source(write_tar(tmp_path / "renamed", compression))) == CONTENT
 
@@ -56,9 +55,87 @@ def test_a_zip_from_macos_or_windows_has_the_same_files(tmp_path):
 def test_archives_in_a_folder_are_folders_of_their_name(tmp_path):
     write_zip(tmp_path / "rank0.zip")
 
-    assert set(contents(inner_archives(open_source(tmp_path)))) == {
-        f"rank0.zip/{name}" for name in CONTENT
-    }
+    inner = open_archives("ranks", archives_in(open_source(tmp_path)))
+
+    assert set(contents(inner)) == {f"rank0.zip/{name}" for name in CONTENT}
+
+
+@pytest.mark.parametrize("encoding", [None, "utf-8"])
+def test_chinese_names_in_a_zip_are_kept_with_or_without_the_flag(tmp_path, encoding):
+    path = written(tmp_path / "a.zip", zip_of({"模型/图.json": b"1"}, encoding))
+
+    assert contents(open_source(path)) == {"模型/图.json": b"1"}
+
+
+def test_a_compressed_tar_is_unpacked_once_for_all_that_is_wanted(tmp_path):
+    path = write_tar(tmp_path / "dump", "gz")
+    wanted, unwanted = open_source(path, lambda name: name.endswith(".json")).files
+    path.unlink()
+
+    assert wanted.read() == b"[1]"
+    with pytest.raises(InputError, match="No such file"):
+        unwanted.read()
+
+
+def test_a_large_member_is_streamed_beyond_its_kept_start(tmp_path, monkeypatch):
+    monkeypatch.setattr(tars, "KEPT_MEMBER_BYTES", tars.BLOCK_BYTES)
+    log = random.Random(0).randbytes(3 * tars.BLOCK_BYTES + 5)
+    path = written(tmp_path / "dump", tar_of({"a.log": log}, "gz"))
+    (file,) = open_source(path).files
+
+    assert file.read() == log
+    path.unlink()
+    assert log.startswith(file.head())
+    with pytest.raises(InputError, match="No such file"):
+        file.read()
+
+
+def test_a_hard_link_in_a_tar_has_its_targets_content(tmp_path):
+    with tarfile.open(tmp_path / "a.tar", "w") as tarred:
+        first, link = tarfile.TarInfo("first"), tarfile.TarInfo("link")
+        first.size, link.type, link.linkname = 1, tarfile.LNKTYPE, "first"
+        tarred.addfile(first, io.BytesIO(b"1"))
+        tarred.addfile(link)
+
+    assert contents(open_source(tmp_path / "a.tar")) == {"first": b"1", "link": b"1"}
+
+
+@pytest.mark.parametrize(
+    ("compression", "spoil"),
+    [
+        ("", lambda tar: tar[:1024]),
+        ("", lambda tar: tar[:1100]),
+        ("", lambda tar: tar[:1024] + b"?" + tar[1025:]),
+        ("gz", lambda tar: tar[:-8] + bytes(4) + tar[-4:]),
+        ("xz", lambda tar: tar[:-4]),
+    ],
+    ids=["between members", "within a header", "garbled header", "checksum", "no footer"],
+)
+def test_a_tar_never_loses_members_or_bytes_unnoticed(tmp_path, compression, spoil):
+    path = written(tmp_path / "dump", spoil(tar_of(CONTENT, compression)))
+
+    with pytest.raises(InputError, match=r"^dump: damaged or cut short"):
+        open_source(path)
+
+
+def test_a_folder_that_may_not_be_listed_is_named(tmp_path, monkeypatch):
+    def scandir(path, allowed=os.scandir):
+        if str(path).endswith("sk_meta"):
+            raise PermissionError(13, "Permission denied", path)
+        return allowed(path)
+
+    (tmp_path / "sk_meta").mkdir()
+    monkeypatch.setattr(os, "scandir", scandir)
+
+    with pytest.raises(InputError, match=r"unless in .*sk_meta \(Permission denied\)"):
+        find_entries(tmp_path)
+
+
+def test_archives_that_are_nested_too_deeply_are_named(tmp_path):
+    write_zip(tmp_path / "a.zip", {"b.zip": zip_of(CONTENT)})
+
+    with pytest.raises(InputError, match=r"a\.zip/b\.zip, which is nested too deeply"):
+        find_entries(tmp_path)
 
 
 def test_a_named_file_brings_its_neighbours_in_any_case_or_gzipped(tmp_path):

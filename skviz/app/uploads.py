@@ -1,18 +1,17 @@
 """Dropped files, kept in a private temporary folder until the server ends."""
 
-import re
 import shutil
 import tempfile
 import threading
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 from typing import IO, Any
 
 from werkzeug.security import safe_join
 
-from skviz import limits
+from skviz import entries, limits
 from skviz.app.library import Library
-from skviz.archives import SUFFIXES
 from skviz.engines import all_engines
 from skviz.entries import Entry
 from skviz.errors import InputError, SkvizError, UsageError
@@ -21,9 +20,7 @@ from skviz.files import reading
 
 def wanted_pattern() -> str:
     """Which files of a dropped folder are worth sending."""
-    archives = "|".join(map(re.escape, SUFFIXES))
-    patterns = [engine.file_pattern for engine in all_engines()] + [rf"({archives})(\.gz)?$"]
-    return "|".join(f"(?:{pattern})" for pattern in patterns)
+    return entries.wanted_pattern(all_engines())
 
 
 class Uploads:
@@ -32,17 +29,19 @@ class Uploads:
     def __init__(self, library: Library) -> None:
         self._library = library
         self._folder = tempfile.TemporaryDirectory(prefix="skviz-", ignore_cleanup_errors=True)
-        self._sizes: dict[str, list[int]] = {}
+        self._files: Counter[str] = Counter()  # by batch
+        self._bytes: Counter[str] = Counter()
         self._lock = threading.Lock()
 
     def receive(self, batch: str, name: str, stream: IO[bytes], size: int) -> None:
         target = self._inside(batch, name)
         try:
             with self._lock:
-                self._sizes.setdefault(batch, []).append(size)
-                held = [size for sizes in self._sizes.values() for size in sizes]
-            limits.require_within(limits.FILES, len(held), "uploaded files", name)
-            limits.require_within(limits.UPLOAD_BYTES, sum(held), "bytes of uploads", name)
+                self._files[batch] += 1
+                self._bytes[batch] += size
+                files, held = self._files.total(), self._bytes.total()
+            limits.require_within(limits.FILES, files, "uploaded files", name)
+            limits.require_within(limits.UPLOAD_BYTES, held, "bytes of uploads", name)
             with reading(name):
                 target.parent.mkdir(parents=True, exist_ok=True)
                 with target.open("wb") as file:
@@ -86,7 +85,7 @@ class Uploads:
     def _discard(self, batch: str) -> None:
         shutil.rmtree(self._inside(batch), ignore_errors=True)
         with self._lock:
-            self._sizes.pop(batch, None)
+            del self._files[batch], self._bytes[batch]
 
 
 def _named_as_dropped(entry: Entry[Any]) -> Entry[Any]:

@@ -3,17 +3,14 @@
 Status 0 is a result, 1 a difference found, and 2 a refusal, with one line on standard error.
 """
 
-import argparse
 import gc
+import io
 import os
 import sys
 from collections.abc import Sequence
-from importlib import import_module
-from typing import NoReturn
 
 from skviz import __version__
-from skviz.cli.output import printable, progress_line
-from skviz.errors import SkvizError, UsageError
+from skviz.errors import SkvizError
 
 COMMANDS = {
     "serve": "open the debugger in a browser (the default)",
@@ -33,33 +30,42 @@ INTERRUPTED = 130
 PIPE_CLOSED = 141
 
 
-class Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        raise UsageError(f"{message} (see `{self.prog} --help`)")
-
-
 def main(argv: Sequence[str] | None = None) -> int:
     # Graphs are millions of small objects without cycles: frequent collections only cost time.
     gc.set_threshold(200_000, 50, 100)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
     try:
-        status = _dispatch(list(sys.argv[1:] if argv is None else argv))
-        sys.stdout.flush()
-    except SkvizError as refusal:
-        print(f"skviz: {printable(str(refusal))}", file=sys.stderr)
-        return REFUSED
-    except MemoryError:
-        print("skviz: there is not enough memory for this input", file=sys.stderr)
-        return REFUSED
+        return _run(list(sys.argv[1:] if argv is None else argv))
     except KeyboardInterrupt:
         return INTERRUPTED
-    except BrokenPipeError:
+
+
+def _run(argv: list[str]) -> int:
+    # Anything slow to import is imported from here on, where Ctrl-C is caught.
+    from skviz.cli.output import print_notice
+
+    try:
+        try:
+            return _dispatch(argv)
+        finally:
+            sys.stdout.flush()
+    except SkvizError as refusal:
+        print_notice(str(refusal))
+    except MemoryError:
+        print_notice("there is not enough memory for this input")
+    except OSError as fault:
         # Python flushes once more on exit, which would fail again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return PIPE_CLOSED
-    return status
+        if isinstance(fault, BrokenPipeError):
+            return PIPE_CLOSED
+        print_notice(str(fault))
+    return REFUSED
 
 
 def _dispatch(argv: list[str]) -> int:
+    from skviz.cli.subcommand import run_subcommand
+
     first = argv[0] if argv else ""
     if first in ("-h", "--help"):
         print(_overview())
@@ -67,14 +73,7 @@ def _dispatch(argv: list[str]) -> int:
     if first == "--version":
         print(f"skviz {__version__}")
         return 0
-    name = argv.pop(0) if first in COMMANDS else "serve"
-    command = import_module(f"skviz.cli.{name}")
-    parser = Parser(prog=f"skviz {name}", description=command.__doc__, allow_abbrev=False)
-    command.add_arguments(parser)
-    args = parser.parse_intermixed_args(argv)
-    with progress_line():
-        status: int = command.run(args)
-    return status
+    return run_subcommand(first, argv[1:]) if first in COMMANDS else run_subcommand("serve", argv)
 
 
 def _overview() -> str:

@@ -15,8 +15,10 @@ QUIET_SECONDS = 1.0
 REFRESH_SECONDS = 0.2
 PIPE_WIDTH = 160
 ERASE_LINE = "\r\x1b[K"
+NO_WRAP, WRAP = "\x1b[?7l", "\x1b[?7h"
 
 _terminal = threading.Lock()
+_progress_shown = threading.Event()
 
 
 def printable(text: str) -> str:
@@ -34,6 +36,13 @@ def print_json(data: object) -> None:
 
 def print_lines(*lines: str) -> None:
     _print("".join(f"{printable(line)}\n" for line in lines))
+
+
+def print_notice(text: str) -> None:
+    """A refusal or a warning, as one line on standard error."""
+    with _terminal:
+        _erase_progress()
+        print(f"skviz: {printable(text)}", file=sys.stderr)
 
 
 def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
@@ -63,6 +72,7 @@ def _print(text: str) -> None:
 
 def _write(content: bytes) -> None:
     with _terminal:
+        _erase_progress()
         sys.stdout.buffer.write(content)
         sys.stdout.flush()
 
@@ -86,11 +96,18 @@ def _paint(progress: Progress, finished: threading.Event) -> None:
     if not sys.stderr.isatty() or finished.wait(QUIET_SECONDS):
         return
     while not finished.is_set():
-        if not progress.stages:
-            finished.wait(REFRESH_SECONDS)
-            continue
-        # Holding the terminal until the line is erased keeps it out of the report.
         with _terminal:
-            print(f"{printable(progress.describe())}…", end="", file=sys.stderr, flush=True)
-            finished.wait(REFRESH_SECONDS)
-            print(ERASE_LINE, end="", file=sys.stderr, flush=True)
+            _erase_progress()
+            if text := printable(progress.describe()):
+                # A line that wraps could not be erased.
+                print(f"{NO_WRAP}{text}...{WRAP}", end="", file=sys.stderr, flush=True)
+                _progress_shown.set()
+        finished.wait(REFRESH_SECONDS)
+    with _terminal:
+        _erase_progress()
+
+
+def _erase_progress() -> None:
+    if _progress_shown.is_set():
+        print(ERASE_LINE, end="", file=sys.stderr, flush=True)
+        _progress_shown.clear()

@@ -6,11 +6,12 @@
 import argparse
 
 from skviz.cli import inputs, output
+from skviz.errors import InputError
 from skviz.pypto import engine
 from skviz.pypto.reader import naming
 from skviz.pypto.report import kernel_json
 from skviz.pypto.sentences import failure_phrase, say
-from skviz.pypto.symbols.generator import kernel_leaves, kernel_symbols
+from skviz.pypto.symbols.generator import OPERAND_MISSING, kernel_leaves, kernel_symbols
 from skviz.pypto.symbols.kernel import Kernel
 
 LEAF_COLUMNS = ("Leaf", "Hash", "Variant", "Buffers", "Usings", "Symbols")
@@ -30,6 +31,9 @@ def run(args: argparse.Namespace) -> int:
     with naming(entry.label):
         leaves = kernel_leaves(program, settings.get("function"))
         kernels = [kernel_symbols(leaf, main_block=main_block, rules=rules) for leaf in leaves]
+        for kernel in kernels:
+            if kernel.error and kernel.error.code == OPERAND_MISSING:
+                raise InputError(f"{kernel.function.name}: {say(failure_phrase(kernel.error))}")
     if args.json:
         output.print_json({"rules": kernels[0].rules, "functions": list(map(kernel_json, kernels))})
         return 0

@@ -6,8 +6,9 @@ Lists every leaf. With --function, or if there is only one, it lists the ops too
 import argparse
 
 from skviz.cli import inputs, output
+from skviz.errors import InputError
 from skviz.pypto import engine
-from skviz.pypto.graph import Fault
+from skviz.pypto.graph import MISSING_OPERAND, Fault
 from skviz.pypto.overview import Overview, overviews
 from skviz.pypto.placement import fullest
 from skviz.pypto.reader import naming
@@ -33,6 +34,9 @@ def run(args: argparse.Namespace) -> int:
     program = entry.read()
     with naming(entry.label):
         leaves = overviews(program.select(settings.get("function")), settings)
+        for leaf in leaves:
+            if isinstance(leaf.outcome, Fault) and leaf.outcome.code == MISSING_OPERAND:
+                raise InputError(*_problems(leaf))
     if args.json:
         reports = [schedule_json(leaf.function, leaf.outcome) for leaf in leaves]
         output.print_json({"functions": reports})

@@ -22,7 +22,7 @@ ENGINE = Engine(
     command="tiles",
     options=(FUNCTION, ORDER, ARCH, BACK_PRESSURE, MAIN_BLOCK, RULES),
     dump_type=Program,
-    file_pattern=r"(program|leaf|blockgraph).*\.json",
+    file_pattern=r"\.json(\.gz)?$",
     find=find_programs,
     compare=compare,
 )

@@ -8,8 +8,16 @@ from math import prod
 
 from skviz.pypto.hardware import ELEMENT_BYTES, Memory, Pipe, memory_of
 from skviz.pypto.opcodes import is_dropped, pipe_of
-from skviz.pypto.program import Function, Operation, RawTensor, Tensor, operands_of
+from skviz.pypto.program import (
+    Function,
+    Operation,
+    RawTensor,
+    Tensor,
+    missing_operands,
+    operands_of,
+)
 
+MISSING_OPERAND = "missing_operand"
 DYNAMIC_DIMENSION = 256  # what the cost model takes a dimension of unknown size to be
 
 Operands = dict[int, tuple[Tensor, RawTensor]]
@@ -105,6 +113,8 @@ def by_pipe(nodes: Iterable[Node]) -> ByPipe:
 def build_graph(function: Function) -> Graph | Fault:
     """The graph of the ops that the cost model keeps, or why it cannot have one."""
     operations = [op for op in function.operations if not is_dropped(op.opcode)]
+    if missing := missing_operands(function, operations):
+        return Fault(MISSING_OPERAND, tuple(map(str, missing)))
     operands = operands_of(function, operations)
     if fault := _find_fault(operations, operands):
         return fault

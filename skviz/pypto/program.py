@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from skviz import limits
 from skviz.errors import InputError, UsageError
 
 LEAF_GRAPH = 3
@@ -102,6 +103,10 @@ class Function(Struct, frozen=True, omit_defaults=True):
 class Program(Struct, frozen=True):
     functions: tuple[Function, ...]
 
+    def __post_init__(self) -> None:
+        count = sum(len(function.operations) for function in self.functions)
+        limits.require_within(limits.NODES, count, "ops", "the program")
+
     @property
     def leaves(self) -> tuple[Function, ...]:
         return tuple(function for function in self.functions if function.is_leaf)
@@ -122,24 +127,18 @@ class Program(Struct, frozen=True):
         return self.leaves
 
 
+def missing_operands(function: Function, operations: list[Operation]) -> list[int]:
+    """What the operations mention but the tables lack, or whose raw tensor they lack."""
+    raws = {raw.magic for raw in function.raw_tensors}
+    known = {tensor.magic for tensor in function.tensors if tensor.raw in raws}
+    return sorted({magic for op in operations for magic in op.inputs + op.outputs} - known)
+
+
 def operands_of(
     function: Function, operations: list[Operation]
 ) -> dict[int, tuple[Tensor, RawTensor]]:
     """What the operations mention, by magic, in order of first mention, inputs first."""
     tensors = {tensor.magic: tensor for tensor in function.tensors}
     raws = {raw.magic: raw for raw in function.raw_tensors}
-    found = {}
-    for op in operations:
-        for magic in op.inputs + op.outputs:
-            tensor = tensors.get(magic)
-            if tensor is None:
-                raise InputError(
-                    f"{function.name}: op {op.magic} uses tensor {magic}, which is not in `tensors`"
-                )
-            if tensor.raw not in raws:
-                raise InputError(
-                    f"{function.name}: tensor {magic} lies in raw tensor {tensor.raw}, "
-                    "which is not in `rawtensors`"
-                )
-            found[magic] = tensor, raws[tensor.raw]
-    return found
+    magics = (magic for op in operations for magic in op.inputs + op.outputs)
+    return {magic: (tensors[magic], raws[tensors[magic].raw]) for magic in magics}

@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from functools import lru_cache, partial
 from pathlib import PureWindowsPath
 
-from skviz import limits
 from skviz.errors import InputError, SkvizError
 from skviz.files import File
 from skviz.pypto import layout
@@ -25,27 +24,30 @@ from skviz.pypto.program import (
 from skviz.sources import Source
 
 _SIGNATURE = re.compile(rb'"(func_magicname|opmagic|rawmagic|curr_funcmagic|entryhash)"\s*:')
+_PROGRAM = "program.json"
 _STATIC_FUNCTION = 1
 _KEPT_PATH_PARTS = 3
 _SLOT = 2  # the first half of a pair whose second is a parameter slot
 
 
 def find_programs(source: Source) -> dict[str, Callable[[], Program]]:
-    """A folder's `program.json` files hide the hundreds of stage dumps that may lie around them."""
-    if source.chosen:
-        found = [source.chosen] if _is_program(source.chosen) else []
-    else:
-        found = [file for file in source.files if file.name == "program.json"] or [
-            file for file in source.files if file.name.endswith(".json") and _is_program(file)
-        ]
+    """A `program.json` hides the hundreds of stage dumps that may lie around and below it."""
+    outputs = {file.path.parent for file in source.candidates if file.name == _PROGRAM}
+
+    def is_offered(file: File) -> bool:
+        if file.name == _PROGRAM:
+            return True
+        is_copy = "program" in file.name and file.path.parent in outputs
+        is_stage = not is_copy and not outputs.isdisjoint(file.path.parents)
+        is_json = file.name.endswith(".json")
+        return bool(source.chosen or (is_json and not is_stage)) and _is_program(file)
+
+    found = filter(is_offered, source.candidates)
     return {str(file): partial(read_program, file) for file in found}
 
 
 def _is_program(file: File) -> bool:
-    try:
-        head = file.head()
-    except InputError:
-        return file.name.endswith("program.json")  # reading it will name the damage
+    head = file.glimpse()
     return head.lstrip().startswith(b"{") and bool(_SIGNATURE.search(head))
 
 
@@ -59,9 +61,7 @@ def naming(file: object) -> Iterator[None]:
 
 
 def read_program(file: File) -> Program:
-    functions = file.json(layout.JsonProgram, "a PyPTO program").functions
-    op_count = sum(len(function.operations) for function in functions)
-    limits.require_within(limits.NODES, op_count, "ops", file)
+    functions = file.json(layout.JsonProgram, "a PyPTO program", node_key="opmagic").functions
     from_release = any(raw.ori_rawshape for function in functions for raw in function.rawtensors)
     rules: RuleSet = "0.2.0" if from_release else "2026.08"
     kinds = {function.funcmagic: function.functype for function in functions}

@@ -20,6 +20,8 @@ SENTENCES = {
     "program": "Program order",
     "sort-tile": "SortTile",
     # Why a function has no estimate
+    "missing_operand": "The dump is damaged: tensor {0} is missing from `tensors`, or its raw "
+    "tensor from `rawtensors`.",
     "unknown_opcode": "The cost model does not know the opcode {0}.",
     "unknown_datatype": "skviz does not know the data type {0}.",
     "repeated_op": "More than one op has the magic {0}.",
@@ -144,6 +146,8 @@ SENTENCES = {
     "overflows": "Exceeds A2A3's memory · {0}",
     "not_placed": "This dump records no addresses for the leaf's tiles.",
     # Why a leaf has no names
+    "OPERAND_MISSING": "The dump is damaged: an operand of op {0} is missing from `tensors`, or "
+    "its raw tensor from `rawtensors`.",
     "NOT_ALLOCATED": "No tensor is marked as allocated: this dump is from before the "
     "CodegenPreproc pass, or from an older PyPTO.",
     "UNSUPPORTED_DUMP": "This dump has the old layout, which lacks what the names are made of.",

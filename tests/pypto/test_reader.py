@@ -1,7 +1,4 @@
-import codecs
 import contextlib
-import gzip
-import json
 import zipfile
 
 import msgspec
@@ -9,10 +6,12 @@ import pytest
 from hypothesis import given, settings
 
 from skviz import SkvizError
+from skviz.entries import find_entries
 from skviz.pypto import Program, kernel_symbols, load, placements, schedule
 from skviz.pypto.reader import shareable_path
 from skviz.pypto.report import kernel_json, schedule_json
 from skviz.samples import sample_path
+from tests import packing
 from tests.pypto.builder import L1, Leaf, add_of_exp, document_of, read, saved
 from tests.pypto.strategies import damaged
 
@@ -24,22 +23,6 @@ def test_a_program_survives_a_round_trip_through_json():
     assert msgspec.json.decode(msgspec.json.encode(program), type=Program) == program
 
 
-@pytest.mark.parametrize(
-    "resave",
-    [
-        lambda content: codecs.BOM_UTF8 + content,
-        lambda content: json.dumps(json.loads(content), indent=2).replace("\n", "\r\n").encode(),
-        lambda content: content.replace(b'"opcode"', b'"new_key":{"a":[1]},"opcode"'),
-        gzip.compress,
-    ],
-    ids=["bom", "indented with crlf", "unknown keys", "gzip"],
-)
-def test_a_renamed_and_resaved_file_reads_the_same(tmp_path, resave):
-    path = tmp_path / "我的 kernel (1).txt"
-    path.write_bytes(resave(SOFTMAX.read_bytes()))
-    assert load(path) == load(SOFTMAX)
-
-
 def test_in_an_output_folder_the_program_hides_the_dumps_of_its_passes(tmp_path):
     (tmp_path / "Pass_36").mkdir()
     saved(tmp_path / "Pass_36", add_of_exp("stage_leaf"), name="After_LEAF.json")
@@ -47,6 +30,13 @@ def test_in_an_output_folder_the_program_hides_the_dumps_of_its_passes(tmp_path)
 
     assert load(tmp_path).leaves[0].name == "final_leaf"
     assert load(tmp_path / "Pass_36").leaves[0].name == "stage_leaf"
+
+
+def test_a_program_hides_neither_its_copy_nor_dumps_elsewhere(tmp_path):
+    names = ["a/program (1).json", "a/program.json", "b/mine.json"]
+    packing.saved(tmp_path, dict.fromkeys(names, SOFTMAX.read_bytes()))
+
+    assert [entry.label for entry in find_entries(tmp_path)] == names
 
 
 def test_an_archive_of_two_output_folders_needs_a_choice(tmp_path):

@@ -1,7 +1,7 @@
 import contextlib
 import gzip
-import json
 import random
+import re
 import shutil
 
 import msgspec
@@ -18,6 +18,7 @@ from tests.superkernel.folders import GRAPH, copy_of_small, rewrite, write_folde
 from tests.superkernel.graphs import one_stream, random_model
 
 SMALL = load(sample_path("small"))
+RESULT_LOGS = ["sk_scope_split.log", "sk_fusion_fail_reasons.log", "sk_fused_nodes.log"]
 
 
 @pytest.fixture
@@ -45,36 +46,21 @@ def test_the_task_queues_are_kept_without_addresses():
     assert b"0x" not in msgspec.json.encode(SMALL)
 
 
-def test_any_folder_above_the_json_and_an_archive_give_the_same_dump(folder, tmp_path):
-    archive = shutil.make_archive(tmp_path / "dump", "gztar", tmp_path / "sk_meta")
+def test_a_second_download_is_read_with_its_own_logs(folder):
+    for file in sample_path("deadlock").iterdir():
+        shutil.copy(file, folder / f"{file.stem} (1){file.suffix}")
 
-    assert load(folder) == load(tmp_path / "sk_meta") == load(folder / GRAPH) == SMALL
-    assert load(archive) == SMALL
-
-
-@pytest.mark.parametrize(
-    "save",
-    [
-        lambda content: b"\xef\xbb\xbf" + content,
-        lambda content: content.replace(b"\n", b"\r\n"),
-        lambda content: content.rstrip(),
-        gzip.compress,
-    ],
-    ids=["bom", "crlf", "no last line end", "gzip"],
-)
-def test_files_as_people_save_them_give_the_same_dump(folder, save):
-    for file in folder.iterdir():
-        file.write_bytes(save(file.read_bytes()))
-
-    assert load(folder) == SMALL
+    assert load(folder, choose="(1)") == load(sample_path("deadlock"))
+    assert load(folder / GRAPH) == SMALL
 
 
-def test_a_renamed_graph_with_sorted_and_unknown_keys_gives_the_same_dump(folder):
-    graph = json.loads((folder / GRAPH).read_text()) | {"new": [1]}
-    (folder / GRAPH).unlink()
-    (folder / "rank0.json").write_text(json.dumps(graph, sort_keys=True, indent=8))
+def test_one_broken_rank_does_not_hide_the_others(folder):
+    broken = copy_of_small(folder.parent.parent / "78" / "model")
+    (broken / GRAPH).write_text("{")
 
-    assert load(folder) == load(folder / "rank0.json") == SMALL
+    assert load(folder.parent.parent, choose="77") == SMALL
+    with pytest.raises(InputError, match=f"78/model/{GRAPH}: .*cut short"):
+        load(folder.parent.parent, choose="78")
 
 
 def test_an_unknown_type_name_falls_back_on_the_tasks_other_fields(folder):
@@ -121,23 +107,67 @@ def test_an_input_that_is_cut_short_is_refused(folder, name, keep):
         load(folder)
 
 
-def test_a_folder_without_the_graph_quotes_the_compilers_error(folder):
+@pytest.mark.parametrize("runs", [1, 2])
+@pytest.mark.parametrize("name", RESULT_LOGS)
+def test_a_cut_log_is_never_a_silent_match_or_an_unexplained_mismatch(folder, name, runs):
+    for other in set(RESULT_LOGS) - {name}:
+        (folder / other).unlink()
+    log = (folder / name).read_bytes()
+    # The last two lines of the fail reasons say nothing that is compared.
+    line_ends = [match.end() for match in re.finditer(b"\n", log)][:-2]
+
+    for cut in line_ends + [end - 9 for end in line_ends[1:]]:
+        (folder / name).write_bytes(log * (runs - 1) + log[:cut])
+        verification = assess(load(folder), {}).verification
+
+        if difference := verification.first_difference:
+            assert difference.phrase[0] == "differs.compiler_failed"  # "or it was cut short there"
+        else:
+            assert any(note[0].endswith("cut_short") for note in verification.notes)
+
+
+def test_fused_nodes_that_stop_before_the_other_log_does_are_cut_short(folder):
+    log = folder / "sk_fused_nodes.log"
+    log.write_text(log.read_text().rpartition("  SK Function")[0])
+
+    assert load(folder).record.cut_short == (log.name,)
+
+
+@pytest.mark.parametrize("named", ["", "super_kernel.log"])
+def test_a_folder_without_the_graph_quotes_the_compilers_error(folder, named):
     (folder / GRAPH).unlink()
     (folder / "super_kernel.log").write_text("[1:2] [ERROR] [a.cpp:1] [Add] Notify twice!\n")
 
     with pytest.raises(InputError, match=r"no sk_graph_origin\.json.*“Notify twice!”"):
-        load(folder)
+        load(folder / named)
 
 
 @pytest.mark.parametrize(
     ("name", "message"),
-    [("sk_graph_updated.json", "the model after fusion"), ("sk_graph_before.json", "older")],
+    [
+        ("sk_graph_updated.json", "the model after fusion"),
+        ("sk_graph_updated (1).json", "the model after fusion"),
+        ("sk_graph_before.json", "older"),
+    ],
 )
 def test_the_compilers_other_graphs_are_refused_by_name(folder, name, message):
     (folder / GRAPH).rename(folder / name)
 
     with pytest.raises(InputError, match=message):
         load(folder / name)
+
+
+@pytest.mark.parametrize("name", [*RESULT_LOGS, "super_kernel.log", "sk_task_queue.json"])
+def test_naming_another_file_of_the_folder_says_what_to_open(folder, name):
+    with pytest.raises(InputError, match=f"{name}: .*open its folder"):
+        load(folder / name)
+
+
+def test_a_renamed_graph_of_may_is_known_by_its_content(tmp_path):
+    (tmp_path / "x.json").write_text('{"totalStreams": 0, "totalTasks": 0, "streams": []}')
+
+    with pytest.raises(InputError, match=r"x\.json: .*older"):
+        load(tmp_path)
 
 
 def test_a_repeated_id_is_refused(folder):

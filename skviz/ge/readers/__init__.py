@@ -10,6 +10,8 @@ FILE_PATTERN = r"\.(txt|pbtxt|textproto|prototxt|onnx)(\.gz)?$"
 
 _NAMED_BY_GE = re.compile(r"ge_(proto|onnx)_.*\.(txt|pbtxt)$")
 _READABLE = "ge_readable_"
+_BINARY = re.compile(rb"\x08[\x01-\x3f][\x12\x1a\x22\x28\x32\x3a]")
+"""How a serialised ONNX model starts: its IR version, and the tag of another of its fields."""
 _FIRST_FIELD = re.compile(rb"(?:\s|#[^\n]*\n)*[a-z_]+\s*[:{<]")
 _GRAPH_FIELD = re.compile(rb"(?<![\w\"])graph\s*(?::\s*(?:\[\s*)?)?[{<]")
 _IR_VERSION = re.compile(r"\n[ \t]*ir_version\b")
@@ -27,18 +29,15 @@ def looks_like_dump(file: File, *, named: bool) -> bool:
         return True  # so that reading it can say which file to open instead
     if not named and not re.search(FILE_PATTERN, file.name):
         return False
-    try:
-        head = file.head()
-    except InputError:
-        return False
-    return bool(_FIRST_FIELD.match(head) and _GRAPH_FIELD.search(head))
+    head = file.glimpse()
+    return bool(_BINARY.match(head) or (_FIRST_FIELD.match(head) and _GRAPH_FIELD.search(head)))
 
 
 def read_dump(file: File) -> Dump:
     """Read a `ge_proto` file, a `ge_onnx` file, or an ONNX model in binary or text."""
     if file.name.startswith(_READABLE):
         raise InputError(f"{file}: skviz does not read ge_readable dumps; open the ge_proto one")
-    if file.name.endswith(".onnx"):
+    if file.name.endswith(".onnx") or _BINARY.match(file.head()):
         from skviz.ge.readers import plain_onnx
 
         return plain_onnx.read_binary(file)

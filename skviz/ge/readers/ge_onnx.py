@@ -8,8 +8,6 @@ from skviz.files import File
 from skviz.ge.dump import Dump, GraphDump, Op, Tensor
 from skviz.ge.readers import text
 
-MOST_OUTPUTS = 100_000
-
 _UNWANTED = text.any_of(
     text.blocks(
         "attribute",
@@ -59,8 +57,8 @@ def _op(file: File, node: NodeProto) -> Op:
 
 
 def _outputs(attributes: dict[str, AttributeProto], count: int) -> tuple[Tensor, ...]:
-    if count > MOST_OUTPUTS:
-        raise ValueError(f"it claims {count:,}")
+    if count > len(attributes):
+        raise ValueError(f"it claims {count:,}, but does not describe them")
     descriptions = (_description(attributes, slot) for slot in range(count))
     return tuple(
         Tensor(each.dtype.removeprefix("DT_"), each.shape, each.layout.partition(":")[0])

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import onnx
 from google.protobuf.message import DecodeError
 
+from skviz import limits
 from skviz.errors import InputError
 from skviz.files import File
 from skviz.ge.dump import Dump, GraphDump, Op, Tensor
@@ -57,6 +58,7 @@ def read_text(file: File, content: str) -> Dump:
 def _convert(file: File, model: onnx.ModelProto) -> Dump:
     if not model.HasField("graph"):
         return Dump("onnx", ())
+    limits.require_within(limits.NODES, len(model.graph.node), "nodes", file)
     # Whatever stops the inference, the shapes that the model declares are still good.
     with stage("Inferring shapes"), suppress(Exception):
         model = onnx.shape_inference.infer_shapes(model)

@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from google.protobuf import text_format
 from google.protobuf.message import Message
 
+from skviz import limits
 from skviz.errors import InputError
 from skviz.files import File
 from skviz.progress import Stage, stage
@@ -19,6 +20,7 @@ from skviz.progress import Stage, stage
 _NEW_LINE = r"\n([ \t]{1,64})"
 _REST_OF_BLOCK = r"(?:\n\1[ \t].*)*\n\1\}(?=\n)"
 _LONGEST_CAUSE = 120
+_NODE_SPELLINGS = ("op {", "node {")
 
 
 def blocks(field: str, key_field: str, *, keep: str) -> str:
@@ -42,6 +44,8 @@ def any_of(*patterns: str) -> re.Pattern[str]:
 
 def parse(file: File, text: str, message: Message, unwanted: re.Pattern[str] | None = None) -> None:
     """Fill `message` from `text`, leaving out what `unwanted` matches."""
+    # The parser would take minutes to reach the limit.
+    limits.require_within(limits.NODES, sum(map(text.count, _NODE_SPELLINGS)), "nodes", file)
     with stage(f"Parsing {file.path.name}") as progress:
         lines = (unwanted.sub(_remainder, text) if unwanted else text).split("\n")
         progress.total = len(lines)

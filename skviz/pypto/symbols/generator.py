@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from skviz.errors import InputError, UsageError
-from skviz.pypto.program import LEAF_GRAPH, Function, Operation, Program
+from skviz.pypto.program import LEAF_GRAPH, Function, Operation, Program, missing_operands
 from skviz.pypto.symbols.buffers import Buffers
 from skviz.pypto.symbols.caveats import find_caveats, find_oddities
 from skviz.pypto.symbols.context import Context
@@ -13,6 +13,7 @@ from skviz.pypto.symbols.table import SymbolTable
 from skviz.pypto.symbols.view import loop_view, view_of
 
 MAX_OPERANDS = 11
+OPERAND_MISSING = "OPERAND_MISSING"
 
 
 def kernel_leaves(program: Program, name: str | None = None) -> list[Function]:
@@ -41,6 +42,9 @@ def kernel_symbols(leaf: Function, *, main_block: bool = False, rules: str | Non
     variant = "main_block" if main_block else "dynamic"
     context = Context(leaf, rules, "static" if leaf.static else variant)
     kernel = Kernel(leaf, rules, context.variant)
+    if missing := set(missing_operands(leaf, context.operations)):
+        user = next(op for op in context.operations if missing.intersection(op.inputs + op.outputs))
+        return replace(kernel, error=Failure(OPERAND_MISSING, user.magic))
     if code := _unusable(context):
         return replace(kernel, error=Failure(code))
     generator = _Generator(context)

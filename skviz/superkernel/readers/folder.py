@@ -1,5 +1,6 @@
 """Finding the models in a source, and reading one from its JSON and the logs beside it."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -15,19 +16,25 @@ from skviz.superkernel.dump import Dump
 from skviz.superkernel.readers.graph_json import read_graph_json
 from skviz.superkernel.readers.logs import read_device, read_error
 from skviz.superkernel.readers.node_log import with_logged_facts
-from skviz.superkernel.readers.records import QUEUES, SPLIT_LOG, read_record
+from skviz.superkernel.readers.records import FUSED_LOG, OUTCOME_LOG, QUEUES, SPLIT_LOG, read_record
 from skviz.superkernel.rules import rules_named
 
 GRAPH = "sk_graph_origin.json"
 REWRITTEN_GRAPH = "sk_graph_updated.json"
 NODE_LOG = "sk_node_detail.log"
 MAIN_LOG = "super_kernel.log"
+LOGS = (MAIN_LOG, NODE_LOG, SPLIT_LOG, OUTCOME_LOG, FUSED_LOG)
 MAY_FILES = (
     *("sk_graph_before.json", "sk_graph_after.json"),
     *("sk_raw_tasks_before.json", "sk_raw_tasks_after.json"),
 )
-_NEVER_THE_GRAPH = (REWRITTEN_GRAPH, QUEUES, *MAY_FILES)
-_SIGNS_OF_A_MODEL = (REWRITTEN_GRAPH, MAIN_LOG, NODE_LOG, SPLIT_LOG, *MAY_FILES)
+_BY_STEM = {
+    PurePosixPath(name).stem: name for name in (GRAPH, REWRITTEN_GRAPH, QUEUES, *LOGS, *MAY_FILES)
+}
+_STEM = re.compile("|".join(_BY_STEM))
+FILE_PATTERN = rf"(\.json|({_STEM.pattern}).*\.log)(\.gz)?$"
+"""Any JSON file may be a renamed graph."""
+_TOO_OLD = "a dump from a compiler older than 15 June 2026, which skviz does not read"
 
 
 def find_dumps(source: Source, *, with_queues: bool = True) -> dict[str, Callable[[], Dump]]:
@@ -46,41 +53,58 @@ def _dumps_in(
     source: Source, folder: PurePosixPath, files: list[File], with_queues: bool
 ) -> Iterator[tuple[str, Callable[[], Dump]]]:
     label = str(source.chosen or (folder if folder.parts else source.name))
-    graphs = [file for file in files if file.name == GRAPH][:1]
+    graphs = [file for file in files if _role(file) == GRAPH]
     graphs = graphs or [file for file in files if _looks_like_a_graph(file, source)]
     for graph in graphs:
         yield str(graph) if graphs[1:] else label, partial(read_dump, source, graph, with_queues)
-    signs = [file for file in files if file.name in _SIGNS_OF_A_MODEL]
+    signs = [file for file in files if _role(file)]
     if signs and not graphs:
         yield label, partial(_refuse, source, label, signs)
 
 
+def _role(file: File) -> str | None:
+    """The compiler's name for a file, which may since have become `rank0_x.log` or `x (1).log`."""
+    stem = _STEM.search(file.name)
+    name = _BY_STEM[stem[0]] if stem else None
+    return name if name and file.name.endswith(PurePosixPath(name).suffix) else None
+
+
 def _looks_like_a_graph(file: File, source: Source) -> bool:
-    if file.name in _NEVER_THE_GRAPH or not (source.chosen or file.name.endswith(".json")):
+    if _role(file) or not (source.chosen or file.name.endswith(".json")):
         return False
-    try:
-        head = file.head()
-    except InputError:
-        return False
+    head = file.glimpse()
     return b'"nodeIdxInStream"' in head or b'"totalStreams"' in head
 
 
 def _refuse(source: Source, label: str, signs: list[File]) -> NoReturn:
-    if any(file.name in MAY_FILES for file in signs):
-        raise InputError(
-            f"{label}: a dump from a compiler older than 15 June 2026, which skviz does not read"
-        )
-    if source.chosen:
-        what = "the model after fusion" if source.chosen.name == REWRITTEN_GRAPH else "a log"
-        raise InputError(f"{label}: this is {what}; open its folder, or {GRAPH} beside it")
-    log = source.beside(signs[0], MAIN_LOG)
+    beside = partial(source.beside, signs[0])
+    if any(_role(file) in MAY_FILES for file in signs):
+        raise InputError(f"{label}: {_TOO_OLD}")
+    if source.chosen and _role(source.chosen) == REWRITTEN_GRAPH:
+        raise InputError(f"{label}: this is the model after fusion; open {GRAPH}, or its folder")
+    if source.chosen and beside(GRAPH):
+        raise InputError(f"{label}: this is not the graph; open its folder, or {GRAPH} beside it")
+    log = beside(MAIN_LOG)
     error = read_error(log) if log else None
     cause = f"; the compiler refused the model: “{error}”" if error else ""
-    raise InputError(f"{label}: there is no {GRAPH}{cause}")
+    raise InputError(f"{label}: there is no {GRAPH}{' beside it' if source.chosen else ''}{cause}")
+
+
+def _companions(source: Source, graph: File) -> Callable[[str], File | None]:
+    """Finds the files that were renamed along with the graph or, if none were, the plain ones."""
+    before, _, after = graph.name.removesuffix(".json").partition(PurePosixPath(GRAPH).stem)
+
+    def renamed(name: str) -> File | None:
+        path = PurePosixPath(name)
+        return source.beside(graph, f"{before}{path.stem}{after}{path.suffix}")
+
+    return renamed if any(map(renamed, LOGS)) else partial(source.beside, graph)
 
 
 def read_dump(source: Source, file: File, with_queues: bool) -> Dump:
-    beside = partial(source.beside, file)
+    if b'"totalTasks"' in file.glimpse():
+        raise InputError(f"{file}: {_TOO_OLD}")
+    beside = _companions(source, file)
     dump, modeless = read_graph_json(file)
     rules = rules_named(dump.options.rules)
     if log := beside(NODE_LOG):

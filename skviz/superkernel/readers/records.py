@@ -35,7 +35,10 @@ def read_record(beside: Callable[[str], File | None], with_queues: bool) -> Reco
     named: list[SuperKernel] = []
     fused = outcomes.fused
     if file := beside(FUSED_LOG):
-        named, is_whole = read_super_kernels(file)
+        named, has_whole_end, has_clear_start = read_super_kernels(file)
+        is_whole = has_whole_end and (
+            has_clear_start if fused is None else not _stops_early(named[-1], fused)
+        )
         if not is_whole:
             cut_short.append(FUSED_LOG)
         elif fused is None:
@@ -60,3 +63,8 @@ def read_record(beside: Callable[[str], File | None], with_queues: bool) -> Reco
         cut_short=tuple(cut_short),
         log_rules=tuple(sorted(split.rule_sets | shaped)),
     )
+
+
+def _stops_early(last: SuperKernel, fused: list[SuperKernel]) -> bool:
+    """Whether the other log, which lists the same kernels, goes on after this one's `last`."""
+    return any((each.scope_id, each.kept) == (last.scope_id, last.kept) for each in fused[:-1])

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from skviz.files import File
 from skviz.superkernel.readers.logs import NODE_ID, NUMBER, text_of, unmarked
@@ -65,8 +66,16 @@ def _take_fused(outcomes: Outcomes, fused: list[SuperKernel], line: bytes) -> No
         kept += map(int, _IDS.findall(ids))
 
 
-def read_super_kernels(file: File) -> tuple[list[SuperKernel], bool]:
-    """The last run in `sk_fused_nodes.log`, and whether its last super kernel is whole."""
+class SuperKernels(NamedTuple):
+    """The last run in `sk_fused_nodes.log`."""
+
+    kernels: list[SuperKernel]
+    has_whole_end: bool
+    has_clear_start: bool
+    """If not, the first kernels may be of an earlier run."""
+
+
+def read_super_kernels(file: File) -> SuperKernels:
     headers: list[tuple[bytes | None, ...]] = []
     members: list[list[int]] = [[]]
     for chunk in file.chunks():
@@ -87,14 +96,18 @@ def read_super_kernels(file: File) -> tuple[list[SuperKernel], bool]:
         for (name, scope_id, _, kind, blocks), kept in zip(headers, members[1:], strict=True)
     ]
     is_whole = bool(headers) and int(headers[-1][2] or 0) == len(members[-1])
-    return _last_run(kernels), is_whole
+    earliest, latest = _start_of_last_run(kernels)
+    return SuperKernels(kernels[earliest:], is_whole, earliest == latest)
 
 
-def _last_run(kernels: list[SuperKernel]) -> list[SuperKernel]:
-    """Nothing marks the start of a run, but one run fuses no node twice."""
-    seen: set[int] = set()
-    for place in reversed(range(len(kernels))):
-        if not seen.isdisjoint(kernels[place].kept):
-            return kernels[place + 1 :]
-        seen.update(kernels[place].kept)
-    return kernels
+def _start_of_last_run(kernels: list[SuperKernel]) -> tuple[int, int]:
+    """The earliest and the latest place. Nothing marks it, but one run fuses no node twice."""
+    fused_at: dict[int, int] = {}
+    earliest = latest = 0
+    for place, kernel in enumerate(kernels):
+        before = max((fused_at.get(node, -1) for node in kernel.kept), default=-1)
+        earliest = max(earliest, before + 1)
+        if before >= latest:
+            latest = place
+        fused_at.update(dict.fromkeys(kernel.kept, place))
+    return earliest, latest

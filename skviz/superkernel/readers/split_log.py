@@ -107,8 +107,11 @@ class SplitLog:
             start = header.end()
         self._extend_scope(chunk, start, stop)
 
-    def finish(self) -> None:
-        self.is_broken |= self._listing is not None
+    def finish(self, last_chunk: bytes) -> None:
+        # A whole log ends with a banner, whose line end an editor may have dropped.
+        unended_line = last_chunk.rpartition(b"\n")[2].strip()
+        is_cut_within_line = bool(unended_line) and not _BANNER.search(unended_line)
+        self.is_broken |= self._listing is not None or is_cut_within_line
 
     def _extend_scope(self, chunk: bytes, start: int, stop: int) -> None:
         if not self._scopes:
@@ -139,7 +142,7 @@ class SplitLog:
 
 
 def read_split_log(file: File) -> SplitLog:
-    log = SplitLog()
+    log, chunk = SplitLog(), b""
     for chunk in file.chunks():
         start = 0
         for banner in _BANNER.finditer(chunk) if _RULE in chunk else ():
@@ -149,7 +152,7 @@ def read_split_log(file: File) -> SplitLog:
             log.take_banner(banner)
             start = banner.end()
         log.take_lines(chunk, start, len(chunk))
-    log.finish()
+    log.finish(chunk)
     return log
 
 

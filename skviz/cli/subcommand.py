@@ -1,0 +1,28 @@
+"""Running one subcommand: import its module, parse its arguments, and show its progress."""
+
+import argparse
+from contextlib import nullcontext
+from importlib import import_module
+from typing import NoReturn
+
+from skviz.cli.output import progress_line
+from skviz.errors import UsageError
+from skviz.progress import stage
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise UsageError(f"{message} (see `{self.prog} --help`)")
+
+
+def run_subcommand(name: str, argv: list[str]) -> int:
+    with progress_line():
+        with stage("Starting"):
+            command = import_module(f"skviz.cli.{name}")
+            parser = Parser(prog=f"skviz {name}", description=command.__doc__, allow_abbrev=False)
+            command.add_arguments(parser)
+        args = parser.parse_intermixed_args(argv)
+        # A server that waits is not at work.
+        with nullcontext() if name == "serve" else stage("Working"):
+            status: int = command.run(args)
+    return status
