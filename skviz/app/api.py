@@ -44,6 +44,7 @@ class Api:
     def blueprint(self) -> Blueprint:
         routes = Blueprint("api", __name__, url_prefix="/api")
         routes.get("/start")(self.start)
+        routes.get("/survey")(self.survey)
         routes.get("/page")(self.page)
         routes.get("/scene")(self.scene)
         routes.get("/details")(self.details)
@@ -63,6 +64,9 @@ class Api:
 
     def start(self) -> Response:
         return _json(chrome.start_screen(self._library))
+
+    def survey(self) -> Response:
+        return _json(chrome.survey_panel(self._library))
 
     def page(self) -> Response:
         address, opened = self._address(), self._opened()

@@ -5,9 +5,12 @@ from typing import Any
 from skviz.app.library import SAMPLE, Address, Library, join_address
 from skviz.app.uploads import wanted_pattern
 from skviz.engines import ENGINE_NAMES
+from skviz.entries import Entry
+from skviz.errors import UsageError
 from skviz.export import FORMATS
 from skviz.options import Settings
 from skviz.samples import samples_of
+from skviz.survey import survey
 from skviz.views.base import view_named
 from skviz.views.opened import Opened
 from skviz.views.panels import render
@@ -54,10 +57,26 @@ def draft_offer(address: Address, draft: Settings) -> str:
 
 def start_screen(library: Library) -> dict[str, Any]:
     engines = [{"view": view_named(name), "samples": samples_of(name)} for name in ENGINE_NAMES]
-    listed = [
-        (library.address_of(dump_id), entry)
-        for dump_id, entry in list(library.entries.items())
-        if not dump_id.startswith(SAMPLE)
-    ]
+    listed = _listed(library).items()
     html = render("templates/start.html", engines=engines, listed=listed, sample_prefix=SAMPLE)
     return {"html": html, "wanted": wanted_pattern()}
+
+
+def survey_panel(library: Library) -> str:
+    """The listed dumps in groups of identical ones, with the odd ones out."""
+    # The other side of a session's comparison is no dump of its own.
+    listed = {address: entry for address, entry in _listed(library).items() if entry.origin}
+    entries = list(listed.values())
+    if len(entries) < 2:
+        raise UsageError("there is only one dump here, and nothing to compare it with")
+    result = survey(entries)
+    return render("templates/survey.html", survey=result, entries=entries, addresses=list(listed))
+
+
+def _listed(library: Library) -> dict[str, Entry[Any]]:
+    """What the user named or uploaded, by address."""
+    return {
+        library.address_of(dump_id): entry
+        for dump_id, entry in list(library.entries.items())
+        if not dump_id.startswith(SAMPLE)
+    }

@@ -157,3 +157,17 @@ def test_names_are_never_markup(debug, tmp_path):
     app.open_tab("nodes")
     expect(app.page.locator("#grid")).to_contain_text(name)
     assert app.page.locator("img").count() == 0
+
+
+def test_the_ranks_of_a_folder_are_listed_and_the_odd_one_is_found(serve, visit, tmp_path):
+    for rank, blocks in enumerate([8, 8, 4]):
+        model = Model()
+        model.stream().kernel("Add", vector=blocks)
+        write_folder(model, tmp_path / "sk_meta" / f"rank{rank}")
+    app = visit(serve(tmp_path / "sk_meta").url)
+    expect(app.part("dump-list").get_by_role("link")).to_have_count(3)
+
+    app.page.get_by_text("Group the identical ones").click()
+    app.page.get_by_text("Compare the usual group").click()
+
+    expect(app.part("comparison")).to_contain_text("rank2")

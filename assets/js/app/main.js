@@ -34,6 +34,7 @@ const { player, stage } = await assemble({
   commands: {
     open: { keys: ["o", "O"], help: "open another dump", run: () => runs.showStart() },
     openVersus: { run: () => runs.showStart(true) },
+    survey: { run: () => start.survey() },
     chooseFolder: { run: () => byId("folder-input").click() },
     chooseFile: { run: () => byId("file-input").click() },
     copyLink: { run: () => copyText(location.href) },

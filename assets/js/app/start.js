@@ -2,7 +2,7 @@
 
 import { byId, element, showPanel } from "../ui/dom.js";
 import { dismissNotices } from "../ui/notices.js";
-import { getJson } from "./http.js";
+import { getJson, withProgress } from "./http.js";
 import { chosenFiles, droppedFiles, upload } from "./upload.js";
 
 export class StartScreen {
@@ -48,6 +48,12 @@ export class StartScreen {
     byId("start").replaceChildren(...(canReturn ? [back] : []), panel);
     this.isForComparing = forComparing;
     this.#cover(true);
+  }
+
+  /** Put the listed dumps into groups of identical ones. */
+  async survey() {
+    const html = await withProgress("Comparing", (watched) => getJson("survey", {}, watched()));
+    showPanel(byId("dump-list"), html);
   }
 
   hide() {

@@ -29,9 +29,12 @@ export function drawEvidence(brush, picture) {
 
 function drawNumber(brush, box, rect, number) {
   const isBox = box.shape === "box";
-  const x = rect.x + (isBox ? Math.max(rect.width / 2, rect.width - 22) : rect.width / 2);
+  // On a narrow box, the caption and the signs leave no room along the top.
+  const isCrowded = isBox && rect.width < brush.measure(box.caption) + 32;
+  const x = rect.x + (isBox && !isCrowded ? rect.width - 22 : rect.width / 2);
   const distance = !isBox && box.caption ? 23 : 10;
-  const y = isReachedFromAbove(box) ? rect.y + rect.height + distance : rect.y - distance;
+  const y =
+    isCrowded || isReachedFromAbove(box) ? rect.y + rect.height + distance : rect.y - distance;
   brush.circle(x, y, NUMBER_RADIUS, { fill: "problem", stroke: "surface" });
   brush.text(String(number), x, y + 0.5, { colour: "surface", bold: true, align: "center" });
 }

@@ -11,7 +11,8 @@ const ALWAYS_NEAR_ZOOM = 0.95;
 const FAR_PADDING = 24;
 const FAR_LANE_HEIGHTS = [2, 90];
 const FAR_ROW_SCALE = 0.4;
-const SHOWN_LANES = 4;
+/** Four roomy lanes at their tightest. */
+const MOST_LANES_HEIGHT = 292;
 const LANE_STRETCH = 1.2;
 const BAND_TITLE_ROOM = 50;
 const CAPTION_ROOM = 20;
@@ -24,8 +25,8 @@ export function clamp(value, least, most) {
 
 /** How high the stage must be to show the first few rows at full size. */
 export function leastHeight({ hasLanes, ruler, tallest, firstRow, lastRow, rowGap }) {
-  const lanes = Math.min(SHOWN_LANES, 1 + (lastRow - firstRow) / rowGap);
-  const laneRoom = ruler + BAND_TITLE_ROOM + lanes * (tallest + CAPTION_ROOM) + 4;
+  const lanes = 1 + (lastRow - firstRow) / rowGap;
+  const laneRoom = ruler + BAND_TITLE_ROOM + Math.min(lanes * rowGap - 4, MOST_LANES_HEIGHT);
   return hasLanes ? laneRoom : 2 * (tallest + 2 * CAPTION_ROOM);
 }
 

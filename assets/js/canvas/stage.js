@@ -25,6 +25,7 @@ export class Stage {
   camera = null;
   picture = null;
   #graph;
+  #hasRoom = false;
   #overview = new Overview(byId("overview"));
 
   constructor(player, cy) {
@@ -92,10 +93,9 @@ export class Stage {
     const geometry = new Geometry(scene);
     byId("overview").hidden =
       !geometry.hasLanes && geometry.right - geometry.left < OVERVIEW_FROM_WIDTH;
-    const frameHeight = byId("overview").offsetHeight + LEGEND_HEIGHT;
-    byId("canvas").style.setProperty("--canvas-need", `${frameHeight + leastHeight(geometry)}px`);
     this.camera = new Camera(geometry, this.#size());
     this.camera.open();
+    this.#claimRoom(!this.camera.projection.far);
     const held = anchor ? scene.nodeOf(anchor.selection) : NO_NODE;
     if (viewport) this.camera.look({ x: viewport[0], y: viewport[1], zoom: viewport[2] });
     else if (held !== NO_NODE) this.camera.place(scene.shown(held), anchor.point, anchor.zoom);
@@ -103,6 +103,15 @@ export class Stage {
     else if (frame.focus) this.camera.follow(frame.focus);
     this.#graph.clear();
     this.#resize();
+  }
+
+  /** Until nodes are first shown, the dock may have the room that they would need. */
+  #claimRoom(showsNodes) {
+    const margins = byId("overview").offsetHeight + LEGEND_HEIGHT;
+    const need = showsNodes ? margins + leastHeight(this.camera.geometry) : 0;
+    this.#hasRoom = showsNodes;
+    byId("canvas").style.setProperty("--canvas-need", `${need}px`);
+    this.camera.resize(this.#size());
   }
 
   #resize() {
@@ -154,6 +163,7 @@ export class Stage {
   }
 
   #draw() {
+    if (!this.#hasRoom && !this.camera.projection.far) this.#claimRoom(true);
     const { size, projection } = this.camera;
     const picture = compose(this.player, this.camera);
     const below = new Brush(byId("underlay"), size, this.palette);
