@@ -20,7 +20,8 @@ from skviz.views.superkernel.findings import TOP, Findings
 from skviz.views.superkernel.queues import queues_panel
 from skviz.views.superkernel.timeline import timeline
 
-DOCK_SHARE = 0.42
+DOCK_SHARE = 0.56
+"""Room for the findings; the canvas takes back what it needs to show nodes."""
 
 
 def prepare(dump: Dump) -> Prepared:
