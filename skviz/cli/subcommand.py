@@ -21,7 +21,7 @@ def run_subcommand(name: str, argv: list[str]) -> int:
             command = import_module(f"skviz.cli.{name}")
             parser = Parser(prog=f"skviz {name}", description=command.__doc__, allow_abbrev=False)
             command.add_arguments(parser)
-        args = parser.parse_intermixed_args(argv)
+        args = parser.parse_intermixed_args(argv, argparse.Namespace(argv=argv))
         # A server that waits is not at work.
         with nullcontext() if name == "serve" else stage("Working"):
             status: int = command.run(args)

@@ -10,7 +10,7 @@
 'REFUSED'
 """
 
-from skviz.superkernel.api import advise, explain, load, replay, verify
+from skviz.superkernel.api import advise, compare, explain, load, replay, verify
 from skviz.superkernel.assessment import Assessment, assess
 from skviz.superkernel.dump import Dump
 from skviz.superkernel.frames import nodes_frame, scopes_frame, steps_frame, to_networkx
@@ -34,6 +34,7 @@ __all__ = [
     "Verdict",
     "advise",
     "assess",
+    "compare",
     "explain",
     "load",
     "nodes_frame",

@@ -1,5 +1,6 @@
 """The functions that `skviz.superkernel` exports."""
 
+from skviz.engines import Comparison
 from skviz.entries import find_entry
 from skviz.options import parse_settings
 from skviz.sources import StrPath
@@ -70,6 +71,23 @@ def advise(model: Dump | Model, **settings: object) -> Advisor:
     """
     dump, given = _as_dump(model), parse_settings(OPTIONS, settings)
     return Advisor(dump, given, Explanation(replay_dump(dump, given))).finish()
+
+
+def compare(a: Dump | Model, b: Dump | Model | None = None, **settings: object) -> Comparison:
+    """What differs between two models under `settings`, or between one and that what-if.
+
+    >>> from skviz.samples import sample_path
+    >>> comparison = compare(load(sample_path("sync-all")), edit="blocks:AllReduce=8")
+    >>> comparison.summary[0]
+    'Launches: 2 in A, 1 in B (-1).'
+    >>> comparison.data["changed_nodes"][0]["changes"]
+    [{'field': 'blocks', 'a': 4, 'b': 8}]
+    """
+    assert ENGINE.compare is not None
+    given = parse_settings(OPTIONS, settings)
+    if b is None:
+        return ENGINE.compare(_as_dump(a), {}, _as_dump(a), given)
+    return ENGINE.compare(_as_dump(a), given, _as_dump(b), given)
 
 
 def _as_dump(model: Dump | Model) -> Dump:

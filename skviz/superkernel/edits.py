@@ -89,6 +89,16 @@ def is_plain_name(name: str) -> bool:
     return bool(name) and "*" not in name and not _IDS.fullmatch(name)
 
 
+def is_id_list(target: str) -> bool:
+    return bool(_IDS.fullmatch(target))
+
+
+def ids_named(nodes: Sequence[Node], target: str, *, of_regions: bool) -> set[int]:
+    """The markers or the kernels that a name or a pattern stands for."""
+    is_named = _selector(target, _region_names if of_regions else _kernel_names)
+    return {node.id for node in nodes if is_named(node)}
+
+
 def _selector(target: str, names: Callable[[Node], Iterable[str]]) -> Callable[[Node], bool]:
     if not _IDS.fullmatch(target):
         pattern = re.sub(r"[\[?]", r"[\g<0>]", target)  # only * is special
@@ -103,6 +113,10 @@ def _selector(target: str, names: Callable[[Node], Iterable[str]]) -> Callable[[
 
 def _kernel_names(node: Node) -> tuple[str, ...]:
     return (node.name, node.short_name) if node.is_real_kernel else ()
+
+
+def _region_names(node: Node) -> tuple[str, ...]:
+    return (node.region,) if node.region else ()
 
 
 def _chosen(nodes: list[Node], edit: Edit, noun: str, suits: Callable[[Node], bool]) -> set[int]:
@@ -167,7 +181,7 @@ def _exclude(nodes: list[Node], edit: Edit) -> list[Node]:
 
 
 def _named_markers(nodes: list[Node], edit: Edit) -> set[int]:
-    is_named = _selector(edit.target, lambda node: (node.region,) if node.region else ())
+    is_named = _selector(edit.target, _region_names)
     markers = {index: node for index, node in enumerate(nodes) if node.marker}
     chosen = {index for index, marker in markers.items() if is_named(marker)}
     if not chosen and edit.target == UNNAMED:

@@ -1,9 +1,19 @@
 """The SuperKernel engine, as the command line and the app see it."""
 
+from collections.abc import Callable
+from pkgutil import resolve_name
+from typing import Any
+
 from skviz.engines import Engine
 from skviz.superkernel.dump import Dump
-from skviz.superkernel.readers.folder import find_dumps
+from skviz.superkernel.readers.folder import FILE_PATTERN, find_dumps
 from skviz.superkernel.settings import OPTIONS
+
+
+def _on_demand(name: str) -> Callable[..., Any]:
+    """A function that is imported when it is called, so that `split` and `verify` start sooner."""
+    return lambda *arguments: resolve_name(f"skviz.superkernel.{name}")(*arguments)
+
 
 ENGINE = Engine(
     name="superkernel",
@@ -11,10 +21,9 @@ ENGINE = Engine(
     command="split",
     options=OPTIONS,
     dump_type=Dump,
-    file_pattern=(
-        r"^(sk_(graph_origin|graph_before|raw_tasks_before|task_queue).*\.json"
-        r"|(super_kernel|sk_(node_detail|scope_split|fused_nodes|fusion_fail_reasons))\.log)"
-        r"(\.gz)?$"
-    ),
+    file_pattern=FILE_PATTERN,
     find=find_dumps,
+    compare=_on_demand("comparison.report:compare"),
+    fingerprint=_on_demand("comparison.difference:fingerprint"),
+    anonymise=_on_demand("anonymise:anonymise"),
 )

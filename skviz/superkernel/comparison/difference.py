@@ -1,0 +1,75 @@
+"""All that differs between two runs, as facts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from skviz.options import Settings
+from skviz.progress import stage
+from skviz.session import digest
+from skviz.superkernel.assessment import Assessment, assess
+from skviz.superkernel.comparison.alignment import align, facts_of, label_of
+from skviz.superkernel.comparison.inputs import (
+    Change,
+    NodeChange,
+    changed_nodes,
+    changed_options,
+    count_rebuilt,
+)
+from skviz.superkernel.comparison.parting import Decision, find_parting
+from skviz.superkernel.comparison.scopes import ScopeChange, changed_scopes
+from skviz.superkernel.dump import Dump
+
+
+@dataclass(frozen=True)
+class Difference:
+    a: Assessment
+    b: Assessment
+    options: Sequence[Change]
+    nodes: Sequence[NodeChange]
+    rebuilt_kernels: int
+    """Another build of a kernel is no difference, unless it has other properties."""
+    scopes: Sequence[ScopeChange]
+    parting: tuple[Decision, Decision] | None
+
+    @property
+    def in_inputs(self) -> bool:
+        return bool(self.options or self.nodes)
+
+    @property
+    def in_results(self) -> bool:
+        return bool(self.scopes) or self.a.launches != self.b.launches
+
+    @property
+    def exists(self) -> bool:
+        return self.in_inputs or self.in_results or self.parting is not None
+
+
+def difference_of(a: Assessment, b: Assessment) -> Difference:
+    """Both must have been replayed with a trace."""
+    assert a.run.trace is not None
+    assert b.run.trace is not None
+    graphs = a.run.graph, b.run.graph
+    with stage("Comparing the runs"):
+        alignment = align(*graphs)
+        return Difference(
+            a,
+            b,
+            options=changed_options(a.run, b.run, alignment),
+            nodes=changed_nodes(*graphs, alignment),
+            rebuilt_kernels=count_rebuilt(*graphs, alignment),
+            scopes=changed_scopes(a.scopes, b.scopes, alignment),
+            parting=find_parting(a.run.trace, b.run.trace, alignment),
+        )
+
+
+def fingerprint(dump: Dump, settings: Settings) -> str:
+    """A digest of what is compared, and so of no id, handle or build."""
+    assessment = assess(dump, settings)
+    graph = assessment.run.graph
+    nodes = [
+        (node.stream, node.position, node.type, node.marker, label_of(node), facts_of(node))
+        for node in graph.nodes
+    ]
+    notifies = sorted((index, event.notify) for index, event in graph.events.items())
+    scopes = [(each.nodes, each.reason, each.trigger, each.is_fused) for each in assessment.scopes]
+    return digest([assessment.run.options, nodes, notifies, scopes, tuple(assessment.launches)])

@@ -1,0 +1,90 @@
+"""What the compiler was given differently: options, cores and nodes."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import msgspec
+
+from skviz.superkernel.comparison.alignment import FACTS, Alignment, facts_of, label_of
+from skviz.superkernel.graph import Graph
+from skviz.superkernel.nodes import NodeType
+from skviz.superkernel.run import Run
+
+
+class Change(NamedTuple):
+    field: str
+    a: Any
+    b: Any
+
+
+class NodeChange(NamedTuple):
+    a: int | None
+    b: int | None
+    """Its index in each graph that has it."""
+    changes: Sequence[Change]
+
+
+def changed_options(a: Run, b: Run, alignment: Alignment) -> list[Change]:
+    ours, theirs = msgspec.to_builtins(a.options), msgspec.to_builtins(b.options)
+    changes = [Change(name, ours[name], theirs[name]) for name in ours]
+    counterparts = list(alignment.streams.values())
+    if counterparts != sorted(counterparts):
+        changes.append(Change("stream_order", list(alignment.streams), counterparts))
+    return [change for change in changes if change.a != change.b]
+
+
+def changed_nodes(a: Graph, b: Graph, alignment: Alignment) -> list[NodeChange]:
+    """In A's order, with each node that only B has after the one that it follows there."""
+    moved = _out_of_order(alignment)
+    placed: list[tuple[int, NodeChange]] = []
+    for ours in range(len(a.nodes)):
+        theirs = alignment.in_b.get(ours)
+        if theirs is None:
+            changes = [Change("present", True, False)]
+        else:
+            changes = list(_changes(a, b, ours, theirs, alignment))
+            if ours in moved:
+                changes.append(Change("launch_order", ours, theirs))
+        if changes:
+            placed.append((ours, NodeChange(ours, theirs, changes)))
+    before = -1
+    for theirs in range(len(b.nodes)):
+        before = alignment.in_a.get(theirs, before)
+        if theirs not in alignment.in_a:
+            placed.append((before, NodeChange(None, theirs, [Change("present", False, True)])))
+    return [change for _, change in sorted(placed, key=lambda each: each[0])]
+
+
+def count_rebuilt(a: Graph, b: Graph, alignment: Alignment) -> int:
+    """The kernels whose names differ in nothing but the hash of their build."""
+    kernels = ((a.nodes[i], b.nodes[j]) for i, j in alignment.in_b.items() if a.is_real[i])
+    return sum(old.name != new.name and old.short_name == new.short_name for old, new in kernels)
+
+
+def _changes(a: Graph, b: Graph, ours: int, theirs: int, alignment: Alignment) -> Iterator[Change]:
+    old, new = a.nodes[ours], b.nodes[theirs]
+    if label_of(old) != label_of(new):
+        yield Change("region" if old.marker else "name", label_of(old), label_of(new))
+    if facts_of(old) != facts_of(new):
+        facts = map(Change, FACTS, facts_of(old), facts_of(new))
+        yield from (change for change in facts if change.a != change.b)
+    if old.is_event and old.type is not NodeType.NOTIFY:
+        notify_a, notify_b = a.events[ours].notify, b.events[theirs].notify
+        if notify_a != (None if notify_b is None else alignment.as_a(notify_b)):
+            yield Change("notify", a.id_of(notify_a), b.id_of(notify_b))
+
+
+def _out_of_order(alignment: Alignment) -> set[int]:
+    """The fewest nodes of A without which both graphs launch the rest in the same order."""
+    in_b = alignment.in_b
+    ends: list[int] = []  # by length, the last node of the best chain that rises in both
+    previous: dict[int, int | None] = {}
+    for node in sorted(in_b):
+        length = bisect_left(ends, in_b[node], key=in_b.__getitem__)
+        previous[node] = ends[length - 1] if length else None
+        ends[length : length + 1] = [node]
+    link = ends[-1] if ends else None
+    while link is not None:
+        link = previous.pop(link)
+    return set(previous)
