@@ -1,0 +1,105 @@
+"""Shrink a SuperKernel model to a few nodes that still show the break of one scope, with the same
+cause at the same trigger. FILE is a session, to attach to a report."""
+
+import argparse
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from skviz.atomic import require_free, write_file
+from skviz.cli import inputs, output
+from skviz.cli.superkernel_report import add_replay_arguments, wrapped
+from skviz.entries import Entry
+from skviz.errors import UsageError
+from skviz.export import ANONYMOUS_NAME, FORMATS, Extras
+from skviz.export.session import session
+from skviz.session import Place
+from skviz.superkernel.anonymise import anonymise
+from skviz.superkernel.assessment import Assessment, assess
+from skviz.superkernel.dump import Dump
+from skviz.superkernel.engine import ENGINE
+from skviz.superkernel.reduce import Reduction, reduce
+from skviz.superkernel.summary import caveats, trust_json, verdict_phrase
+from skviz.superkernel.what_if import replay_dump
+from skviz.superkernel.why.explanation import Explanation
+from skviz.superkernel.words import node_name, words_for
+from skviz.views.opened import Opened
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--scope", type=int, required=True, metavar="N", help="its position, as in `skviz split`"
+    )
+    parser.add_argument("-o", "--output", type=Path, required=True, metavar="FILE")
+    parser.add_argument("--force", action="store_true", help="replace FILE if it exists")
+    parser.add_argument(
+        "--anonymise", "--anonymize", action="store_true", help="replace kernel and region names"
+    )
+    add_replay_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    for form in FORMATS:
+        if form.write is not session and args.output.name.lower().endswith(form.suffix):
+            raise UsageError(
+                f"reduce writes a session (.skviz); `skviz export` turns that into {form.suffix}"
+            )
+    require_free(args.output, args.force)
+    entry = inputs.chosen_entry(args, ENGINE)
+    settings = inputs.settings_for(entry, args)
+    whole = assess(entry.read(), settings)
+    reduction = reduce(whole, args.scope)
+    name = entry.short_name
+    if args.anonymise:
+        ((hidden, _),) = anonymise([(reduction.dump, {})])
+        reduction, name = reduction._replace(dump=hidden), ANONYMOUS_NAME
+    origin = "a what-if of " if whole.run.is_what_if else ""
+    content = _session(entry, f"scope {args.scope} of {origin}{name}, reduced", reduction)
+    write_file(args.output, content, replace=args.force)
+
+    why = Explanation(replay_dump(reduction.dump, {}))
+    if args.json:
+        output.print_json(_json(args.output, whole, why, reduction.scope))
+    else:
+        _print_report(args, whole, why, reduction.scope)
+    return 0
+
+
+def _session(entry: Entry[Dump], name: str, reduction: Reduction) -> bytes:
+    renamed = replace(entry, label=name, settings={}, session=None)
+    place = Place(selection=f"scope:{reduction.scope}")
+    return session(Opened.of(renamed, reduction.dump, {}), Extras(place))
+
+
+def _json(file: Path, whole: Assessment, why: Explanation, place: int) -> dict[str, Any]:
+    graph, info = why.run.graph, why.run.scopes[place].break_info
+    return {
+        "file": str(file),
+        "nodes_before": len(whole.run.graph.nodes),
+        "nodes": [node.id for node in graph.nodes],
+        "scope": place,
+        "break": {"reason": info.reason.value, "trigger": graph.id_of(info.trigger)},
+        "causes": [
+            {"kind": cause.kind, "nodes": graph.ids(cause.nodes), "text": why.text(cause.phrase)}
+            for cause in why.causes[place]
+        ],
+        **trust_json(whole),
+    }
+
+
+def _print_report(
+    args: argparse.Namespace, whole: Assessment, why: Explanation, place: int
+) -> None:
+    graph, info = why.run.graph, why.run.scopes[place].break_info
+    at = "" if info.trigger is None else f" at {node_name(graph, info.trigger)}"
+    output.print_lines(
+        f"Wrote {args.output}: {len(graph.nodes):,} of {len(whole.run.graph.nodes):,} nodes.",
+        f"Scope {args.scope} is scope {place} there. Its break is still {info.reason.value}{at}.",
+        *(line for cause in why.causes[place] for line in wrapped(why.text(cause.phrase), 2)),
+        "That was checked by replay: the compiler has not seen the reduced model.",
+        "",
+        "The whole model:",
+    )
+    words = words_for(whole.run.graph)
+    for phrase in (verdict_phrase(whole), *caveats(whole)):
+        output.print_lines(*wrapped(words.text(phrase), 2))
