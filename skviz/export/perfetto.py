@@ -21,14 +21,16 @@ Event = dict[str, Any]
 
 def trace(opened: Opened, _extras: Extras) -> bytes:
     timeline = opened.run.timeline()
-    title = f"{opened.entry.short_name}: the axis counts {timeline.axis}, not time"
+    title = f"Axis: {timeline.axis}, not time · {opened.entry.short_name}"
+    # The report opens with the result, and with what that rests on.
+    about = {"axis": timeline.axis, "result": " ".join(opened.run.report()[0].points)}
     events = [*_names(timeline, title), *_slices(timeline), *_flows(timeline)]
-    return msgspec.json.encode({"traceEvents": events, "otherData": {"axis": timeline.axis}})
+    return msgspec.json.encode({"traceEvents": events, "otherData": about})
 
 
 def _event(phase: str, name: str, track: int, **fields: Any) -> Event:
-    # Viewers treat thread 0 as the idle thread.
-    return {"ph": phase, "name": name, "pid": PROCESS, "tid": track + 1, **fields}
+    # Viewers take thread 0 for the idle one, and the process's own number for its main one.
+    return {"ph": phase, "name": name, "pid": PROCESS, "tid": PROCESS + 1 + track, **fields}
 
 
 def _names(timeline: Timeline, title: str) -> Iterator[Event]:

@@ -162,7 +162,7 @@ class Run(ABC):
 
     @abstractmethod
     def report(self) -> Sequence[Section]:
-        """The findings and the advice, for a bug report."""
+        """The result, then the findings and the advice, for a bug report."""
 
     @abstractmethod
     def result(self) -> object:
