@@ -19,6 +19,7 @@ from skviz.survey import Survey, survey
 
 LISTED_ROWS = 20
 LISTED_ROWS_OF_A_GROUP = 6
+NAMES_IN_A_LINE = 4
 SELECTORS = ("function", "graph")
 """Settings that choose a part of a dump, and so hold for both sides of a what-if."""
 
@@ -187,7 +188,9 @@ def _print_survey(result: Survey, names: Sequence[str]) -> None:
     for number, group in enumerate(result.groups, start=1):
         role = f"Group {number}" + (" (B), against group 1 (A)" if number > 1 else "")
         output.print_lines("", f"== {role}: {len(group.members)} of {compared} ==")
-        output.print_lines(*(f"  {names[member]}" for member in group.members))
+        members = [names[member] for member in group.members]
+        for start in range(0, len(members), NAMES_IN_A_LINE):
+            output.print_lines("  " + ", ".join(members[start : start + NAMES_IN_A_LINE]))
         if group.comparison and compared > 1:
             output.print_lines("")
             _print_comparison(group.comparison, LISTED_ROWS_OF_A_GROUP)

@@ -198,6 +198,14 @@ def test_a_change_in_every_layer_is_one_row():
     assert nodes.selections == ["node:6"]
 
 
+def test_the_markers_of_a_removed_region_are_one_row_that_names_it():
+    dump = layers(range(2))
+
+    _, nodes, _ = compare(dump, {}, dump, {"edit": ("remove:layer_1",)}).listings
+
+    assert [row[:2] for row in nodes.rows] == [("marker of the region layer_1", "only in A")]
+
+
 def test_on_a_mismatch_the_record_is_counted():
     tampered = with_nodes(SMALL, lambda node: replace(node, has_entry=True))
 

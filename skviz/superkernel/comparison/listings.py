@@ -61,6 +61,8 @@ def subject_of(difference: Difference, change: NodeChange) -> str:
     side, index = (difference.b, change.b) if change.a is None else (difference.a, change.a)
     assert index is not None
     graph = side.run.graph
+    if graph.nodes[index].marker:
+        return say(("compare.marker", graph.nodes[index].region or ("unnamed",)))
     return node_name(graph, index).replace(f"#{graph.id_of(index)}", "", 1).strip()
 
 

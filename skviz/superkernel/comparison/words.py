@@ -21,6 +21,7 @@ _SUMMARY = {
     "compare.rebuilt": "Ignored: another build hash in the name of {0:kernel/kernels}.",
     "compare.side": "{0}: {1:sentences}",
     "compare.match": "✓ Matches the compiler's log.",
+    "compare.marker": "marker of the region {0}",
     "compare.more": "{0} +{1:count}",
 }
 
