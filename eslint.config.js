@@ -15,7 +15,7 @@ export default [
   // The state logic must stay free of the DOM, so that it can be tested without a browser.
   { files: ["assets/js/state/**"], languageOptions: { globals: globals["shared-node-browser"] } },
   {
-    files: ["assets/js/**"],
+    files: ["assets/js/**", "benchmarks/*.js"],
     ignores: ["assets/js/state/**"],
     languageOptions: { globals: globals.browser },
   },

@@ -36,7 +36,8 @@ class Notebook:
     def read(self) -> Pages:
         try:
             return msgspec.json.decode(self._path.read_bytes(), type=Pages)
-        except (FileNotFoundError, NotADirectoryError):
+        except (FileNotFoundError, NotADirectoryError, PermissionError):
+            # In a folder that is closed to us there are none; saving one will say why.
             return Pages(self._first_notes)
         except (OSError, msgspec.DecodeError) as fault:
             raise UsageError(

@@ -190,7 +190,7 @@ class Criterion(_Row, frozen=True):
 class Board(Struct, frozen=True):
     """A table that changes with the steps: a frontier, the streams, the live tensors.
 
-    It is hidden while it has no rows. If it has criteria, and a choice's node is in its first row,
+    It is hidden while it has no rows. If it has criteria, and the step's node is in its first row,
     that node has won, and the player says why each other row lost.
     """
 

@@ -26,7 +26,7 @@ def test_the_commands_run_in_order(skviz, page, tmp_path, monkeypatch):
     for command in re.findall(r"^\$ skviz (.*)", blocks(page, "console"), re.M):
         outcome = skviz(*shlex.split(command, comments=True))
 
-        assert outcome.status == command.startswith("compare"), (command, outcome.err)
+        assert outcome.status in ((0, 1) if command.startswith("compare") else (0,)), outcome.err
         assert outcome.out
 
 

@@ -34,8 +34,8 @@ function showPage({ title, crumbs, size, menus, answer, warning }) {
  */
 export async function assemble(host) {
   const player = new Player(host.backend);
-  const cy = await findCytoscape("graph");
   mountTheme(player);
+  const cy = await findCytoscape("graph");
   player.on("load", () => showPage(player.page));
   // The dock comes first, because the stage gets the height that is left.
   mountSteps(player);

@@ -16,6 +16,7 @@ from skviz.app.uploads import Uploads
 from skviz.errors import MissingSettingsError, SkvizError, UsageError
 from skviz.export import Extras, export, format_named
 from skviz.export.bundles import plotly_path
+from skviz.notebook import Pages
 from skviz.options import Kind
 from skviz.progress import Progress, watched
 from skviz.session import Note, Place
@@ -70,8 +71,12 @@ class Api:
 
     def page(self) -> Response:
         address, opened = self._address(), self._opened()
-        kept = self._library.load(address.dump_id).notebook.read()
+        try:
+            kept, trouble = self._library.load(address.dump_id).notebook.read(), ""
+        except UsageError as damaged:
+            kept, trouble = Pages(), str(damaged)
         page = page_data(opened, opened.saved_place, kept.notes)
+        page["warning"] = page["warning"] or trouble
         page |= chrome.header(self._library, address, opened)
         page["hasEdits"] = any(
             option.kind is Kind.LIST and option.name in address.settings

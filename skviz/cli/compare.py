@@ -107,7 +107,7 @@ def _what_if(side: Side, args: argparse.Namespace) -> int:
         raise UsageError(
             f"{side.name} is one dump; give a second PATH, or flags or edits for a what-if"
         )
-    dump, changed = entry.read(), merge_settings(entry.settings, flags)
+    dump, changed = _read(side), merge_settings(entry.settings, flags)
 
     def against_what_if(shared: Sequence[str]) -> int:
         kept = {**entry.settings, **{name: flags[name] for name in shared if name in flags}}
@@ -132,6 +132,7 @@ def _two_dumps(a: Side, b: Side, args: argparse.Namespace) -> int:
 def _read(side: Side) -> Any:
     """A refusal names the side, since both have files of the same names."""
     try:
+        inputs.warn_if_replay_changed(side.entry)
         return side.entry.read()
     except SkvizError as refusal:
         raise type(refusal)(f"{side.name}: {refusal}") from refusal

@@ -53,7 +53,9 @@ def run(args: argparse.Namespace) -> int:
     if args.json:
         print_json({"file": str(args.output), "format": form.suffix, "bytes": len(content)})
     else:
-        print_lines(f"Wrote {args.output} ({format_bytes(len(content))}).")
+        has_notes = notes and form.has_notes and not args.anonymise
+        remark = ", with your notes" if has_notes else ""
+        print_lines(f"Wrote {args.output} ({format_bytes(len(content))}){remark}.")
     return 0
 
 

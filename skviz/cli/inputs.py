@@ -61,12 +61,14 @@ def chosen_entry(args: argparse.Namespace, engine: Engine[Any] | None = None) ->
         raise UsageError("give either a PATH or --sample NAME")
     path = sample_path(args.sample) if args.path is None else args.path
     entry = find_entry(path, engine, args.choose)
-    if entry.session and entry.session.run.result:
-        _warn_if_replay_changed(entry)
+    warn_if_replay_changed(entry)
     return entry
 
 
-def _warn_if_replay_changed(entry: Entry[Any]) -> None:
+def warn_if_replay_changed(entry: Entry[Any]) -> None:
+    """Say so if this is a session that was saved with another result."""
+    if not (entry.session and entry.session.run.result):
+        return
     # Imported here, because only sessions need a view on the command line.
     from skviz.views.opened import Opened
 

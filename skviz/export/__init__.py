@@ -24,13 +24,14 @@ class Format:
     title: str
     purpose: str
     write: Callable[[Opened, Extras], bytes]
+    has_notes: bool = False
     of_table: bool = False
 
 
 FORMATS = (
-    Format(".skviz", "Session", "all that you see, to open in skviz", session),
-    Format(".html", "Page", "opens with no Python and no network", page),
-    Format(".md", "Report", "to paste into a bug report", report),
+    Format(".skviz", "Session", "all that you see, to open in skviz", session, has_notes=True),
+    Format(".html", "Page", "opens with no Python and no network", page, has_notes=True),
+    Format(".md", "Report", "to paste into a bug report", report, has_notes=True),
     Format(".trace.json", "Trace", "for Perfetto and MindStudio Insight", trace),
     Format(".csv", "Table", "for a spreadsheet", table, of_table=True),
 )

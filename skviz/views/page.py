@@ -16,12 +16,15 @@ def to_json(data: object) -> bytes:
 
 
 def page_data(opened: Opened, place: Place, notes: Sequence[Note]) -> dict[str, Any]:
+    opening = opened.run.opening()
+    if opened.comparison:
+        opening = msgspec.structs.replace(opening, selection="")
     return {
         "title": f"{opened.entry.short_name} · {view_named(opened.entry.engine.name).title}",
         "fileStem": opened.entry.short_name.partition(".")[0] or "model",
         "answer": opened.run.answer(),
         "tabs": [_describe(tab) for tab in opened.tabs()],
-        "opening": opened.run.opening(),
+        "opening": opening,
         "place": place,
         "notes": notes,
         "variants": opened.variants(),

@@ -171,3 +171,31 @@ def test_the_ranks_of_a_folder_are_listed_and_the_odd_one_is_found(serve, visit,
     app.page.get_by_text("Compare the usual group").click()
 
     expect(app.part("comparison")).to_contain_text("rank2")
+
+
+def test_a_file_can_be_dropped_onto_an_open_run(debug):
+    app = debug("--sample", "small")
+    transfer = app.page.evaluate_handle(
+        """text => {
+            const transfer = new DataTransfer();
+            transfer.items.add(new File([text], "graph.txt"));
+            return transfer;
+        }""",
+        sample_path("cycle").read_text(),
+    )
+
+    app.page.dispatch_event("#stage", "drop", {"dataTransfer": transfer})
+
+    expect(app.answer).to_contain_text("No setting gives a valid order")
+
+
+def test_damaged_notes_do_not_keep_a_dump_from_opening(debug, tmp_path):
+    app = debug("--sample", "small")
+    app.press("m")
+    expect(app.page.locator("#tabs")).to_contain_text("Notes 1")
+    (notes,) = (tmp_path / "state").rglob("*.json")
+    notes.write_text("{")
+
+    app.page.reload()
+
+    expect(app.wait_until_loaded().part("info")).to_contain_text("cannot be read")

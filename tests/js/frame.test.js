@@ -2,7 +2,6 @@ import assert from "node:assert/strict";
 import test from "node:test";
 
 import { Frame } from "../../assets/js/state/frame.js";
-import { STOP } from "../../assets/js/state/scene.js";
 import { SpanIndex, holds } from "../../assets/js/state/spans.js";
 import { box, scene, step } from "./scenes.js";
 
@@ -55,7 +54,7 @@ test("a folded node's step highlights its host", () => {
 });
 
 test("each loser lost on the first criterion in which it differs from the winner", () => {
-  const built = contest([step(2, { stops: STOP.choice, wanted: [0, 1] })]);
+  const built = contest([step(2, { wanted: [0, 1] })]);
   const [{ entries, decided }] = new Frame(built, 0).boards;
 
   assert.ok(decided);
@@ -70,15 +69,15 @@ test("each loser lost on the first criterion in which it differs from the winner
 });
 
 test("criteria that want nothing are ties", () => {
-  const built = contest([step(0, { stops: STOP.choice, wanted: [null, null] })]);
+  const built = contest([step(0, { wanted: [null, null] })]);
   assert.deepEqual(
     new Frame(built, 0).boards[0].entries.map(({ lostOn }) => lostOn),
     [-1, 2, 2],
   );
 });
 
-test("nobody loses at a step that is no choice", () => {
-  const frame = new Frame(contest([step(0)]), 0);
+test("nobody loses at a step that is about another node", () => {
+  const frame = new Frame(contest([step(1)]), 0);
   assert.equal(frame.boards[0].decided, false);
   assert.equal(frame.ranks().size, 0);
 });

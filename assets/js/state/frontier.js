@@ -1,7 +1,5 @@
 // Orders a board's rows at a step, and finds the criterion on which each row lost.
 
-import { STOP } from "./scene.js";
-
 /** A row's key: a number for each criterion, lower being better. */
 function keyOf(row, criteria, wanted) {
   if (criteria.every((criterion) => criterion.prefers === "lowest")) return row.order;
@@ -42,8 +40,7 @@ function leading(rows, limit, keyFor) {
 export function standings(board, number, step, limit) {
   const rows = board.index.at(number);
   const entries = leading(rows, limit, (row) => keyOf(row, board.criteria, step.wanted));
-  const isPick = rows.length === 1 || Boolean(step.stops & STOP.choice);
-  const decided = board.criteria.length > 0 && isPick && entries[0]?.row.node === step.node;
+  const decided = board.criteria.length > 0 && entries[0]?.row.node === step.node;
   if (decided) {
     for (const entry of entries.slice(1)) entry.lostOn = firstDifference(entry.key, entries[0].key);
   }

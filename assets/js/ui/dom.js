@@ -92,7 +92,6 @@ export function download(blob, name) {
 /** A modal dialog that removes itself when it is closed. */
 export function dialog(name, ...children) {
   const made = element(`dialog.${name}`, { onclose: () => made.remove() }, children);
-  made.addEventListener("pointerdown", (event) => event.target === made && made.close());
   document.body.append(made);
   made.showModal();
   return made;

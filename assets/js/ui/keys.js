@@ -81,5 +81,6 @@ export function showHelp(groups, names) {
     element("div.columns", {}, columns),
   );
   const help = dialog("help", body);
+  help.addEventListener("pointerdown", (event) => event.target === help && help.close());
   help.addEventListener("keydown", (event) => event.key === "?" && help.close());
 }

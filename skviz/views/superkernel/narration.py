@@ -81,7 +81,9 @@ class Narrator:
         names = region_names(self._run, leading.scope.flags)
         graph = self._run.graph
         at_start = wanted(graph, None, preferred_class(graph, None))
-        return Step(node, ("step.leader", node, names, _then(leading.examined)), wanted=at_start)
+        # The leader is not the step's node, or it would be drawn as picked.
+        phrase = ("step.leader", node, names, _then(leading.examined))
+        return Step(NO_NODE, phrase, wanted=at_start, also=[node])
 
     def _pick(self, decision: Decision, node: int) -> Step:
         pick: Pick = decision.facts
