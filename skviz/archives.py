@@ -23,18 +23,20 @@ _TAR_MAGIC, _TAR_MAGIC_OFFSET = b"ustar", 257
 _UTF8_FLAG = 0x800
 
 
+def starts_an_archive(head: bytes) -> bool:
+    is_tar = head.startswith(_COMPRESSION_MAGICS) or head.startswith(_TAR_MAGIC, _TAR_MAGIC_OFFSET)
+    return is_tar or head.startswith(_ZIP_MAGIC)
+
+
 def members(archive: File, is_wanted: Callable[[str], object]) -> list[File] | None:
     """The files in `archive`, or None if it is no archive. Its content decides, not its name.
 
     `is_wanted` says, of a `File.name`, whether that member should be quick to read.
     """
     head = archive.head(512)
-    if head.startswith(_ZIP_MAGIC):
-        listing = _list_zip(archive)
-    elif head.startswith(_COMPRESSION_MAGICS) or head.startswith(_TAR_MAGIC, _TAR_MAGIC_OFFSET):
-        listing = list_tar(archive, is_wanted)
-    else:
+    if not starts_an_archive(head):
         return None
+    listing = _list_zip(archive) if head.startswith(_ZIP_MAGIC) else list_tar(archive, is_wanted)
     with reading(archive), stage(f"Reading {archive.path.name}"):
         files = list(listing)
     depth = max((len(file.path.parent.parts) for file in files), default=0)
@@ -45,7 +47,7 @@ def members(archive: File, is_wanted: Callable[[str], object]) -> list[File] | N
 def _list_zip(archive: File) -> Iterator[File]:
     # It stays open as long as its members are in use, since opening it reads its whole index.
     with ExitStack() as opened, _unzipping(archive):
-        zipped = zipfile.ZipFile(opened.enter_context(archive.opener()))
+        zipped = zipfile.ZipFile(opened.enter_context(archive.open()))
         weakref.finalize(zipped, opened.pop_all().close)
     infos = zipped.infolist()
     limits.require_within(limits.FILES, len(infos), "files", archive)

@@ -8,7 +8,7 @@ from itertools import chain
 from pathlib import PurePosixPath
 from typing import Any, Generic
 
-from skviz.archives import SESSION_SUFFIX, SUFFIXES
+from skviz.archives import SESSION_SUFFIX, SUFFIXES, starts_an_archive
 from skviz.engines import ENGINE_NAMES, DumpT, Engine, all_engines, engine_named
 from skviz.errors import InputError, UsageError
 from skviz.files import File
@@ -57,10 +57,9 @@ def find_entries(path: StrPath, engine: Engine[Any] | None = None) -> list[Entry
     is_wanted = cache(partial(_is_wanted, engine))
     source = open_source(path, is_wanted)
     entries = list(_search(source, engine))
-    packed = [] if source.chosen and entries else archives_in(source)
+    packed = archives_in(source)
     if entries:
-        # Saving a session beside a dump must not make the folder ambiguous.
-        packed = [file for file in packed if not file.name.endswith(SESSION_SUFFIX)]
+        packed = list(filter(_may_hold_other_dumps, packed))
     inner = open_archives(source.name, packed, is_wanted)
     entries += _search(inner, engine)
     if not entries:
@@ -73,6 +72,11 @@ def wanted_pattern(engines: Iterable[Engine[Any]]) -> str:
     archives = "|".join(map(re.escape, SUFFIXES))
     patterns = [engine.file_pattern for engine in engines] + [rf"({archives})(\.gz)?$"]
     return "|".join(f"(?:{pattern})" for pattern in patterns)
+
+
+def _may_hold_other_dumps(file: File) -> bool:
+    # Saving a session beside a dump must not make the folder ambiguous.
+    return not file.name.endswith(SESSION_SUFFIX) and starts_an_archive(file.glimpse())
 
 
 def _is_wanted(engine: Engine[Any] | None, name: str) -> bool:

@@ -98,6 +98,11 @@ class File:
 
     def chunks(self) -> Iterator[bytes]:
         """The content in pieces of a few megabytes that end with a line, for scanning logs."""
+        limits.require_within(limits.LOG_BYTES, self.size, "bytes", self)
+        return self.first_chunks()
+
+    def first_chunks(self) -> Iterator[bytes]:
+        """The same for a reader that stops early, so that only what it reads is limited."""
         with self.open() as stream, stage(f"Reading {self.path.name}") as progress:
             while chunk := stream.read(CHUNK_BYTES):
                 chunk += stream.readline(CHUNK_BYTES)

@@ -45,6 +45,8 @@ def open_source(path: StrPath, is_wanted: Callable[[str], object] = bool) -> Sou
 
     `is_wanted` says, of a `File.name`, whether a reader may ask for that member of an archive.
     """
+    if not os.fspath(path):
+        raise InputError("PATH is empty")  # as from an unset variable; pathlib takes it for `.`
     location = Path(os.path.expanduser(path))  # noqa: PTH111 (pathlib raises for `~nobody`)
     name = _shown(Path(os.path.abspath(location)).name)  # noqa: PTH100 (resolve follows links)
     with reading(_shown(path)):

@@ -115,10 +115,7 @@ def first_called(stem):
 
 
 def gzipped(suffix):
-    return lambda files: {
-        name + suffix: data if name.endswith(".skviz") else gzip.compress(data)
-        for name, data in files.items()
-    }
+    return lambda files: {name + suffix: gzip.compress(data) for name, data in files.items()}
 
 
 def from_macos(files):
@@ -165,7 +162,8 @@ FORMS = {
 
 @pytest.fixture(params=FORMS)
 def arrived(request, files, reader):
-    if reader == "session" and ("zip" in request.param.split() or "tar" in request.param):
+    # Archives nest one level deep, and a session is one, so its archive cannot also be in a folder.
+    if reader == "session" and request.param.startswith(("zip", "tar")):
         return {"outer": next(iter(FORMS[request.param](files).values()))}
     return FORMS[request.param](files)
 
@@ -198,7 +196,7 @@ def test_a_file_that_is_named_needs_no_suffix(files, clean, tmp_path):
 def test_a_loose_dump_and_a_packed_one_are_both_offered(originals, tmp_path):
     files = originals["superkernel"]
     loose = each_name("rank0/{stem}{suffix}")(files)
-    saved(tmp_path, {**loose, "rank1.zip": zip_of(files), **originals["session"]})
+    saved(tmp_path, {**loose, "rank1.zip": zip_of(files), "junk.zip": b"?", **originals["session"]})
 
     assert [entry.label for entry in find_entries(tmp_path)] == ["rank0", "rank1.zip"]
 

@@ -1,10 +1,12 @@
+import os
 import shutil
 import subprocess
 import sys
 
 import pytest
 
-from skviz.cli import COMMANDS
+from skviz.cli import COMMANDS, output
+from skviz.progress import stage
 from skviz.samples import sample_path
 
 SKVIZ = [sys.executable, "-m", "skviz"]
@@ -23,6 +25,7 @@ def test_every_command_has_help(skviz, capsys, command):
     [
         (["split"], "give either a PATH or --sample"),
         (["split", "--sample", "huge"], "there are small, "),
+        (["split", ""], "PATH is empty"),
         (["split", "nowhere"], "nowhere: no such file or folder"),
         (["split", "--sample", "small", "--hep"], "unrecognized arguments: --hep"),
         (["split", "--sample", "softmax"], "try `skviz tiles`"),
@@ -57,3 +60,41 @@ def test_a_closed_pipe_ends_quietly():
         process.stdout.close()
 
         assert (process.stderr.read(), process.wait()) == (b"", 141)
+
+
+def test_ctrl_c_during_the_imports_ends_quietly():
+    code = (
+        "import signal, sys; from skviz.cli import main;"
+        "signal.signal(signal.SIGINT, signal.default_int_handler);"
+        "sys.addaudithook(lambda event, args: event == 'import' and args[0] == 'msgspec'"
+        " and signal.raise_signal(signal.SIGINT));"
+        "sys.exit(main(['split', '--sample', 'small']))"
+    )
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, check=False)
+
+    assert (done.returncode, done.stderr) == (130, b"")
+
+
+@pytest.mark.parametrize("arguments", [["--help"], ["explain", "--sample", "small"]])
+def test_a_terminal_without_unicode_is_no_obstacle(arguments):
+    ascii_only = os.environ | {"PYTHONIOENCODING": "ascii"}
+    done = subprocess.run([*SKVIZ, *arguments], capture_output=True, env=ascii_only, check=True)
+
+    assert done.stdout.isascii()
+
+
+@pytest.mark.skipif(not hasattr(os, "openpty"), reason="needs a pseudo-terminal")
+def test_progress_shows_on_a_terminal_and_is_erased_before_the_next_line(monkeypatch):
+    screen, terminal = os.openpty()
+    with os.fdopen(screen, "rb", buffering=0) as seen, os.fdopen(terminal, "w") as stderr:
+        monkeypatch.setattr(sys, "stderr", stderr)
+        monkeypatch.setattr(output, "QUIET_SECONDS", 0)
+        with output.progress_line(), stage("Reading x"):
+            text = seen.read(100)
+            output.print_notice("done")
+        while b"done" not in text:
+            text += seen.read(100)
+        monkeypatch.undo()
+
+    assert b"Reading x..." in text
+    assert f"{output.ERASE_LINE}skviz: done".encode() in text

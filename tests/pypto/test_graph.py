@@ -1,6 +1,5 @@
 import pytest
 
-from skviz import SkvizError
 from skviz.pypto import Fault, Pipe, to_networkx
 from tests.pypto.builder import DDR, L0C, Leaf, add_of_exp, magics, unknown_opcode
 
@@ -64,11 +63,10 @@ def test_what_would_crash_the_cost_model_is_a_fault(code, add):
     assert leaf.schedule().code == code
 
 
-def test_an_operand_that_is_not_in_the_table_is_refused():
+def test_an_operand_that_is_not_in_the_table_is_a_fault():
     leaf = Leaf()
     leaf.apply("EXP", 77)
-    with pytest.raises(SkvizError, match="op 10001 uses tensor 77"):
-        leaf.schedule()
+    assert leaf.schedule() == Fault("missing_operand", ("77",))
 
 
 def test_the_graph_converts_to_networkx():

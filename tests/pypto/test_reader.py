@@ -1,4 +1,5 @@
 import contextlib
+import re
 import zipfile
 
 import msgspec
@@ -11,6 +12,7 @@ from skviz.pypto import Program, kernel_symbols, load, placements, schedule
 from skviz.pypto.reader import shareable_path
 from skviz.pypto.report import kernel_json, schedule_json
 from skviz.samples import sample_path
+from skviz.views.pypto import VIEW
 from tests import packing
 from tests.pypto.builder import L1, Leaf, add_of_exp, document_of, read, saved
 from tests.pypto.strategies import damaged
@@ -85,6 +87,29 @@ def test_a_source_path_keeps_nothing_that_could_name_a_user(path, kept):
     leaf = Leaf()
     leaf.op("VEC_DUP", [], [leaf.tile()], file=path)
     assert leaf.function.operations[0].file == shareable_path(path) == kept
+
+
+@pytest.fixture
+def one_damaged_leaf(tmp_path):
+    damaged_leaf = Leaf()
+    damaged_leaf.apply("EXP", 77)
+    return saved(tmp_path, damaged_leaf, add_of_exp("sound"))
+
+
+@pytest.mark.parametrize("command", ["tiles", "symbols"])
+def test_a_missing_operand_is_refused_with_the_files_name(skviz, one_damaged_leaf, command):
+    assert re.search(
+        r"program\.json: .*missing from `tensors`", skviz(command, one_damaged_leaf).refusal
+    )
+
+
+def test_the_app_still_shows_the_other_leaves(one_damaged_leaf):
+    program = load(one_damaged_leaf)
+    catalogue = VIEW.prepare(program)
+    damaged_run = VIEW.run(catalogue, {"function": program.leaves[0].name})
+
+    assert "1 other leaf has no estimate" in VIEW.run(catalogue, {}).answer()
+    assert "tensor 77 is missing" in damaged_run.answer()
 
 
 @settings(max_examples=200)

@@ -20,7 +20,7 @@ from skviz.progress import Stage, stage
 _NEW_LINE = r"\n([ \t]{1,64})"
 _REST_OF_BLOCK = r"(?:\n\1[ \t].*)*\n\1\}(?=\n)"
 _LONGEST_CAUSE = 120
-_NODE_SPELLINGS = ("op {", "node {")
+_NODE_SPELLINGS = ("op {", "op{", "node {", "node{")
 
 
 def blocks(field: str, key_field: str, *, keep: str) -> str:

@@ -27,8 +27,9 @@ def text_of(raw: bytes) -> str:
 
 def read_device(log: File) -> Cores | None:
     """The core counts at their first mention, which spares reading on for gigabytes."""
-    for chunk in log.chunks():
-        if match := _CORES.search(chunk):
+    for chunk in log.first_chunks():
+        # The plain search is ten times as quick as the pattern's.
+        if b", vec=" in chunk and (match := _CORES.search(chunk)):
             device = Cores(int(match[1]), int(match[2]))
             # At the very end of the file, the last number may have lost a digit.
             return device if match[3] or device.vector == 2 * device.cube else None
@@ -37,7 +38,7 @@ def read_device(log: File) -> Cores | None:
 
 def read_error(log: File) -> str | None:
     """The compiler's first error message."""
-    for chunk in log.chunks():
+    for chunk in log.first_chunks():
         if match := _ERROR.search(chunk):
             return text_of(match[1])
     return None
