@@ -187,6 +187,14 @@ def test_so_does_dropping_the_folder_on_the_app(arrived, clean):
         assert [library.load(each).dump for each in uploads.finish("drop")] == [clean]
 
 
+def test_files_that_are_dropped_loose_are_one_dump_with_a_plain_name(originals):
+    with closing(Library()) as library, closing(Uploads(library)) as uploads:
+        for name, data in originals["superkernel"].items():
+            uploads.receive("x7q", name, io.BytesIO(data), len(data))
+
+        assert [library.entry(each).label for each in uploads.finish("x7q")] == ["dropped files"]
+
+
 def test_a_file_that_is_named_needs_no_suffix(files, clean, tmp_path):
     (_, data), *others = files.items()
 

@@ -17,6 +17,9 @@ from skviz.entries import Entry
 from skviz.errors import InputError, SkvizError, UsageError
 from skviz.files import reading
 
+DROP = "dropped files"
+"""The folder of a batch, and so the name of a dump whose files were dropped loose."""
+
 
 def wanted_pattern() -> str:
     """Which files of a dropped folder are worth sending."""
@@ -77,13 +80,13 @@ class Uploads:
         return self._library.add(folder, _named_as_dropped)
 
     def _inside(self, batch: str, *names: str) -> Path:
-        joined = safe_join(self._folder.name, batch, *names)
+        joined = safe_join(self._folder.name, batch, DROP, *names)
         if joined is None or not batch.isalnum() or "\0" in joined:
             raise UsageError("an upload cannot have that name")
         return Path(joined)
 
     def _discard(self, batch: str) -> None:
-        shutil.rmtree(self._inside(batch), ignore_errors=True)
+        shutil.rmtree(self._inside(batch).parent, ignore_errors=True)
         with self._lock:
             del self._files[batch], self._bytes[batch]
 
