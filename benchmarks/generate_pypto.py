@@ -1,10 +1,11 @@
-"""A made-up PyPTO `program.json` of about 60 MB: many copies of the samples' leaves."""
+"""Made-up PyPTO programs: many copies of the samples' leaves, or one long leaf."""
 
 import json
 import random
 from pathlib import Path
 
 from skviz.samples import sample_path, samples_of
+from tests.pypto.builder import Leaf, document_of
 
 BYTES = 60 * 10**6
 
@@ -31,3 +32,12 @@ def write(path: Path, size: int = BYTES) -> None:
         functions.append(json.dumps(copy))
         written += len(functions[-1])
     path.write_text(f'{{"functions": [{", ".join(functions)}], "version": "2.0"}}\n')
+
+
+def write_leaf(path: Path, ops: int) -> None:
+    """A loop that was unrolled: each turn loads two tiles, computes, and stores one."""
+    leaf = Leaf()
+    while len(leaf.json["operations"]) < ops:
+        light, heavy = leaf.load(), leaf.load()
+        leaf.store(leaf.apply("ADD", light, leaf.apply("EXP", heavy)))
+    path.write_text(json.dumps(document_of(leaf)))

@@ -1,0 +1,129 @@
+"""What is measured against what. Each suite gives some rows of the table."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from playwright.sync_api import Browser
+
+from benchmarks import browsing
+from benchmarks.inputs import HUGE, LARGE, SMALL, Inputs
+from benchmarks.measuring import Figures, Probe, command, json_load, side_by_side
+from benchmarks.table import Amount, Row
+
+TENFOLD = 12
+"""What ten times the input may cost."""
+SAME = 1.5
+"""What may be spent where the size should not matter."""
+MOVES = {"step": "→", "ends": "Home or End", "slider": "a click on the slider"}
+
+
+@dataclass(frozen=True)
+class Bench:
+    inputs: Inputs
+    browser: Browser
+    repeats: int
+
+    def measure(self, *probes: Probe) -> list[Figures]:
+        return side_by_side(self.repeats, *probes)
+
+    def stepping(self, *arguments: object) -> Probe:
+        return browsing.stepping(self.browser, *arguments)
+
+
+def verify(bench: Bench) -> Iterator[Row]:
+    dump = bench.inputs.large()
+    ours, plain = bench.measure(command("verify", dump), json_load(dump))
+    yield _row("`verify`, 30,000 nodes", "time", ours, "`json.load`", plain, 2)
+
+
+def first_picture(bench: Bench) -> Iterator[Row]:
+    dump = bench.inputs.large()
+    ours, plain = bench.measure(browsing.what_if(bench.browser, dump), json_load(dump))
+    load, what_if = Amount.of(ours, "load"), Amount.of(ours, "what-if")
+    yield Row("Command to first picture", load, "`json.load`", Amount.of(plain, "time"), 5)
+    yield Row("What-if, click to picture", what_if, "first picture", load, 1)
+
+
+def keys(bench: Bench) -> Iterator[Row]:
+    dumps = bench.inputs.large(), bench.inputs.decoder(SMALL)
+    large, small = bench.measure(*map(bench.stepping, dumps))
+    yield from _moves("30,000 nodes", large, "500 nodes", small)
+
+
+def explain(bench: Bench) -> Iterator[Row]:
+    dumps = map(bench.inputs.decoder, (HUGE, LARGE))
+    huge, large = bench.measure(*(command("explain", dump) for dump in dumps))
+    for name in ("time", "memory"):
+        yield _row(f"`explain`, 300,000 nodes: {name}", name, huge, "30,000", large, TENFOLD)
+
+
+def cuts(bench: Bench) -> Iterator[Row]:
+    dumps = [bench.inputs.one_scope(count) for count in (10_000, 1_000)]
+    many, few = bench.measure(*(command("explain", dump) for dump in dumps))
+    yield _row("`explain`, one scope with 10,000 cuts", "time", many, "1,000", few, TENFOLD)
+    many, few = bench.measure(*map(bench.stepping, dumps))
+    yield _row("First picture of that", "load", many, "1,000", few, TENFOLD)
+    yield from _moves("10,000 cuts", many, "1,000", few)
+
+
+def streams(bench: Bench) -> Iterator[Row]:
+    dumps = [bench.inputs.streams(count) for count in (200, 20)]
+    for heap in ("id", "custom"):
+        many, few = bench.measure(*(command("explain", dump, "--heap", heap) for dump in dumps))
+        yield _row(f"`explain`, 200 streams, {heap} heap", "time", many, "20 streams", few, SAME)
+        many, few = bench.measure(*(bench.stepping(dump, "--heap", heap) for dump in dumps))
+        yield from _moves(f"200 streams, {heap} heap", many, "20 streams", few)
+
+
+def ranks(bench: Bench) -> Iterator[Row]:
+    folders = map(bench.inputs.ranks, (16, 4))
+    many, few = bench.measure(*(command("compare", folder, status=1) for folder in folders))
+    yield _row("`compare`, 16 ranks of 3,000 nodes", "time", many, "4 ranks", few, 4)
+
+
+def long_log(bench: Bench) -> Iterator[Row]:
+    inputs = bench.inputs
+    dumps = inputs.long_log(), inputs.long_log_archive(), inputs.decoder(SMALL)
+    plain, packed, short = bench.measure(*(command("verify", dump) for dump in dumps))
+    yield _row("`verify` with an 800 MB log: memory", "memory", plain, "one line", short, SAME)
+    yield _row("The same in a `.tar.gz`", "memory", packed, "one line", short, SAME)
+
+
+def pypto(bench: Bench) -> Iterator[Row]:
+    inputs = bench.inputs
+    large, small = bench.measure(*(command("tiles", inputs.program(size)) for size in (60, 6)))
+    yield _row("`tiles`, a PyPTO program of 60 MB", "time", large, "6 MB", small, TENFOLD)
+    page = inputs.folder / "leaf.html"
+    leaves = map(inputs.leaf, (20_000, 2_000))
+    large, small = bench.measure(
+        *(command("export", leaf, "-o", page, "--force") for leaf in leaves)
+    )
+    yield _row("`export` to HTML, a leaf of 20,000 ops", "time", large, "2,000", small, TENFOLD)
+    large, small = bench.measure(*(bench.stepping(inputs.leaf(ops)) for ops in (500, 50)))
+    yield from _moves("a leaf of 500 ops", large, "50 ops", small)
+
+
+def ge(bench: Bench) -> Iterator[Row]:
+    graphs = [bench.inputs.ge_graph(nodes) for nodes in (15_000, 1_500)]
+    large, small = bench.measure(*(command("topo", graph) for graph in graphs))
+    yield _row("`topo`, a GE graph of 15,000 nodes", "time", large, "1,500", small, TENFOLD)
+    large, small = bench.measure(*map(bench.stepping, graphs))
+    yield _row("First picture of that", "load", large, "1,500", small, TENFOLD)
+    yield from _moves("15,000 GE nodes", large, "1,500", small)
+
+
+SUITES: dict[str, Callable[[Bench], Iterator[Row]]] = {
+    suite.__name__: suite
+    for suite in (verify, first_picture, keys, explain, cuts, streams, ranks, long_log, pypto, ge)
+}
+
+
+def _moves(subject: str, ours: Figures, against: str, baseline: Figures) -> Iterator[Row]:
+    for name, move in MOVES.items():
+        yield _row(f"{subject}: {move}", name, ours, against, baseline, SAME)
+
+
+def _row(
+    measure: str, name: str, ours: Figures, against: str, baseline: Figures, most: float
+) -> Row:
+    return Row(measure, Amount.of(ours, name), against, Amount.of(baseline, name), most)
