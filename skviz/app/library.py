@@ -21,6 +21,7 @@ from skviz.notebook import Notebook
 from skviz.options import Kind, Settings, parse_settings
 from skviz.progress import stage
 from skviz.samples import sample_path
+from skviz.views.background import foreground
 from skviz.views.base import view_named
 from skviz.views.opened import Opened, as_query
 
@@ -139,6 +140,14 @@ class Library:
 
         return self._loaded.get(dump_id, read)
 
+    def check(self, address: Address) -> None:
+        """Refuse what `open` would, as soon as that can be told."""
+        check = view_named(self.entry(address.dump_id).engine.name).check
+        if check and not address.versus:
+            check(self.load(address.dump_id).prepared, address.settings)
+        else:
+            self.open(address)
+
     def open(self, address: Address) -> Opened:
         opened = self._run(address)
         if not address.versus:
@@ -157,7 +166,8 @@ class Library:
             with stage("Laying out the graph"):
                 return gzip.compress(msgspec.json.encode(run.scene()), compresslevel=1)
 
-        return self._scenes.get(address.alone, encode)
+        with foreground():
+            return self._scenes.get(address.alone, encode)
 
     def close(self) -> None:
         self._runs.trim(0)
@@ -170,7 +180,8 @@ class Library:
                 made = view_named(entry.engine.name).run(loaded.prepared, address.settings)
             return Opened(entry, loaded.dump, address.settings, made)
 
-        return self._runs.get(address.alone, run)
+        with foreground():
+            return self._runs.get(address.alone, run)
 
 
 def _side_by_side(first: Entry[Any], second: Entry[Any]) -> bool:

@@ -16,7 +16,7 @@ from waitress.server import create_server
 from skviz import limits
 from skviz.app import listening
 from skviz.app.access import Gate
-from skviz.app.library import Library
+from skviz.app.library import Address, Library
 from skviz.app.server import create_app
 from skviz.app.uploads import Uploads
 from skviz.cli.inputs import add_options_of_all_engines, flags_given, settings_for
@@ -24,6 +24,8 @@ from skviz.cli.output import print_lines
 from skviz.errors import MissingSettingsError, UsageError
 
 THREADS = 12
+SWITCH_SECONDS = 0.0002
+"""After each system call, a request waits this long for a thread that is replaying."""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -45,18 +47,22 @@ def run(args: argparse.Namespace) -> int:
         library = cleanup.enter_context(closing(Library()))
         uploads = cleanup.enter_context(closing(Uploads(library)))
         _end_on_signals()
-        _stock(library, args)
+        home = _stock(library, args)
         gate = Gate(create_app(library, uploads, base_path), base_path)
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
         server = create_server(
             gate, sockets=[listener], threads=THREADS, max_request_body_size=limits.UPLOAD_BYTES
         )
+        sys.setswitchinterval(SWITCH_SECONDS)
         _announce(listener, base_path, gate, open_browser=not args.no_browser)
+        if home:
+            threading.Thread(target=library.scene, args=[home], daemon=True).start()
         server.run()
     return 0
 
 
-def _stock(library: Library, args: argparse.Namespace) -> None:
+def _stock(library: Library, args: argparse.Namespace) -> Address | None:
+    """Add what the command names, and give the run that a browser will ask for first."""
     dump_ids = [dump_id for path in args.paths for dump_id in library.add(path.expanduser())]
     dump_ids += [library.add_sample(name) for name in args.sample]
     library.home = library.address_for(dump_ids)
@@ -69,8 +75,9 @@ def _stock(library: Library, args: argparse.Namespace) -> None:
         # A bad dump is refused here, in the terminal. What is merely missing, the app asks for.
         with suppress(MissingSettingsError):
             address = library.parse(library.home)
-            library.open(address)
-            threading.Thread(target=library.scene, args=[address], daemon=True).start()
+            library.check(address)
+            return address
+    return None
 
 
 def _announce(listener: socket.socket, base_path: str, gate: Gate, open_browser: bool) -> None:

@@ -8,7 +8,8 @@ lowest ids of each kind: at most one of them is on the last kernel's stream.
 import heapq
 from bisect import insort
 from enum import Enum
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from skviz.superkernel.cores import KernelType
 from skviz.superkernel.graph import Graph
@@ -36,7 +37,7 @@ class PickRule(str, Enum):
     SAME_STREAM = "SAME_STREAM"
 
 
-class Key(NamedTuple):
+class Key(Struct, frozen=True, order=True, gc=False):
     """What the custom heap compares, in order. The smallest wins."""
 
     tier: int
@@ -46,8 +47,6 @@ class Key(NamedTuple):
 
 
 DEFAULT_TIER, NON_KERNEL_TIER, KERNEL_TIER = range(3)
-LOSSES = ("LATER_TIER", "SAME_STREAM_AS_LAST", "NOT_PREFERRED_CLASS", "HIGHER_ID")
-"""Why a candidate lost, by the first part of its key that differs from the winner's."""
 
 CLASS_OF = {
     KernelType.AIC_ONLY: HeapClass.CUBE,
@@ -74,23 +73,19 @@ def preferred_class(graph: Graph, last_kernel: int | None) -> HeapClass | None:
     return _PREFERRED_AFTER.get(CLASS_OF[graph.nodes[last_kernel].kernel_type])
 
 
+def tier_of(graph: Graph, index: int) -> int:
+    if graph.is_real[index]:
+        return KERNEL_TIER
+    return DEFAULT_TIER if graph.nodes[index].type is NodeType.DEFAULT else NON_KERNEL_TIER
+
+
 def custom_key(graph: Graph, index: int, last_kernel: int | None) -> Key:
-    node = graph.nodes[index]
     if not graph.is_real[index]:
-        tier = DEFAULT_TIER if node.type is NodeType.DEFAULT else NON_KERNEL_TIER
-        return Key(tier, False, False, index)
+        return Key(tier_of(graph, index), False, False, index)
+    node = graph.nodes[index]
     same_stream = last_kernel is not None and graph.nodes[last_kernel].stream == node.stream
     not_preferred = CLASS_OF[node.kernel_type] is not preferred_class(graph, last_kernel)
     return Key(KERNEL_TIER, same_stream, not_preferred, index)
-
-
-def loss(winner: Key, loser: Key) -> str:
-    """One of `LOSSES`.
-
-    >>> loss(Key(2, False, True, 13), Key(2, True, False, 12))
-    'SAME_STREAM_AS_LAST'
-    """
-    return next(name for name, won, lost in zip(LOSSES, winner, loser, strict=True) if won != lost)
 
 
 class IdHeap:

@@ -109,8 +109,8 @@ class Run:
         return self.regions.names_in(scope.flags)
 
 
-def compile_graph(graph: Graph, options: Options, *, record: bool = False) -> Run:
-    """Do what the compiler does, from classifying the tasks to post-processing the scopes."""
+def require_replayable(graph: Graph, options: Options) -> None:
+    """All that a replay refuses, which takes a small part of its time to find."""
     if options.device is None:
         raise MissingSettingsError(
             "the device's core counts are not in this dump (they are in super_kernel.log); "
@@ -118,10 +118,17 @@ def compile_graph(graph: Graph, options: Options, *, record: bool = False) -> Ru
             ("cube_cores", "vector_cores"),
         )
     rules = rules_named(options.rules)
+    if rules.regions_must_balance:
+        _require_balance(graph, find_regions(graph.nodes, rules.reuses_names), rules)
+
+
+def compile_graph(graph: Graph, options: Options, *, record: bool = False) -> Run:
+    """Do what the compiler does, from classifying the tasks to post-processing the scopes."""
+    require_replayable(graph, options)
+    assert options.device is not None
+    rules = rules_named(options.rules)
     with stage("Replaying the split"):
         regions = find_regions(graph.nodes, rules.reuses_names)
-        if rules.regions_must_balance:
-            _require_balance(graph, regions, rules)
         standings = classify(graph, regions, options, rules.simt_fuses)
         trace = _new_trace(standings) if record else None
         state = State(graph, regions, options, options.device, rules, standings, trace)

@@ -39,6 +39,8 @@ are its candidates. What follows from the pick is in `Pick.examined`, and in the
 
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from skviz.superkernel.evidence import Cursor
 from skviz.superkernel.heap import HeapClass
 from skviz.superkernel.scopes import Cut, Scope
@@ -52,7 +54,7 @@ class Leading(NamedTuple):
     examined: list[Cursor]
 
 
-class Pick(NamedTuple):
+class Pick(Struct, frozen=True, gc=False):
     candidates: int
     """With 1, there was no choice."""
     last_kernel: int | None

@@ -8,14 +8,32 @@ import msgspec
 from skviz.options import Settings, parse_settings
 from skviz.superkernel.dump import Dump
 from skviz.superkernel.edits import apply_edits
-from skviz.superkernel.graph import build_graph
+from skviz.superkernel.graph import Graph, build_graph
 from skviz.superkernel.options import PAIRED_VALUE_TASKS, UNPAIRED_VALUE_WAITS, Options
-from skviz.superkernel.run import Run, compile_graph
+from skviz.superkernel.run import Run, compile_graph, require_replayable
 from skviz.superkernel.settings import OPTIONS
 
 
 def replay_dump(dump: Dump, settings: Settings, *, record: bool = False) -> Run:
     """Replay with `settings` over the recorded options. `record` keeps a trace of every step."""
+    graph, options, changes = _changed(dump, settings)
+    assumptions: list[str] = list(dump.assumptions)
+    if dump.options.device is None:
+        assumptions.append("CORES_GIVEN")
+    run = compile_graph(graph, options, record=record)
+    if run.rules.has_launch_shapes and "rules" in changes:
+        assumptions.append("SCALE_UP_AS_DUMPED")
+    return replace(run, changes=changes, assumptions=assumptions)
+
+
+def check_replay(dump: Dump, settings: Settings) -> None:
+    """Refuse what `replay_dump` would, without replaying."""
+    graph, options, _ = _changed(dump, settings)
+    require_replayable(graph, options)
+
+
+def _changed(dump: Dump, settings: Settings) -> tuple[Graph, Options, Settings]:
+    """The graph and the options under `settings`, and those of them that change something."""
     given = parse_settings(OPTIONS, settings)
     edits = given.pop("edit", ())
     recorded = msgspec.structs.asdict(dump.options)
@@ -25,13 +43,7 @@ def replay_dump(dump: Dump, settings: Settings, *, record: bool = False) -> Run:
     if edits:
         graph = build_graph(apply_edits(graph.nodes, edits), len(graph.streams))
         changes["edit"] = edits
-    assumptions: list[str] = list(dump.assumptions)
-    if dump.options.device is None:
-        assumptions.append("CORES_GIVEN")
-    run = compile_graph(graph, options, record=record)
-    if run.rules.has_launch_shapes and "rules" in changes:
-        assumptions.append("SCALE_UP_AS_DUMPED")
-    return replace(run, changes=changes, assumptions=assumptions)
+    return graph, options, changes
 
 
 def _differs(name: str, value: Any, recorded: Settings) -> bool:

@@ -192,6 +192,8 @@ class View:
     remark: str
     picture: str
     """The name of an SVG template of 350 by 104, drawn with the theme's CSS variables."""
+    check: Callable[[Any, Settings], None] | None = None
+    """Refuses all that `run` would, but sooner, so that a browser can start during the run."""
 
 
 def view_named(engine_name: str) -> View:

@@ -34,6 +34,10 @@ def test_a_bad_dump_is_refused_before_anything_is_served(skviz, tmp_path):
     assert "sk_graph_origin.json" in skviz("serve", tmp_path, "--port", 0).refusal
 
 
+def test_a_bad_edit_is_refused_before_anything_is_served(skviz):
+    assert "999" in skviz("serve", "--sample", "small", "--edit", "fusible:999").refusal
+
+
 def test_it_serves_loopback_and_over_ssh_says_how_to_forward():
     with serving(env={"SSH_CONNECTION": "192.0.2.1 50000 192.0.2.7 2222"}) as server:
         address = urlsplit(server.url)

@@ -1,5 +1,6 @@
 """The SuperKernel view: a lane for each stream, with the scopes as bands."""
 
+from skviz.superkernel.what_if import check_replay
 from skviz.views.base import View
 from skviz.views.superkernel.run import SuperKernelRun, prepare
 
@@ -12,4 +13,5 @@ VIEW = View(
     remark="For the npugraph_ex backend; GE mode (torchair.scope.super_kernel) is not known to "
     "write this dump. The samples are synthetic models.",
     picture="superkernel/templates/picture.svg",
+    check=lambda prepared, settings: check_replay(prepared.dump, settings),
 )

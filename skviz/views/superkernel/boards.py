@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from skviz.scene import NO_NODE, Board, Criterion, Row
 from skviz.superkernel.evidence import Cursor, StreamState
 from skviz.superkernel.graph import Graph
-from skviz.superkernel.heap import CLASS_OF, HeapClass, custom_key
+from skviz.superkernel.heap import CLASS_OF, HeapClass, tier_of
 from skviz.superkernel.options import Heap
 from skviz.superkernel.run import Run
 from skviz.superkernel.steps import STREAMS
 from skviz.trace import Span, Trace
+from skviz.words import Phrase
 
 CLASS_NUMBERS = {heap_class: number for number, heap_class in enumerate(HeapClass)}
 CUSTOM_COLUMNS = ("Tier", "Other stream", "Wanted class", "Lowest id")
@@ -19,6 +20,7 @@ CUSTOM_CRITERIA = (
     Criterion("lost.NOT_PREFERRED_CLASS", "same"),
     Criterion("lost.HIGHER_ID"),
 )
+_CLASS_CODES = {heap_class: f"heap.{heap_class.value}" for heap_class in HeapClass}
 _ROW_CODES = {state: f"stream.{state.value}" for state in StreamState}
 
 
@@ -52,19 +54,22 @@ def _id_heap(graph: Graph, ready: Sequence[Span]) -> Board:
 
 
 def _custom_heap(graph: Graph, ready: Sequence[Span]) -> Board:
+    entries = [_custom_entry(graph, index) for index in range(len(graph.nodes))]
     rows = []
-    for start, stop, stream, cursor in ready:
-        index = cursor.node
-        node = graph.nodes[index]
-        tier = custom_key(graph, index, None).tier
-        order: tuple[int | None, ...] = (tier, None, None, index)
-        code = f"heap.tier{tier}"
-        if graph.is_real[index]:
-            heap_class = CLASS_OF[node.kernel_type]
-            order = (tier, stream, CLASS_NUMBERS[heap_class], index)
-            code = f"heap.{heap_class.value}"
-        rows.append(Row(start, stop, index, (code, stream, node.id), order, "candidate"))
+    for start, stop, _, cursor in ready:
+        phrase, order = entries[cursor.node]
+        rows.append(Row(start, stop, cursor.node, phrase, order, "candidate"))
     return Board("Heap", CUSTOM_COLUMNS, rows, CUSTOM_CRITERIA, "candidates", "comparison")
+
+
+def _custom_entry(graph: Graph, index: int) -> tuple[Phrase, tuple[int | None, ...]]:
+    """A candidate's cells and its order, which are the same in every round."""
+    node, tier = graph.nodes[index], tier_of(graph, index)
+    if not graph.is_real[index]:
+        return (f"heap.tier{tier}", node.stream, node.id), (tier, None, None, index)
+    heap_class = CLASS_OF[node.kernel_type]
+    order = (tier, node.stream, CLASS_NUMBERS[heap_class], index)
+    return (_CLASS_CODES[heap_class], node.stream, node.id), order
 
 
 def _stream_row(span: Span) -> Row:

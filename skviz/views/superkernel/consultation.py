@@ -4,8 +4,9 @@ import threading
 import time
 
 from skviz.superkernel.advice.advisor import Advisor
+from skviz.views.background import give_way
 
-IDLE_SECONDS = 3
+IDLE_SECONDS = 1
 """Without a look for this long, it pauses, and leaves the processor to the run on show."""
 
 
@@ -14,7 +15,8 @@ class Consultation:
         self.advisor = advisor
         self.is_cancelled = False
         self._work = advisor.work()
-        self._working = threading.Lock()
+        self._replaying = threading.Lock()
+        self._has_thread = threading.Lock()
         self._looked_at = 0.0
 
     @property
@@ -25,21 +27,24 @@ class Consultation:
         """Keep it going, and say whether more results are to come."""
         self._looked_at = time.monotonic()
         is_pending = self.is_pending
-        if is_pending and self._working.acquire(blocking=False):
+        if is_pending and self._has_thread.acquire(blocking=False):
             threading.Thread(target=self._work_while_watched, daemon=True).start()
         return is_pending
 
     def finish(self) -> None:
-        with self._working:
+        with self._replaying:
             for _ in self._work:
                 pass
 
     def _work_while_watched(self) -> None:
         try:
-            for _ in self._work:
-                if self.is_cancelled or time.monotonic() - self._looked_at > IDLE_SECONDS:
-                    return
-            # A generator that raised earlier is exhausted too, and must not be waited for.
-            self.is_cancelled = not self.advisor.is_finished
+            give_way()
+            while self.is_pending and time.monotonic() - self._looked_at < IDLE_SECONDS:
+                with self._replaying:
+                    next(self._work, None)
+                give_way()
+        except Exception:
+            self.is_cancelled = True  # or the page would wait for it for ever
+            raise
         finally:
-            self._working.release()
+            self._has_thread.release()

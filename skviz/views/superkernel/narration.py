@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from skviz.scene import NO_NODE, Phase, Spotlight, Step, Stop
-from skviz.superkernel.evidence import Admission, Cursor, Judgement
+from skviz.superkernel.evidence import Admission, Cursor, Judgement, StreamState
 from skviz.superkernel.heap import CLASS_OF, PickRule, preferred_class
 from skviz.superkernel.reasons import BreakReason, PostStatus, Status
 from skviz.superkernel.run import Run
@@ -22,6 +22,9 @@ from skviz.views.superkernel.words import TABLE
 from skviz.words import Phrase
 
 LISTED_STREAMS = 6
+_STATE_CODES = {
+    (tense, state): f"{tense}.{state.value}" for tense in ("then", "stop") for state in StreamState
+}
 
 
 def phases(run: Run, trace: Trace) -> list[Phase]:
@@ -174,7 +177,7 @@ class Narrator:
 def _then(cursors: Sequence[Cursor], tense: str = "then") -> list[Phrase]:
     """What became of each stream; a model of hundreds has the rest in the table of streams."""
     told: list[Phrase] = [
-        (f"{tense}.{cursor.state.value}", cursor.stream, cursor.node, cursor.awaits)
+        (_STATE_CODES[tense, cursor.state], cursor.stream, cursor.node, cursor.awaits)
         for cursor in cursors[:LISTED_STREAMS]
     ]
     if len(cursors) > LISTED_STREAMS:
