@@ -95,6 +95,6 @@ def as_arguments(settings: Settings) -> list[str]:
         if isinstance(value, bool):
             arguments.append(f"--{flag}" if value else f"--no-{flag}")
             continue
-        for item in value if isinstance(value, tuple) else (value,):
+        for item in value if isinstance(value, list | tuple) else (value,):
             arguments += [f"--{flag}", str(item)]
     return arguments

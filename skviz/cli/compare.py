@@ -164,7 +164,7 @@ def _report(
 
 
 def _print_comparison(comparison: Comparison, limit: int) -> None:
-    output.print_lines(*comparison.summary)
+    output.print_prose(*comparison.summary)
     for listing in comparison.listings:
         if listing.rows:
             _print_listing(listing, limit)

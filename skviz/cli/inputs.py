@@ -1,12 +1,11 @@
 """The arguments that subcommands share: which dump, and with which settings."""
 
 import argparse
-import sys
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from skviz.cli.output import printable
+from skviz.cli.output import print_notice
 from skviz.engines import DumpT, Engine, all_engines
 from skviz.entries import Entry, find_entry
 from skviz.errors import UsageError
@@ -73,7 +72,7 @@ def warn_if_replay_changed(entry: Entry[Any]) -> None:
     from skviz.views.opened import Opened
 
     if warning := Opened.of(entry, entry.read(), entry.settings).change_since_saved:
-        print(f"skviz: {printable(warning)}", file=sys.stderr)
+        print_notice(warning)
 
 
 def flags_given(args: argparse.Namespace) -> dict[str, object]:

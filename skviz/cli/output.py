@@ -1,7 +1,9 @@
 """How subcommands print. Text from a dump is never markup and never drives the terminal."""
 
 import re
+import shutil
 import sys
+import textwrap
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -13,7 +15,9 @@ from skviz.progress import Progress, watched
 CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 QUIET_SECONDS = 1.0
 REFRESH_SECONDS = 0.2
-PIPE_WIDTH = 160
+PIPE_WIDTH = 1000
+"""Nothing is elided from what goes to a file or a pipe."""
+PROSE_WIDTH = 100
 ERASE_LINE = "\r\x1b[K"
 NO_WRAP, WRAP = "\x1b[?7l", "\x1b[?7h"
 
@@ -38,6 +42,16 @@ def print_lines(*lines: str) -> None:
     _print("".join(f"{printable(line)}\n" for line in lines))
 
 
+def print_prose(*paragraphs: str, indent: str = "", hang: str = "") -> None:
+    """Wrapped to the terminal. `indent` starts a paragraph, and `hang` its further lines."""
+    width = min(_width(), PROSE_WIDTH)
+    wrapper = textwrap.TextWrapper(
+        width, indent, hang or " " * len(indent), break_long_words=False, break_on_hyphens=False
+    )
+    for paragraph in paragraphs:
+        print_lines(*(wrapper.wrap(printable(paragraph)) or [""]))
+
+
 def print_notice(text: str) -> None:
     """A refusal or a warning, as one line on standard error."""
     with _terminal:
@@ -46,7 +60,7 @@ def print_notice(text: str) -> None:
 
 
 def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Columns of numbers are set flush right; None is an empty cell."""
+    """Numbers are set flush right and None is empty. A narrow terminal elides long words."""
     # Imported here, so that commands that print JSON start sooner.
     from rich.box import SIMPLE_HEAD
     from rich.console import Console
@@ -55,15 +69,20 @@ def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
     listed = list(rows)
     table = Table(box=SIMPLE_HEAD, pad_edge=False, show_edge=False, collapse_padding=True)
     for index, title in enumerate(columns):
-        numeric = all(isinstance(row[index], int | float | None) for row in listed)
-        table.add_column(title, justify="right" if numeric else "left", overflow="fold")
+        if all(isinstance(row[index], int | float | None) for row in listed):
+            table.add_column(title, justify="right", no_wrap=True)
+        else:
+            table.add_column(title, overflow="ellipsis")
     for row in listed:
         table.add_row(*("" if cell is None else printable(str(cell)) for cell in row))
-    width = None if sys.stdout.isatty() else PIPE_WIDTH
-    console = Console(markup=False, emoji=False, highlight=False, width=width)
+    console = Console(markup=False, emoji=False, highlight=False, width=_width())
     with console.capture() as capture:
         console.print(table)
     _print("".join(f"{line.rstrip()}\n" for line in capture.get().splitlines()))
+
+
+def _width() -> int:
+    return shutil.get_terminal_size().columns if sys.stdout.isatty() else PIPE_WIDTH
 
 
 def _print(text: str) -> None:
