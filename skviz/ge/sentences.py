@@ -74,6 +74,8 @@ SENTENCES = {
     "since_step": "step {0:step}",
     "since_start": "start",
     # The answer.
+    "basis": "replayed {0}; memory is an estimate",
+    "basis_execute": "replayed {0} by the rules of execute graphs; memory is an estimate",
     "graph_size": "{0:node/nodes}",
     "plot_hint": "an estimate, not what GE allocates; {0:size/sizes} unknown",
     "plot_thinned": "{0}; the highest of every {1:count}",

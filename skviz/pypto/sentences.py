@@ -2,11 +2,13 @@
 
 import re
 
+from skviz.options import Settings
 from skviz.pypto.graph import Fault, Graph, Node, Op
 from skviz.pypto.hardware import KIB, Pipe
 from skviz.pypto.placement import Placement
+from skviz.pypto.scheduling import DEFAULT_ARCH, SORT_TILE
 from skviz.pypto.symbols.kernel import Failure
-from skviz.words import Phrase, Words
+from skviz.words import Phrase, Text, Words
 
 LISTED_CULPRITS = 6
 NAME_CHARACTERS = 27
@@ -17,6 +19,8 @@ SENTENCES = {
     "leaves' cycles do not add up to a kernel's time.",
     "orders": "Program order is the default. SortTile changes only the estimate, never the code "
     "that runs.",
+    "basis": "cost-model estimate; {0}",
+    "what_if": "what-if: {0}",
     "program": "Program order",
     "sort-tile": "SortTile",
     # Why a function has no estimate
@@ -225,6 +229,30 @@ def lane_name(pipe: Pipe) -> str:
     if pipe.name in SENTENCES:
         return say(("op_lane", pipe.hardware, (pipe.name,)))
     return say(("tile_lane", pipe.hardware))
+
+
+def model_phrase(settings: Settings, order: str | None = None) -> Text:
+    """What the cost model was set to: PyPTO's defaults, or the departures from them.
+
+    >>> say(("basis", model_phrase({}, "program")))
+    'cost-model estimate; program order, A2A3'
+    >>> say(("basis", model_phrase({"arch": "A5", "back_pressure": True})))
+    'cost-model estimate; what-if: A5, back pressure'
+    """
+    if changes := what_ifs(settings, order):
+        return "what_if", ", ".join(changes)
+    return f"program order, {DEFAULT_ARCH}" if order else DEFAULT_ARCH
+
+
+def what_ifs(settings: Settings, order: str | None = None) -> list[str]:
+    """Where the cost model's settings are not PyPTO's."""
+    arch = settings.get("arch", DEFAULT_ARCH)
+    changed = {
+        "SortTile": order == SORT_TILE,
+        arch: arch != DEFAULT_ARCH,
+        "back pressure": settings.get("back_pressure", False),
+    }
+    return [change for change, applies in changed.items() if applies]
 
 
 def fault_phrase(fault: Fault) -> Phrase:

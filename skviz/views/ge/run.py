@@ -73,6 +73,11 @@ class GeRun(base.Run):
     def size(self) -> str:
         return self.panels.words.text(("graph_size", len(self.graph)))
 
+    def basis(self) -> str:
+        setting = self.sort.setting
+        code = "basis" if setting.graph_kind is GraphKind.COMPUTE else "basis_execute"
+        return self.panels.words.text((code, setting.label))
+
     def answer(self) -> Markup:
         headline, remark = explain.verdict(self.ranking, self.model.recorded)
         caller = self.model.callers.get(self.graph)

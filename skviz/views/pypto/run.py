@@ -10,7 +10,7 @@ from skviz.pypto.latency import ARCHITECTURES
 from skviz.pypto.overview import Overview
 from skviz.pypto.report import kernel_json, schedule_json
 from skviz.pypto.scheduling import DEFAULT_ARCH, PROGRAM, SORT_TILE
-from skviz.pypto.sentences import say, short_name
+from skviz.pypto.sentences import model_phrase, say, short_name
 from skviz.pypto.symbols.rules import RULE_SETS
 from skviz.scene import Scene
 from skviz.views.base import STEPS_TAB, Control, Details, Menu, Opening, Run, Section, Tab, Timeline
@@ -36,6 +36,11 @@ class LeafRun(Run):
     def size(self) -> str:
         graph = self._leaf.graph
         return say((graph.core, len(graph.ops))) if graph.ops else ""
+
+    def basis(self) -> str:
+        leaf = self._leaf
+        order = leaf.estimate.name if leaf.estimate else leaf.order
+        return say(("basis", model_phrase(leaf.settings, order)))
 
     def answer(self) -> Markup:
         title, backing = findings.headline(self._leaf)
