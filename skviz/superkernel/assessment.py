@@ -1,11 +1,15 @@
 """What to show and count for a dump: the replay, unless the compiler's record contradicts it."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
+from msgspec.structs import asdict, replace
+
+from skviz.errors import SkvizError
 from skviz.options import Settings
+from skviz.superkernel.cores import Cores
 from skviz.superkernel.dump import Dump
 from skviz.superkernel.postprocess import process
 from skviz.superkernel.reasons import PostStatus
@@ -13,7 +17,7 @@ from skviz.superkernel.record import Record, RecordedScope, SuperKernel
 from skviz.superkernel.run import Launches, Run, count_launches
 from skviz.superkernel.scopes import Scope
 from skviz.superkernel.verification import Verdict, Verification, scope_difference, verify_run
-from skviz.superkernel.what_if import replay_dump
+from skviz.superkernel.what_if import lacking_cores, replay_dump
 
 
 class CountedScope(NamedTuple):
@@ -32,11 +36,57 @@ class CountedScope(NamedTuple):
     """Its recorded id and its super kernel's name, as profilers show them."""
 
 
+class Baseline(NamedTuple):
+    """The replay of the model as it was dumped, which a what-if is set against."""
+
+    launches: Launches
+    scopes: frozenset[tuple[int, ...]]
+    """The ids of each."""
+    verdict: Verdict
+    counted: Launches
+    """The compiler's, if the replay differs from a record of them."""
+
+    @classmethod
+    def of(cls, assessment: "Assessment") -> "Baseline":
+        run = assessment.run
+        scopes = frozenset(tuple(run.graph.ids(scope.nodes)) for scope in run.scopes)
+        return cls(run.launches, scopes, assessment.verification.verdict, assessment.launches)
+
+
 @dataclass(frozen=True, repr=False)
 class Assessment:
     dump: Dump
     run: Run
     verification: Verification
+    baselines: dict[Cores, Baseline] = field(default_factory=dict)
+    """By device. Runs of one dump that share it save each what-if a second replay."""
+
+    @cached_property
+    def baseline(self) -> Baseline | None:
+        """None if the compiler would refuse the model as it was dumped."""
+        cores = lacking_cores(self.dump, asdict(self.run.options))
+        device = replace(self.dump.options, **cores).device
+        assert device is not None
+        if device not in self.baselines:
+            try:
+                unchanged = assess(self.dump, cores) if self.run.is_what_if else self
+            except SkvizError:
+                return None
+            self.baselines[device] = Baseline.of(unchanged)
+        return self.baselines[device]
+
+    @property
+    def verdict_as_dumped(self) -> Verdict:
+        """That of the replay without changes, which says how far a what-if can be trusted."""
+        if not self.run.is_what_if:
+            return self.verification.verdict
+        baseline = self.baseline if self.dump.record.has_results else None
+        return baseline.verdict if baseline else Verdict.NO_RECORD
+
+    @property
+    def is_in_doubt(self) -> bool:
+        """Whether the replay differs from the record, or would without a what-if's changes."""
+        return self.verdict_as_dumped is Verdict.MISMATCH
 
     @property
     def record(self) -> Record:

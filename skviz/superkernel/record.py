@@ -94,3 +94,9 @@ class Record(Struct, frozen=True, omit_defaults=True):
     """The files that end too early."""
     log_rules: tuple[str, ...] = ()
     """The rule sets whose wording the logs have."""
+
+    @property
+    def has_results(self) -> bool:
+        """Whether it holds anything that a replay can be checked against."""
+        parts = (self.split, self.super_kernels, self.kernel_reasons)
+        return any(part is not None for part in parts)

@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from functools import reduce
 from typing import Any
 
-from skviz.options import as_arguments
+from skviz.options import Settings, as_arguments
 from skviz.superkernel.assessment import Assessment
 from skviz.superkernel.run import Launches
 from skviz.superkernel.verification import Verdict
 from skviz.superkernel.words import words_for
-from skviz.words import Phrase
+from skviz.words import Phrase, Text
+
+LONGEST_FLAGS = 28
 
 
 def model_phrase(assessment: Assessment) -> Phrase:
@@ -36,6 +38,26 @@ def verdict_phrase(assessment: Assessment) -> Phrase:
         return ("verdict.no_record",)
     checks = [(f"check.{check.name}", check.compared) for check in verification.checks]
     return ("verdict.match", listed(checks))
+
+
+def basis_phrase(assessment: Assessment) -> Phrase:
+    """A few words on what the result rests on."""
+    run = assessment.run
+    parts: list[Phrase] = [(f"basis.{assessment.verification.verdict.value}",)]
+    if assessment.counts_record:
+        parts = [("basis.recorded",)]
+    elif run.is_what_if:
+        parts = [("basis.what_if", changes_phrase(run.changes))]
+        parts += [("basis.in_doubt",)] if assessment.is_in_doubt else []
+    parts += [("basis.assumes",)] if run.assumptions else []
+    return reduce(lambda left, right: ("clauses", left, right), parts)
+
+
+def changes_phrase(changes: Settings) -> Text:
+    """The flags of a what-if or, if they are long, their number."""
+    flags = shlex.join(as_arguments(changes))
+    count = len(changes.keys() - {"edit"}) + len(changes.get("edit", ()))
+    return flags if len(flags) <= LONGEST_FLAGS else ("changes", count)
 
 
 def caveats(assessment: Assessment) -> list[Phrase]:

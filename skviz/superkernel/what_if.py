@@ -32,6 +32,12 @@ def check_replay(dump: Dump, settings: Settings) -> None:
     require_replayable(graph, options)
 
 
+def lacking_cores(dump: Dump, settings: Settings) -> dict[str, Any]:
+    """The core counts among `settings` that the dump does not record, and so change nothing."""
+    names = (name for name in ("cube_cores", "vector_cores") if getattr(dump.options, name) is None)
+    return {name: settings[name] for name in names if name in settings}
+
+
 def _changed(dump: Dump, settings: Settings) -> tuple[Graph, Options, Settings]:
     """The graph and the options under `settings`, and those of them that change something."""
     given = parse_settings(OPTIONS, settings)

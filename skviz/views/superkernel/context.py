@@ -1,18 +1,17 @@
 """What the panels and tables of one run share."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from typing import Any, NamedTuple
+from typing import Any
 
 from markupsafe import Markup
 
-from skviz.errors import SkvizError
 from skviz.options import Settings, merge_settings
 from skviz.superkernel.advice.advisor import Advisor
-from skviz.superkernel.assessment import Assessment, assess
+from skviz.superkernel.assessment import Baseline, assess
+from skviz.superkernel.cores import Cores
 from skviz.superkernel.dump import Dump
-from skviz.superkernel.run import Launches
 from skviz.superkernel.scopes import Scope
 from skviz.superkernel.why.cause import Cause
 from skviz.superkernel.why.explanation import Explanation
@@ -27,33 +26,17 @@ from skviz.words import Words
 VERDICT = "verdict"
 
 
-class Baseline(NamedTuple):
-    """The replay of the model as it was dumped, which a what-if is set against."""
-
-    launches: Launches
-    scopes: frozenset[tuple[int, ...]]
-    """The ids of each."""
-    differs_from_record: bool
-
-    @classmethod
-    def of(cls, assessment: Assessment) -> "Baseline":
-        run = assessment.run
-        scopes = frozenset(tuple(run.graph.ids(scope.nodes)) for scope in run.scopes)
-        return cls(run.launches, scopes, assessment.verification.first_difference is not None)
-
-
 @dataclass(frozen=True)
 class Prepared:
     dump: Dump
-    baselines: dict[object, Baseline] = field(default_factory=dict)
-    """By the core counts that were given, which saves each what-if a second replay."""
+    baselines: dict[Cores, Baseline] = field(default_factory=dict)
 
 
 class Context:
     def __init__(self, prepared: Prepared, settings: Settings) -> None:
-        self._prepared = prepared
         self.settings = settings
-        self.assessment = assess(prepared.dump, settings, record=True)
+        assessment = assess(prepared.dump, settings, record=True)
+        self.assessment = replace(assessment, baselines=prepared.baselines)
         self.run = self.assessment.run
         self.graph = self.run.graph
         self.why = Explanation(self.run)
@@ -61,7 +44,7 @@ class Context:
         self.consultation = Consultation(Advisor(prepared.dump, settings, self.why))
         self._panels = Panels("superkernel/templates", self.words)
         if not self.run.is_what_if:
-            prepared.baselines[frozenset(self._given_cores.items())] = Baseline.of(self.assessment)
+            prepared.baselines[self.run.device] = Baseline.of(self.assessment)
 
     @cached_property
     def layout(self) -> Layout:
@@ -71,23 +54,6 @@ class Context:
     def replay_step(self) -> int:
         """The replay's last. If the record differs, one more step shows that."""
         return len(self.run.trace.steps) - 1 if self.run.trace else 0
-
-    @cached_property
-    def baseline(self) -> Baseline | None:
-        """None if the compiler would refuse the model as it was dumped."""
-        key, known = frozenset(self._given_cores.items()), self._prepared.baselines
-        if key not in known:
-            try:
-                known[key] = Baseline.of(assess(self._prepared.dump, self._given_cores))
-            except SkvizError:
-                return None
-        return known[key]
-
-    @property
-    def _given_cores(self) -> dict[str, Any]:
-        recorded = self._prepared.dump.options
-        names = (name for name in ("cube_cores", "vector_cores") if getattr(recorded, name) is None)
-        return {name: self.settings.get(name) for name in names}
 
     @cached_property
     def place_of_node(self) -> dict[int, int]:

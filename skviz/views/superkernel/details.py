@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from skviz.options import as_arguments
 from skviz.scene import Spotlight
 from skviz.superkernel import summary
+from skviz.superkernel.assessment import Baseline
 from skviz.superkernel.classify import own_standing
 from skviz.superkernel.edits import is_plain_name
 from skviz.superkernel.regions import Region
@@ -15,7 +16,7 @@ from skviz.superkernel.scopes import Scope
 from skviz.superkernel.why.cause import Kind
 from skviz.views.base import Details
 from skviz.views.superkernel.bands import SCOPE, launch_label
-from skviz.views.superkernel.context import Baseline, Context
+from skviz.views.superkernel.context import Context
 from skviz.views.superkernel.evidence import evidence_for
 from skviz.views.superkernel.findings import Findings
 from skviz.views.superkernel.tables import scopes_of_region
@@ -85,7 +86,7 @@ class Inspector:
 
     def _what_if(self) -> Details:
         context = self._context
-        changes, baseline = context.run.changes, context.baseline
+        changes, baseline = context.run.changes, context.assessment.baseline
         edits = changes.get("edit", ())
         undoable = [
             (" ".join(as_arguments({name: value})), {name: None})

@@ -46,6 +46,9 @@ class SuperKernelRun(Run):
         graph = self.run.graph
         return self.context.words.text(("size", len(graph.nodes), len(graph.streams)))
 
+    def basis(self) -> str:
+        return self.context.words.text(summary.basis_phrase(self.assessment))
+
     def answer(self) -> Markup:
         return self.context.render("answer.html")
 

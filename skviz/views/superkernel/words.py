@@ -191,7 +191,6 @@ _VERDICTS = {
 
 _PANELS = {
     "places": "{0:place/places}",
-    "changes": "{0:change/changes}",
     "blocks": "{0:block/blocks}",
     "launches.parts": "{0:super kernel/super kernels} + {1:kernel/kernels} alone",
     "launches.before": "{0:launch/launches} before",
