@@ -1,6 +1,6 @@
 """Rebuild the buffers, usings and tile tensors that PyPTO's generated kernels declare.
 
---function takes a leaf's name or its hash, which is the funcHash at the top of a kernel.
+--function takes a leaf's name, a part of it, or its hash: the funcHash at the top of a kernel.
 """
 
 import argparse
@@ -8,13 +8,14 @@ import argparse
 from skviz.cli import inputs, output
 from skviz.errors import InputError
 from skviz.pypto import engine
+from skviz.pypto.naming import short_name
 from skviz.pypto.reader import naming
 from skviz.pypto.report import kernel_json
 from skviz.pypto.sentences import failure_phrase, say
 from skviz.pypto.symbols.generator import OPERAND_MISSING, kernel_leaves, kernel_symbols
 from skviz.pypto.symbols.kernel import Kernel
 
-LEAF_COLUMNS = ("Leaf", "Hash", "Variant", "Buffers", "Usings", "Symbols")
+LEAF_COLUMNS = ("Leaf", "Hash", "Buffers", "Usings", "Symbols")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -40,19 +41,20 @@ def run(args: argparse.Namespace) -> int:
     output.print_table(LEAF_COLUMNS, map(_leaf_row, kernels))
     if len(kernels) == 1:
         _print_declarations(kernels[0])
-    output.print_lines("", *_notes(kernels))
+    output.print_prose("", *_notes(kernels), hang="  ")
     return 0
 
 
 def _leaf_row(kernel: Kernel) -> list[object]:
     lists = (kernel.buffers, kernel.usings, kernel.tile_tensors)
     counts = [None if kernel.error else len(names) for names in lists]
-    return [kernel.function.name, kernel.function.hash, kernel.variant, *counts]
+    return [short_name(kernel.function.name), kernel.function.hash, *counts]
 
 
 def _print_declarations(kernel: Kernel) -> None:
     if not kernel.ops:
         return
+    output.print_lines("", f"// {kernel.function.name}", f"// variant: {kernel.variant}")
     output.print_lines("", *(line for buffer in kernel.buffers for line in buffer.declarations))
     output.print_lines("", *(using.declaration for using in kernel.usings), "")
     for symbol in kernel.tile_tensors:
@@ -62,7 +64,7 @@ def _print_declarations(kernel: Kernel) -> None:
 
 def _notes(kernels: list[Kernel]) -> list[str]:
     notes = [
-        f"{kernel.function.name}: {say(failure_phrase(kernel.error))}"
+        f"{short_name(kernel.function.name)}: {say(failure_phrase(kernel.error))}"
         for kernel in kernels
         if kernel.error
     ]

@@ -9,16 +9,25 @@ from skviz.cli import inputs, output
 from skviz.errors import InputError
 from skviz.pypto import engine
 from skviz.pypto.graph import MISSING_OPERAND, Fault
+from skviz.pypto.naming import short_name
 from skviz.pypto.overview import Overview, overviews
 from skviz.pypto.placement import fullest
 from skviz.pypto.reader import naming
 from skviz.pypto.report import schedule_json
 from skviz.pypto.scheduling import ORDERS, Estimate
-from skviz.pypto.sentences import fault_phrase, memory_phrase, say, words_for
+from skviz.pypto.sentences import (
+    fault_phrase,
+    memory_phrase,
+    model_phrase,
+    overflow_phrases,
+    say,
+    words_for,
+)
 from skviz.pypto.tables import OP_HEADINGS, op_rows
 from skviz.pypto.waits import deadlock_phrases
 
-LEAF_COLUMNS = ("Leaf", "Core", "Ops", "Cycles", "With SortTile", "Busiest pipe", "Fullest memory")
+LEAF_COLUMNS = ("Leaf", "Core", "Ops", "Cycles", "SortTile", "Busiest", "Fullest")
+OP_COLUMNS = (*OP_HEADINGS[:-2], "*", OP_HEADINGS[-1])
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -36,32 +45,48 @@ def run(args: argparse.Namespace) -> int:
         leaves = overviews(program.select(settings.get("function")), settings)
         for leaf in leaves:
             if isinstance(leaf.outcome, Fault) and leaf.outcome.code == MISSING_OPERAND:
-                raise InputError(*_problems(leaf))
+                raise InputError(f"{leaf.function.name}: {say(fault_phrase(leaf.outcome))}")
     if args.json:
         reports = [schedule_json(leaf.function, leaf.outcome) for leaf in leaves]
         output.print_json({"functions": reports})
         return 0
+    output.print_prose(say(("rests_on", ("basis", model_phrase(settings)))), "")
     output.print_table(LEAF_COLUMNS, map(_leaf_row, leaves))
-    if len(leaves) == 1 and leaves[0].timeline:
-        output.print_lines("")
-        rows = op_rows(leaves[0].timeline)
-        output.print_table(
-            OP_HEADINGS, [(*row[:-2], "yes" if row[-2] else "", row[-1]) for row in rows]
-        )
+    if len(leaves) == 1:
+        _print_leaf(leaves[0])
     problems = [line for leaf in leaves for line in _problems(leaf)]
-    output.print_lines("", *problems, say(("estimate",)), say(("orders",)))
+    hint = [say(("choose_ops",))] if len(leaves) > 1 else []
+    output.print_prose("", *problems, say(("estimate",)), say(("orders",)), *hint, hang="  ")
     return 0
 
 
+def _print_leaf(leaf: Overview) -> None:
+    output.print_lines("", leaf.function.name)
+    if leaf.memories:
+        output.print_prose(", ".join(say(memory_phrase(each)) for each in leaf.memories))
+    if leaf.timeline:
+        rows = [(*row[:-2], "*" if row[-2] else "", row[-1]) for row in op_rows(leaf.timeline)]
+        output.print_lines("")
+        output.print_table(OP_COLUMNS, rows)
+        output.print_prose(say(("critical_mark",)))
+
+
 def _leaf_row(leaf: Overview) -> list[object]:
-    placement = fullest(leaf.memories)
-    memory = say(memory_phrase(placement)) if placement else None
+    name, memory = short_name(leaf.function.name), _fullest(leaf)
     if isinstance(leaf.outcome, Fault):
-        return [leaf.function.name, None, None, None, None, None, memory]
+        return [name, None, None, None, None, None, memory]
     graph = leaf.outcome.graph
     cycles = [_cycles(leaf.outcome.under(order)) for order in ORDERS]
     busiest = f"{leaf.busiest[0].hardware} {leaf.busiest[1]:.0%}" if leaf.busiest else None
-    return [leaf.function.name, graph.core, len(graph.ops), *cycles, busiest, memory]
+    return [name, graph.core, len(graph.ops), *cycles, busiest, memory]
+
+
+def _fullest(leaf: Overview) -> str | None:
+    placement = fullest(leaf.memories)
+    if placement is None or not placement.memory.capacity:
+        return None
+    reach = placement.used if placement.fits else placement.top
+    return f"{placement.memory.name} {reach / placement.memory.capacity:.0%}"
 
 
 def _cycles(estimate: Estimate | Fault) -> int | None:
@@ -69,11 +94,11 @@ def _cycles(estimate: Estimate | Fault) -> int | None:
 
 
 def _problems(leaf: Overview) -> list[str]:
-    name = leaf.function.name
+    name = short_name(leaf.function.name)
+    lines = [f"{name}: {say(phrase)}" for phrase in overflow_phrases(leaf)]
     if isinstance(leaf.outcome, Fault):
-        return [f"{name}: {say(fault_phrase(leaf.outcome))}"]
+        return [*lines, f"{name}: {say(fault_phrase(leaf.outcome))}"]
     words = words_for(leaf.outcome.graph)
-    lines = []
     for order in ORDERS:
         estimate = leaf.outcome.under(order)
         if isinstance(estimate, Fault):

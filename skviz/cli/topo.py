@@ -2,22 +2,31 @@
 order. Without it, compare the estimated peak memory of every setting and name the best."""
 
 import argparse
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from skviz.cli import inputs
-from skviz.cli.output import print_json, print_lines, print_table
+from skviz.cli.output import print_json, print_lines, print_prose, print_table
 from skviz.ge import explain
 from skviz.ge.engine import ENGINE
 from skviz.ge.graph import Graph
 from skviz.ge.memory import resident_bytes
 from skviz.ge.model import Model, build_model
-from skviz.ge.ranking import Outcome, rank_settings
+from skviz.ge.ranking import Outcome, Ranking, rank_settings
 from skviz.ge.report import ranking_report, sorts_report
-from skviz.ge.settings import GRAPH, SORT_OPTIONS, chosen_setting, every_setting, recorded_setting
+from skviz.ge.settings import (
+    GRAPH,
+    SORT_OPTIONS,
+    Setting,
+    chosen_setting,
+    every_setting,
+    recorded_setting,
+)
 from skviz.ge.sorts import Sort, sort_graph
 from skviz.options import Settings
 from skviz.words import format_bytes
 
+RANKING_COLUMNS = ("Setting", "Estimated peak", "At position", "Remark")
 ORDER_ROW = "{:>8}  {:>9}  {:>9}  {}"
 
 
@@ -59,19 +68,35 @@ def _report_ranking(
         print_json({**ranking_report(model, ranking, shown), "notes": notes})
         return
     verdict = map(words.text, explain.verdict(ranking, model.recorded))
-    print_lines(", ".join(filter(None, verdict)) + ".", "")
-    columns = ["Setting", "Estimated peak", "At position", "In graph", "Remark"]
-    rows = [_ranking_row(model, outcome) for outcome in ranking.outcomes]
-    if len(shown) == 1:
-        del columns[-2]
-        rows = [[*row[:-2], row[-1]] for row in rows]
-    print_table(columns, rows)
+    print_prose(", ".join(filter(None, verdict)) + ".", "")
+    print_table(RANKING_COLUMNS, [_ranking_row(model, each) for each in ranking.outcomes])
     print_lines("")
-    if ranking.best:
-        spellings = ranking.best.setting.spellings().items()
-        lines = [f"  {front_end:<9} {text}" for front_end, text in spellings]
-        print_lines(f"To get {ranking.best.setting.label}:", *lines, "")
-    _print_notes(shown, notes)
+    if advised := explain.advised(ranking, model.recorded):
+        lines = [f"  {front_end:<9} {text}" for front_end, text in advised.spellings().items()]
+        print_lines(f"To get {advised.label}:", *lines, "")
+    _print_notes(shown, [*(_peak_graphs(model, ranking) if len(shown) > 1 else ()), *notes])
+
+
+def _peak_graphs(model: Model, ranking: Ranking) -> list[str]:
+    say = explain.words_for(model.root).text
+    found = [
+        (each.setting, say(("peak_in", model.handles[each.highest.graph])))
+        for each in ranking.outcomes
+        if not each.failed
+    ]
+    return _by_setting(model, found, len(ranking.outcomes))
+
+
+def _by_setting(model: Model, found: Iterable[tuple[Setting, str]], compared: int) -> list[str]:
+    """Each remark once, with the settings that it holds for, unless those are all `compared`."""
+    labels: dict[str, list[str]] = defaultdict(list)
+    for setting, text in dict.fromkeys(found):
+        labels[text].append(setting.label)
+    say = explain.words_for(model.root).text
+    return [
+        text if len(named) == compared else say(("with_settings", ", ".join(named), text))
+        for text, named in labels.items()
+    ]
 
 
 def _ranking_row(model: Model, outcome: Outcome) -> list[object]:
@@ -82,11 +107,11 @@ def _ranking_row(model: Model, outcome: Outcome) -> list[object]:
         "GE's own use only": not outcome.setting.is_offered,
     }
     remark = ", ".join(text for text, applies in remarks.items() if applies)
-    graph, memory = outcome.highest.graph, outcome.highest.memory
+    memory = outcome.highest.memory
     if outcome.failed or memory is None:
-        return [outcome.setting.label, None, None, None, remark]
+        return [outcome.setting.label, None, None, remark]
     peak = f"{format_bytes(memory.peak_bytes):>14}"
-    return [outcome.setting.label, peak, memory.peak_position, graph.name, remark]
+    return [outcome.setting.label, peak, memory.peak_position, remark]
 
 
 def _order_lines(sort: Sort) -> Iterator[str]:
@@ -112,7 +137,12 @@ def _notes(model: Model, sorts: Sequence[Sort]) -> list[str]:
         where = f"{graph.name}: " if len(model.graphs) > 1 else ""
         return [where + explain.words_for(graph).text(caveat.phrase) for caveat in caveats]
 
-    notes = [text for sort in sorts for text in texts(sort.graph, explain.sort_caveats(sort))]
+    faults = [
+        (sort.setting, text)
+        for sort in sorts
+        for text in texts(sort.graph, explain.sort_caveats(sort))
+    ]
+    notes = _by_setting(model, faults, len({sort.setting for sort in sorts}))
     for graph in dict.fromkeys(sort.graph for sort in sorts):
         notes += texts(graph, explain.graph_caveats(graph))
     words = explain.words_for(model.root)
@@ -122,4 +152,4 @@ def _notes(model: Model, sorts: Sequence[Sort]) -> list[str]:
 
 def _print_notes(shown: Sequence[Graph], notes: Sequence[str]) -> None:
     residents = sum(map(resident_bytes, shown))
-    print_lines(explain.words_for(shown[0]).text(("estimate", residents)), *notes)
+    print_prose(explain.words_for(shown[0]).text(("estimate", residents)), *notes, hang="  ")

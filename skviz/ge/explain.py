@@ -10,7 +10,7 @@ from skviz.ge.graph import Edge, Graph
 from skviz.ge.model import Model
 from skviz.ge.ranking import Ranking
 from skviz.ge.sentences import SENTENCES
-from skviz.ge.settings import Mode, Setting, recorded_setting
+from skviz.ge.settings import GraphKind, Mode, Setting, recorded_setting
 from skviz.ge.sorts import Sort
 from skviz.words import Phrase, Text, Words
 
@@ -45,7 +45,7 @@ def verdict(ranking: Ranking, recorded: Recorded | None) -> tuple[Phrase, Text]:
     if best is None:
         return ("no_valid_order",), ""
     peak = best.peak_bytes or 0
-    if all(each.peak_bytes == peak and not each.violations for each in ranking.outcomes):
+    if ranking.all_equal:
         return ("all_equal", peak) if peak else ("no_sizes",), ""
 
     headline = ("best", best.setting.label, peak)
@@ -60,6 +60,25 @@ def verdict(ranking: Ranking, recorded: Recorded | None) -> tuple[Phrase, Text]:
     saving = 100 * (present.peak_bytes - peak) / present.peak_bytes
     percent = min(round(saving), 99) if saving >= 1 else round(saving, 2)
     return headline, ("below", percent, setting.label, present.peak_bytes, role)
+
+
+def advised(ranking: Ranking, recorded: Recorded | None) -> Setting | None:
+    """The setting to ask the compiler for, unless asking would gain nothing."""
+    if ranking.best is None or ranking.all_equal:
+        return None
+    best = ranking.best.setting
+    in_force = recorded_setting(recorded)
+    return None if in_force and best == replace(in_force, graph_kind=best.graph_kind) else best
+
+
+def basis(setting: Setting) -> Phrase:
+    return "basis" if setting.graph_kind is GraphKind.COMPUTE else "basis_execute", setting.label
+
+
+def outcome_phrase(sort: Sort) -> Phrase:
+    if sort.memory is None:
+        return ("fails",)
+    return "invalid_peak" if sort.violations else "size", sort.memory.peak_bytes
 
 
 def baseline(recorded: Recorded | None) -> tuple[Setting, Phrase]:

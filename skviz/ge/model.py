@@ -10,6 +10,7 @@ from skviz import limits
 from skviz.errors import InputError, UsageError
 from skviz.ge.dump import Dump, Format, Recorded
 from skviz.ge.graph import Graph, build_graph
+from skviz.names import completed
 
 
 class Call(NamedTuple):
@@ -41,9 +42,10 @@ class Model:
         }
 
     def graph(self, name: str) -> Graph:
-        for graph, handle in self.handles.items():
-            if handle == name:
-                return graph
+        """The graph with this handle, or else the only one with it as a part."""
+        graphs = {handle: graph for graph, handle in self.handles.items()}
+        if found := name if name in graphs else completed(name, graphs):
+            return graphs[found]
         known = ", ".join(self.handles[graph] for graph in self.graphs[:8])
         raise UsageError(f"the dump has no graph {name!r}; its first graphs are {known}")
 

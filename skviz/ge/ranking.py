@@ -49,6 +49,12 @@ class Ranking:
                 return outcome
         return None
 
+    @property
+    def all_equal(self) -> bool:
+        """Whether the choice of setting makes no difference to the peak."""
+        peaks = {each.peak_bytes for each in self.outcomes}
+        return len(peaks) == 1 and not any(each.violations for each in self.outcomes)
+
     def of(self, setting: Setting) -> Outcome | None:
         return next((each for each in self.outcomes if each.setting == setting), None)
 

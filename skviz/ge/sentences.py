@@ -76,6 +76,13 @@ SENTENCES = {
     # The answer.
     "basis": "replayed {0}; memory is an estimate",
     "basis_execute": "replayed {0} by the rules of execute graphs; memory is an estimate",
+    "rests_on": "Basis: {0}.",
+    "with_settings": "With {0}: {1}",
+    "peak_in": "The peak is in the graph {0}.",
+    "fails": "fails",
+    "invalid_peak": "{0:bytes}, invalid order",
+    "other_graphs": "{0:other graph/other graphs}",
+    "others_invalid": "{0:other graph has/other graphs have} no valid order",
     "graph_size": "{0:node/nodes}",
     "plot_hint": "an estimate, not what GE allocates; {0:size/sizes} unknown",
     "plot_thinned": "{0}; the highest of every {1:count}",

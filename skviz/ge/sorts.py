@@ -24,6 +24,10 @@ class Sort:
     """The decisions of the delay pass."""
     trace: Trace | None = field(repr=False)
 
+    @property
+    def is_valid(self) -> bool:
+        return self.order is not None and not self.violations
+
     def step_at(self, position: int) -> int:
         """The step of a trace that shows this position of the final order."""
         return position + (len(self.pop_order) + len(self.delays) if self.delays else 0)

@@ -8,9 +8,10 @@ from typing import Any
 from skviz.engines import Comparison, Listing
 from skviz.options import Settings
 from skviz.pypto.graph import Fault
+from skviz.pypto.naming import short_name
 from skviz.pypto.overview import Overview, overviews
 from skviz.pypto.program import Program
-from skviz.pypto.sentences import kib, say, short_name
+from skviz.pypto.sentences import kib, say, what_ifs
 
 Pair = tuple[Overview | None, Overview | None]
 
@@ -34,6 +35,9 @@ def compare(
     summary = [say(("compared", len(matched), faster, slower, resized))]
     if gone or added:
         summary.append(say(("unmatched", gone, added)))
+    for side, settings in (("A", before_settings), ("B", after_settings)):
+        if changed := what_ifs(settings, settings.get("order")):
+            summary.append(say(("side_what_if", side, ", ".join(changed))))
     summary += [say(("estimate",)), say(("calls_differ",))] if differs else [say(("same",))]
     leaves = [
         {"before": _figures(old), "after": _figures(new), "cycles_change": _change(old, new)}

@@ -39,6 +39,10 @@ class Overview:
         return self.timeline is not None and self.timeline.deadlock
 
     @property
+    def overflows(self) -> bool:
+        return not all(placement.fits for placement in self.memories)
+
+    @property
     def busiest(self) -> tuple[Pipe, float] | None:
         return next(iter(self.timeline.utilisation.items()), None) if self.timeline else None
 

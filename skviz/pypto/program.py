@@ -6,6 +6,7 @@ from msgspec import Meta, Struct
 
 from skviz import limits
 from skviz.errors import InputError, UsageError
+from skviz.pypto.naming import full_name
 
 LEAF_GRAPH = 3
 MAX_DIMENSIONS = 64
@@ -112,18 +113,22 @@ class Program(Struct, frozen=True):
         return tuple(function for function in self.functions if function.is_leaf)
 
     def function(self, name: str) -> Function:
-        """The first function with this name, leaf or not."""
-        for function in self.functions:
-            if function.name == name:
-                return function
-        raise UsageError(f"no function is named {name!r}; `skviz tiles` lists the leaves")
+        """The first function with this name, leaf or not, or the only one with it as a part."""
+        names = [function.name for function in self.functions]
+        found = full_name(name, names)
+        if found is None:
+            raise UsageError(f"no function is named {name!r}; `skviz tiles` lists the leaves")
+        return self.functions[names.index(found)]
 
     def select(self, name: str | None) -> tuple[Function, ...]:
         """The function with this name or, without one, every leaf."""
         if name:
             return (self.function(name),)
         if not self.leaves:
-            raise InputError("no leaf function: open program.json, or a dump with LEAF in its name")
+            raise InputError(
+                "it holds no leaf function; open the program.json of a finished compilation, or "
+                "a dump with LEAF in its name"
+            )
         return self.leaves
 
 

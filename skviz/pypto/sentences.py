@@ -1,17 +1,15 @@
 """What skviz says about PyPTO programs. `skviz.words` gives the rules of the templates."""
 
-import re
-
 from skviz.options import Settings
 from skviz.pypto.graph import Fault, Graph, Node, Op
 from skviz.pypto.hardware import KIB, Pipe
+from skviz.pypto.overview import Overview
 from skviz.pypto.placement import Placement
 from skviz.pypto.scheduling import DEFAULT_ARCH, SORT_TILE
 from skviz.pypto.symbols.kernel import Failure
 from skviz.words import Phrase, Text, Words
 
 LISTED_CULPRITS = 6
-NAME_CHARACTERS = 27
 
 SENTENCES = {
     # Honesty
@@ -20,7 +18,10 @@ SENTENCES = {
     "orders": "Program order is the default. SortTile changes only the estimate, never the code "
     "that runs.",
     "basis": "cost-model estimate; {0}",
+    "rests_on": "Basis: {0}.",
     "what_if": "what-if: {0}",
+    "choose_ops": "For a leaf's ops, add --function with a part of its name.",
+    "critical_mark": "* marks the critical path.",
     "program": "Program order",
     "sort-tile": "SortTile",
     # Why a function has no estimate
@@ -54,11 +55,20 @@ SENTENCES = {
     "halts": "The estimate deadlocks",
     "halts_at": "at cycle {0:count}, with {1:op/ops} left",
     "no_estimate": "This leaf has no estimate",
+    "others_overflow": "{0:other leaf does/other leaves do} not fit",
     "others_deadlock": "{0:other leaf deadlocks/other leaves deadlock}",
     "others_fail": "{0:other leaf has/other leaves have} no estimate",
+    "other_leaves": "{0:other leaf/other leaves}",
+    "one_leaf_of": "1 of {0:leaf/leaves}: {1}",
+    "leaf_cycles": "{0:count} estimated cycles",
+    "leaf_deadlocks": "The estimate deadlocks.",
+    "leaf_overflows": "It does not fit on chip: {0}.",
+    "leaves_overflow": "{0:leaf does/leaves do} not fit on chip, by the capacities of A2A3.",
+    "leaves_fit": "Every leaf whose placement is recorded fits on chip.",
     "order_takes": "{0} takes {1:count} estimated cycles.",
     "AIC": "cube core, {0:op/ops}",
     "AIV": "vector core, {0:op/ops}",
+    "no_estimate_short": "no estimate",
     "no_ops": "This leaf has no ops",
     # Steps of the two orders
     "listed_op": "Program order|{0:node} is next in the op list|PyPTO schedules the ops, "
@@ -145,9 +155,10 @@ SENTENCES = {
     "memory": "{0} {1} of {2} KiB",
     "memory_unbounded": "{0} {1} KiB",
     "memory_over": "{0} reaches {1} of {2} KiB",
-    "fits": "Fits on chip · {0}",
+    "fits": "This leaf fits · {0}",
     "is_full": "{0} is full",
-    "overflows": "Exceeds A2A3's memory · {0}",
+    "overflows": "This leaf does not fit · {0}",
+    "capacities": "Capacities are those of A2A3.",
     "not_placed": "This dump records no addresses for the leaf's tiles.",
     # Why a leaf has no names
     "OPERAND_MISSING": "The dump is damaged: an operand of op {0} is missing from `tensors`, or "
@@ -167,7 +178,7 @@ SENTENCES = {
     # Caveats and oddities of names
     "rules": "Names follow the code generator of PyPTO {0}.",
     "may_differ": "≈ marks a number that may differ in your kernel. Buffer names are exact.",
-    "choose_leaf": "For a leaf's declarations, add --function with its name or hash.",
+    "choose_leaf": "For a leaf's declarations, add --function with its hash or a part of its name.",
     "gm_sharing_unknown": "The kernel may declare GM symbols that are not listed: the dump does "
     "not tell whether some operands share one.",
     "loop_marks_absent": "This revision writes program.json before it marks loops. If your kernel "
@@ -186,6 +197,7 @@ SENTENCES = {
     "compared": "{0:leaf/leaves} matched: {1:count} faster, {2:count} slower, {3:count} with "
     "other memory use.",
     "unmatched": "{0:leaf/leaves} only in the first program, {1:count} only in the second.",
+    "side_what_if": "{0} is a what-if: {1}.",
     "memory_change": "{0} {1} → {2} KiB",
     "same": "No difference in estimated cycles or in memory.",
     "calls_differ": "A leaf with another tile shape does another share of the work, and may be "
@@ -199,24 +211,11 @@ def node_name(node: Node) -> str:
     return f"{node.memory.name} tile {node.magic}"
 
 
-def short_name(name: str) -> str:
-    """Drop what most leaves' names share, and keep the numbers that tell them apart.
-
-    >>> short_name("TENSOR_LOOP_s2_Unroll8_PATH1_hiddenfunc0_leaf18_106")
-    'LOOP_s2_Unroll8_…leaf18_106'
-    """
-    name = re.sub(r"^TENSOR_|_hiddenfunc\d+", "", name)
-    if len(name) <= NAME_CHARACTERS:
-        return name
-    tail = name[max(name.rfind("leaf"), len(name) - NAME_CHARACTERS // 2) :]
-    return f"{name[: NAME_CHARACTERS - len(tail) - 1]}…{tail}"
-
-
 def words_for(graph: Graph) -> Words:
     return Words(SENTENCES, lambda node: node_name(graph.nodes[node]))
 
 
-def say(phrase: Phrase) -> str:
+def say(phrase: Text) -> str:
     """The text of a phrase that mentions no node."""
     return Words(SENTENCES, str).text(phrase)
 
@@ -258,6 +257,21 @@ def what_ifs(settings: Settings, order: str | None = None) -> list[str]:
 def fault_phrase(fault: Fault) -> Phrase:
     listed = ", ".join(fault.culprits[:LISTED_CULPRITS])
     return fault.code, listed + (", …" if len(fault.culprits) > LISTED_CULPRITS else "")
+
+
+def problem_phrases(leaf: Overview) -> list[Phrase]:
+    """All that is wrong with a leaf, in whole sentences."""
+    phrases = overflow_phrases(leaf)
+    if leaf.deadlock:
+        phrases.append(("leaf_deadlocks",))
+    if leaf.fault:
+        phrases.append(fault_phrase(leaf.fault))
+    return phrases
+
+
+def overflow_phrases(leaf: Overview) -> list[Phrase]:
+    over = [say(memory_phrase(placement)) for placement in leaf.memories if not placement.fits]
+    return [("leaf_overflows", ", ".join(over))] if over else []
 
 
 def failure_phrase(failure: Failure) -> Phrase:

@@ -126,3 +126,25 @@ def test_a_failed_sort_draws_its_cycle_and_an_invalid_order_its_edge(debug):
     debugger.part("ranking").get_by_text("stable-rdfs").first.click()
     expect(debugger.part("step")).to_contain_text("stable-rdfs gives an invalid order")
     assert debugger.edges_with("problem") == {("read_cache", "attention")}
+
+
+def test_a_small_window_shows_the_option_and_keeps_the_peaks_label_clear(debug):
+    debugger = debug("--sample", "branchy")
+    page = debugger.page
+    page.set_viewport_size({"width": 1280, "height": 720})
+
+    expect(debugger.part("ranking").locator(".snippet")).to_be_in_viewport(ratio=1)
+    expect(debugger.part("ranking").locator("tr").last).to_be_in_viewport(ratio=0.9)
+    expect(debugger.answer.get_by_text("Steps through")).to_be_hidden()
+    # The cursor's label takes the top 14 pixels of the axes.
+    page.wait_for_function(
+        f"""() => {{
+          const layout = {PLOT}?._fullLayout;
+          if (!layout) return false;
+          const {{ top, height }} = {PLOT}.getBoundingClientRect();
+          const labels = [...document.querySelectorAll(".textpoint")];
+          const limit = top + layout.yaxis._offset + 14;
+          const isClear = (label) => label.getBoundingClientRect().top >= limit;
+          return labels.length && Math.abs(layout.height - height) < 2 && labels.every(isClear);
+        }}"""
+    )

@@ -34,7 +34,7 @@ def test_a_leaf_is_chosen_by_its_hash_and_the_rules_can_be_overridden(skviz, tmp
 def test_the_summary_of_one_leaf_has_its_declarations_and_its_caveat(skviz):
     out = skviz("symbols", "--sample", "softmax").out
     assert "float *UB_S0_E8192_T = (float *)get_imm(0x0); // size: 0x2000" in out
-    assert "Add your kernel's lowest symbol number" in out
+    assert "Add your kernel's lowest symbol number" in " ".join(out.split())
 
 
 def test_a_leaf_without_names_says_why(skviz, tmp_path):

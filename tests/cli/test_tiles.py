@@ -1,5 +1,6 @@
 import pytest
 
+from skviz.cli import output
 from tests.pypto.builder import Leaf, add_of_exp, overfull, saved, unknown_opcode
 
 
@@ -14,7 +15,7 @@ def test_json_has_both_orders_of_every_leaf(skviz, tmp_path):
 def test_the_summary_lists_leaves_and_calls_cycles_an_estimate(skviz):
     out = skviz("tiles", "--sample", "matmul").out
     assert "14631" in out
-    assert "L0A 64 of 64 KiB" in out
+    assert "L0A 100%" in out
     assert "not a measurement" in out
 
 
@@ -34,8 +35,9 @@ def test_a_leaf_that_cannot_be_scheduled_spares_the_others(skviz, tmp_path):
 
 def test_a_deadlock_says_who_holds_the_buffer(skviz, tmp_path):
     outcome = skviz("tiles", saved(tmp_path, overfull()), "--back-pressure")
+    prose = " ".join(outcome.out.split())
     assert outcome.status == 0
-    assert "tile 5 needs 80 KiB, but 160 of 192 KiB are held by UB tile 2, UB tile 4" in outcome.out
+    assert "tile 5 needs 80 KiB, but 160 of 192 KiB are held by UB tile 2, UB tile 4" in prose
 
 
 def test_function_and_arch_are_obeyed(skviz, tmp_path):
@@ -61,7 +63,64 @@ def test_a_file_without_leaves_or_cut_short_is_refused(skviz, tmp_path):
     root = Leaf()
     root.json["graphtype"] = 2
     path = saved(tmp_path, root)
-    assert "program.json: no leaf function" in skviz("tiles", path).refusal
+    assert "program.json: it holds no leaf function" in skviz("tiles", path).refusal
 
     path.write_text(path.read_text()[:60])
     assert "cut short" in skviz("tiles", path).refusal
+
+
+def test_a_what_if_is_named_first(skviz):
+    out = skviz("tiles", "--sample", "matmul", "--arch", "A5", "--back-pressure").out
+    assert out.startswith("Basis: cost-model estimate; what-if: A5, back pressure.")
+    assert "what-if" not in skviz("tiles", "--sample", "matmul", "--arch", "A2A3").out
+
+
+def test_a_leaf_that_does_not_fit_is_called_out(skviz, tmp_path):
+    out = skviz("tiles", saved(tmp_path, add_of_exp(), overfull("big"))).out
+    assert "big: It does not fit on chip: UB reaches 240 of 192 KiB." in out
+
+
+@pytest.mark.parametrize("command", ["tiles", "symbols"])
+@pytest.mark.parametrize(
+    ("given", "meant"),
+    [
+        ("leaf1_9", 0),
+        ("leaf1_90", 1),
+        ("tail", 2),
+        ("tail_leaf2_7", 2),
+        ("main_loop_Unroll8_…leaf1_90", 1),
+    ],
+)
+def test_a_function_is_found_by_a_part_or_as_it_is_shown(skviz, tmp_path, command, given, meant):
+    names = [
+        "TENSOR_main_loop_Unroll8_PATH0_hiddenfunc0_leaf1_9",
+        "TENSOR_main_loop_Unroll8_PATH0_hiddenfunc0_leaf1_90",
+        "TENSOR_tail_hiddenfunc0_leaf2_7",
+    ]
+    path = saved(tmp_path, *map(add_of_exp, names))
+    (leaf,) = skviz(command, path, "--function", given, "--json").json["functions"]
+    assert leaf["name"] == names[meant]
+
+
+def test_a_whole_name_comes_before_a_part_and_a_shared_part_is_refused(skviz, tmp_path):
+    path = saved(tmp_path, add_of_exp("my_leaf"), add_of_exp("leaf"))
+    assert (
+        skviz("tiles", path, "--function", "leaf", "--json").json["functions"][0]["name"] == "leaf"
+    )
+    assert "a part of 2 names: my_leaf, leaf" in skviz("tiles", path, "--function", "ea").refusal
+
+
+@pytest.mark.parametrize(
+    "arguments", [("tiles", "matmul"), ("tiles", "softmax"), ("topo", "cycle")]
+)
+def test_a_terminal_of_80_columns_gets_whole_rows_and_wrapped_prose(skviz, monkeypatch, arguments):
+    def table_rows(out):
+        return out.partition("──\n")[2].partition("\n\n")[0]
+
+    command, sample = arguments
+    piped = skviz(command, "--sample", sample).out
+    monkeypatch.setattr(output, "_width", lambda: 80)
+    narrow = skviz(command, "--sample", sample).out
+
+    assert max(map(len, narrow.splitlines())) <= 80
+    assert table_rows(narrow) == table_rows(piped) != ""

@@ -56,3 +56,26 @@ def test_a_folder_of_stages_asks_which(skviz, tmp_path):
     shutil.copy(sample_path("branchy"), tmp_path / "ge_proto_00001_Build.txt")
     assert "holds 2 dumps" in skviz("topo", tmp_path).refusal
     assert skviz("topo", tmp_path, "--choose", "Build", "--json").json["best"]["mode"] == "rdfs"
+
+
+def test_a_graph_is_found_by_a_part_of_its_name(skviz, tmp_path):
+    (tmp_path / "model.txt").write_text(TWO_GRAPHS)
+    (graph,) = skviz("topo", tmp_path, "--mode", "bfs", "--graph", "bod", "--json").json["graphs"]
+    assert graph["name"] == "body"
+
+
+def test_each_fault_names_the_settings_that_have_it(skviz):
+    notes = skviz("topo", "--sample", "cycle", "--no-reverse", "--json").json["notes"]
+    assert [note.partition(":")[0] for note in notes] == [
+        "With rdfs",
+        "With stable-rdfs",
+        "With dfs, bfs, bfs + priority, dfs + priority",
+    ]
+
+
+def test_no_option_is_offered_if_every_setting_is_as_good(skviz, tmp_path):
+    (tmp_path / "model.txt").write_text(TWO_GRAPHS)
+    out = skviz("topo", tmp_path).out
+    assert out.startswith("Every setting peaks at 4 B.")
+    assert "The peak is in the graph body." in out
+    assert "topo_sorting_mode" not in out

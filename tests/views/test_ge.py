@@ -121,8 +121,8 @@ def test_a_long_curve_keeps_only_its_crests():
 
 
 def test_a_fault_in_another_graph_shows_in_the_answer():
-    assert "another graph" in run_of(dump(op("a"), body=CYCLE)).answer()
-    assert "another graph" not in run_of(dump(op("a"), body=TWO_BRANCHES)).answer()
+    assert "✕ 1 other graph has no valid order" in run_of(dump(op("a"), body=CYCLE)).answer()
+    assert "✕" not in run_of(dump(op("a"), body=TWO_BRANCHES)).answer()
 
 
 def test_a_long_name_is_shortened_but_can_be_found_whole():
@@ -191,3 +191,27 @@ def test_every_part_of_any_run_can_be_shown(ops, settings):
     assert len(run.timeline().slices) == len(run.sort.pop_order)
     assert all(len(cursor.x) == len(scene.steps) for cursor in plot_of(run).cursors)
     assert msgspec.json.encode([scene, plot_of(run), run.result(), run.report(), run.controls()])
+
+
+def test_the_answer_is_marked_as_an_estimate_and_a_failure_as_a_fault():
+    assert "≈ estimate" in text_of(run_of(dump(*TWO_BRANCHES)).answer())
+    assert "✕ this sort fails" in text_of(run_of(dump(*CYCLE)).answer())
+
+
+def test_the_report_and_an_exported_page_name_the_setting_and_the_other_graphs():
+    run = run_of(dump(op("a"), body=CYCLE), mode="bfs", graph="body")
+    result, _peaks, graphs, caveats = run.report()
+
+    assert "Basis: replayed bfs; memory is an estimate." in result.points
+    assert graphs.points[1] == "body: fails"
+    assert caveats.points[0].startswith("With bfs: ")
+    assert "Steps through bfs in body · 1 other graph" in text_of(run.answer())
+    assert "body fails" in text_of(run.details("graphs").html)
+
+
+def test_no_option_is_offered_that_would_gain_nothing():
+    branchy = find_entry(sample_path("branchy")).read()
+    already_best = msgspec.structs.replace(branchy, recorded=Recorded(sorting_mode=2))
+    for subject in (dump(op("a", size=4)), already_best):
+        run = run_of(subject)
+        assert "topo_sorting_mode" not in run.tabs()[0].panel("") + run.report()[0].snippet

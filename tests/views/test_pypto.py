@@ -56,9 +56,9 @@ def show_everything(run):
 
 
 def test_the_slowest_leaf_opens_with_its_bottleneck_and_its_fit():
-    assert text(sample("matmul").answer()) == (
+    assert text(sample("matmul").answer()).startswith(
         "MTE2 is the bottleneck load ops keep MTE2 busy for 91% of 14,631 estimated cycles "
-        "✓ Fits on chip · L0A is full"
+        "✓ This leaf fits · L0A is full"
     )
 
 
@@ -227,3 +227,45 @@ def test_any_leaf_can_be_shown(leaf, order, back_pressure):
 def test_a_damaged_dump_is_shown_or_refused(document):
     with contextlib.suppress(SkvizError):
         assert show_everything(VIEW.run(VIEW.prepare(read(document)), {}))
+
+
+def test_a_leaf_that_does_not_fit_shows_whichever_leaf_is_open():
+    run = run_of(add_of_exp("small"), overfull("big"), function="small")
+    listed = run.details("leaves").html
+
+    assert "✓ This leaf fits" in text(run.answer())
+    assert re.search(r'data-select="leaves"[^>]*>✕ 1 other leaf does not fit', run.answer())
+    assert "big It does not fit on chip: UB reaches 240 of 192 KiB." in text(listed)
+    assert '"function": "big"' in listed.unescape()
+    assert "✕ This leaf does not fit" in text(run_of(overfull()).answer())
+
+
+def test_the_report_covers_every_leaf_and_then_the_open_one():
+    run = run_of(add_of_exp("small"), overfull("big"), unknown_opcode("odd"), function="small")
+    result, every_leaf, open_leaf, _memory = run.report()
+
+    assert run.size() == "1 of 3 leaves: vector core, 5 ops"
+    assert "1 leaf does not fit on chip, by the capacities of A2A3." in result.points
+    assert [line.partition(":")[0] for line in every_leaf.points] == ["big", "small", "odd"]
+    assert "UB reaches 240 of 192 KiB" in every_leaf.points[0]
+    assert open_leaf.title == "The open leaf, small"
+
+
+@pytest.mark.parametrize(
+    ("settings", "basis"),
+    [
+        ({}, "program order, A2A3"),
+        ({"order": "sort-tile"}, "what-if: SortTile"),
+        ({"arch": "A5", "back_pressure": True}, "what-if: A5, back pressure"),
+    ],
+)
+def test_the_result_says_what_it_rests_on(settings, basis):
+    run = run_of(add_of_exp(), **settings)
+    assert run.basis() == f"cost-model estimate; {basis}"
+    assert f"Basis: {run.basis()}." in run.report()[0].points
+
+
+def test_an_exported_page_can_name_its_leaf_and_list_the_others():
+    run = run_of(add_of_exp("one"), add_of_exp("two"), function="two", arch="A5")
+    assert "Steps through two (Program order, A5 latencies) · 1 other leaf" in text(run.answer())
+    assert "leaves" in run.selections()

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from skviz.errors import InputError, UsageError
+from skviz.pypto.naming import full_name
 from skviz.pypto.program import LEAF_GRAPH, Function, Operation, Program, missing_operands
 from skviz.pypto.symbols.buffers import Buffers
 from skviz.pypto.symbols.caveats import find_caveats, find_oddities
@@ -17,14 +18,20 @@ OPERAND_MISSING = "OPERAND_MISSING"
 
 
 def kernel_leaves(program: Program, name: str | None = None) -> list[Function]:
-    """The leaves that get a kernel: all, or those with this name, raw name or hash."""
+    """The leaves that get a kernel: all, or those with this name, raw name or hash.
+
+    Failing that, a part of one name will do.
+    """
     leaves = [function for function in program.functions if function.graph_type == LEAF_GRAPH]
     if not leaves:
         raise InputError(
-            "no leaf function that the code generator takes: open the program.json of "
+            "it holds no leaf function that the code generator takes; open the program.json of "
             "PyPTO 0.2.0 or later, or a dump with LEAF in its name"
         )
     chosen = [leaf for leaf in leaves if not name or name in (leaf.name, leaf.raw_name, leaf.hash)]
+    if name and not chosen and all(name != function.name for function in program.functions):
+        found = full_name(name, [leaf.name for leaf in leaves])
+        chosen = [leaf for leaf in leaves if leaf.name == found]
     if not chosen:
         raise UsageError(f"no leaf has the name or hash {name!r}; `skviz tiles` lists the leaves")
     return chosen

@@ -16,6 +16,8 @@ MOST_EXACT_POINTS = 1500
 ENVELOPE_POINTS = 300
 LABEL_HEIGHT = 0.1
 """As a share of the highest peak."""
+HEADROOM = 1.32
+"""Above the highest peak there is room for its label, and over that for the cursor's."""
 
 _TONES = {Mode.BFS: "waiting", Mode.DFS: "cube", Mode.RDFS: "vector", Mode.STABLE_RDFS: "mix"}
 _HALO = ", ".join(["0 0 3px var(--surface)"] * 4)
@@ -64,7 +66,7 @@ def memory_plot(ranking: Ranking, present: Sort, hint: str) -> Plot:
     layout = {
         "hoverdistance": 40,
         "xaxis": {"showgrid": False},
-        "yaxis": {"ticksuffix": f" {unit} ", "range": [0, 1.2 * highest / scale or 1]},
+        "yaxis": {"ticksuffix": f" {unit} ", "range": [0, HEADROOM * highest / scale or 1]},
     }
     return Plot(
         "Live memory by position", hint, {"data": data, "layout": layout}, list(_cursor(present))

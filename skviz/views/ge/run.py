@@ -23,11 +23,13 @@ from skviz.views.ge.controls import controls
 from skviz.views.ge.details import LISTED_ROWS, node_page, open_graph
 from skviz.views.ge.layout import lay_out
 from skviz.views.ge.narration import spotlight
+from skviz.views.ge.report import report
 from skviz.views.panels import Panels
 from skviz.views.plots import Plot
-from skviz.words import Phrase, format_bytes
+from skviz.words import Phrase
 
 CACHED = 4
+GRAPHS = "graphs"
 
 
 class Prepared:
@@ -74,9 +76,7 @@ class GeRun(base.Run):
         return self.panels.words.text(("graph_size", len(self.graph)))
 
     def basis(self) -> str:
-        setting = self.sort.setting
-        code = "basis" if setting.graph_kind is GraphKind.COMPUTE else "basis_execute"
-        return self.panels.words.text((code, setting.label))
+        return self.panels.words.text(explain.basis(self.sort.setting))
 
     def answer(self) -> Markup:
         headline, remark = explain.verdict(self.ranking, self.model.recorded)
@@ -85,6 +85,9 @@ class GeRun(base.Run):
             "answer.html",
             headline=headline,
             remark=remark,
+            has_peak=bool(self.ranking.best and self.ranking.best.peak_bytes),
+            setting=self.sort.setting,
+            handle=self.model.handles[self.graph],
             caveats=self.caveats,
             other_graphs=[sort for sort in self.every_graph if sort is not self.sort],
             focus=None if self.focus is None else self.graph.ops[self.focus].name,
@@ -111,7 +114,7 @@ class GeRun(base.Run):
 
     def opening(self) -> base.Opening:
         step = curves.telling_step(self.sort)
-        return base.Opening(step, dock_on_top=True, dock_share=0.44, details_follow_step=True)
+        return base.Opening(step, dock_on_top=True, dock_share=0.48, details_follow_step=True)
 
     def details(self, selection: str) -> base.Details | None:
         if selection in self.caveats:
@@ -125,11 +128,14 @@ class GeRun(base.Run):
                 self.panels, self.model, self.sort, self.ranking, node, in_focus=in_focus
             )
             return base.Details(page)
+        if selection == GRAPHS:
+            return base.Details(self._graphs_page())
         if selection == NODE + OUTSIDE_KEY and self.layout.outside:
             return base.Details(self.panels.render("outside.html", focus=self.focus))
         return None
 
     def selections(self) -> Iterator[str]:
+        yield GRAPHS
         yield from self.caveats
         yield from self._nodes
         if self.layout.outside:
@@ -139,24 +145,7 @@ class GeRun(base.Run):
         return tables.timeline(self.sort)
 
     def report(self) -> Sequence[base.Section]:
-        say = self.panels.words.text
-        verdict = ", ".join(
-            filter(None, map(say, explain.verdict(self.ranking, self.model.recorded)))
-        )
-        points = [f"{self.graph.name}: {verdict}.", say(("estimate", resident_bytes(self.graph)))]
-        spellings = self.ranking.best.setting.spellings() if self.ranking.best else {}
-        peaks = [
-            f"{each.setting.label}: "
-            + ("fails" if each.peak_bytes is None else format_bytes(each.peak_bytes))
-            + (", invalid order" if each.violations else "")
-            for each in self.ranking.outcomes
-        ]
-        sections = [
-            base.Section("Result", points, "\n".join(map(": ".join, spellings.items()))),
-            base.Section("Estimated peaks", peaks),
-            base.Section("Caveats", [say(caveat.phrase) for caveat in self.caveats.values()]),
-        ]
-        return [section for section in sections if section.points]
+        return report(self.model, self.sort, self.ranking, self.every_graph, self.caveats.values())
 
     def result(self) -> object:
         return {"pop_order": self.sort.pop_order, "order": self.sort.order}
@@ -173,6 +162,8 @@ class GeRun(base.Run):
             "ranking.html",
             ranking=self.ranking,
             present=self.sort.setting,
+            all_equal=self.ranking.all_equal,
+            advised=explain.advised(self.ranking, self.model.recorded),
             recorded=recorded_setting(self.model.recorded),
             highest=max(each.peak_bytes or 0 for each in self.ranking.outcomes),
             resident=resident_bytes(self.graph),
@@ -180,6 +171,16 @@ class GeRun(base.Run):
             stroke=curves.stroke,
             switch_to=curves.switch_to,
             telling_step=curves.telling_step,
+        )
+
+    def _graphs_page(self) -> Markup:
+        return self.panels.render(
+            "graphs.html",
+            model=self.model,
+            present=self.sort,
+            sorts=sorted(self.every_graph, key=lambda sort: sort.is_valid),
+            open_graph=open_graph,
+            outcome_phrase=explain.outcome_phrase,
         )
 
     def _caveats_panel(self, _selection: str) -> Markup:

@@ -66,6 +66,11 @@ class Leaf:
     def estimate(self) -> Estimate | None:
         return self.shown if isinstance(self.shown, Estimate) else None
 
+    @property
+    def order_shown(self) -> str:
+        """The chosen order, unless only the other has an estimate."""
+        return self.estimate.name if self.estimate else self.order
+
     @cached_property
     def both(self) -> dict[str, Estimate | Fault]:
         """Under each order, the chosen one first."""

@@ -6,11 +6,13 @@ from functools import partial
 from markupsafe import Markup
 
 from skviz.options import Settings
+from skviz.pypto.graph import Fault
 from skviz.pypto.latency import ARCHITECTURES
+from skviz.pypto.naming import short_name
 from skviz.pypto.overview import Overview
 from skviz.pypto.report import kernel_json, schedule_json
 from skviz.pypto.scheduling import DEFAULT_ARCH, PROGRAM, SORT_TILE
-from skviz.pypto.sentences import model_phrase, say, short_name
+from skviz.pypto.sentences import model_phrase, problem_phrases, say, what_ifs
 from skviz.pypto.symbols.rules import RULE_SETS
 from skviz.scene import Scene
 from skviz.views.base import STEPS_TAB, Control, Details, Menu, Opening, Run, Section, Tab, Timeline
@@ -21,6 +23,8 @@ from skviz.views.pypto.details import LEAF, Inspector
 from skviz.views.pypto.lanes import sequence_plot, timeline_plot
 from skviz.views.pypto.leaf import Leaf
 from skviz.views.pypto.memory_map import memory_plot
+
+LEAVES = "leaves"
 
 
 class LeafRun(Run):
@@ -35,12 +39,13 @@ class LeafRun(Run):
 
     def size(self) -> str:
         graph = self._leaf.graph
-        return say((graph.core, len(graph.ops))) if graph.ops else ""
+        is_refused = isinstance(self._leaf.outcome, Fault)
+        size = ("no_estimate_short",) if is_refused else (graph.core, len(graph.ops))
+        is_one_of_several = self._leaf.function.is_leaf and len(self._ranked) > 1
+        return say(("one_leaf_of", len(self._ranked), size) if is_one_of_several else size)
 
     def basis(self) -> str:
-        leaf = self._leaf
-        order = leaf.estimate.name if leaf.estimate else leaf.order
-        return say(("basis", model_phrase(leaf.settings, order)))
+        return say(("basis", model_phrase(self._leaf.settings, self._leaf.order_shown)))
 
     def answer(self) -> Markup:
         title, backing = findings.headline(self._leaf)
@@ -50,11 +55,16 @@ class LeafRun(Run):
             title=title,
             backing=backing,
             fit=findings.fit(self._leaf),
-            troubles={
-                "others_deadlock": sum(leaf.deadlock for leaf in others),
-                "others_fail": sum(leaf.fault is not None for leaf in others),
-            },
+            troubles=findings.troubles(others),
+            changes=what_ifs(self._leaf.settings, self._leaf.order_shown),
+            name=short_name(self._leaf.function.name),
+            setting=self._setting(),
+            others=len(others),
         )
+
+    def _setting(self) -> str:
+        leaf = self._leaf
+        return f"{say((leaf.order_shown,))}, {leaf.settings.get('arch', DEFAULT_ARCH)} latencies"
 
     def controls(self) -> Sequence[Control | Menu]:
         leaf, settings = self._leaf, self._leaf.settings
@@ -113,16 +123,27 @@ class LeafRun(Run):
         return Opening(selection=LEAF, dock_share=0.5, details_follow_step=True)
 
     def details(self, selection: str) -> Details | None:
+        if selection == LEAVES:
+            return Details(self._leaves_page())
         return self._inspector.details(selection)
 
+    def _leaves_page(self) -> Markup:
+        return self._inspector.render(
+            "leaves.html",
+            leaves=sorted(self._ranked, key=lambda leaf: not problem_phrases(leaf)),
+            problems=problem_phrases,
+            short_name=short_name,
+            link_to=tables.link_to,
+        )
+
     def selections(self) -> Iterable[str]:
-        return self._inspector.selections()
+        return [LEAVES, *self._inspector.selections()]
 
     def timeline(self) -> Timeline:
         return findings.trace_timeline(self._leaf)
 
     def report(self) -> Sequence[Section]:
-        return findings.report(self._leaf)
+        return findings.report(self._leaf, self._ranked, self.basis())
 
     def result(self) -> object:
         leaf = self._leaf
@@ -130,7 +151,7 @@ class LeafRun(Run):
 
 
 def _choice(leaf: Overview) -> str:
-    name = short_name(leaf.function.name)
+    name = ("✕ " if leaf.overflows else "") + short_name(leaf.function.name)
     if leaf.cycles is None:
         return f"{name} · {'deadlock' if leaf.deadlock else 'no estimate'}"
     return f"{name} · ≈{leaf.cycles:,}"

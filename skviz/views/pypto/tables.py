@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from skviz.pypto.graph import Fault
+from skviz.pypto.naming import short_name
 from skviz.pypto.overview import Overview
 from skviz.pypto.placement import fullest
-from skviz.pypto.sentences import fault_phrase, lane_name, memory_phrase, say, short_name
+from skviz.pypto.sentences import lane_name, memory_phrase, problem_phrases, say
 from skviz.pypto.tables import OP_HEADINGS, op_rows
 from skviz.pypto.timeline import Timeline
 from skviz.views.pypto.names import Names
@@ -41,6 +42,10 @@ def names_table(names: Names) -> Table:
     return linked_table(NAME_COLUMNS, rows)
 
 
+def link_to(leaf: Overview) -> dict[str, Any]:
+    return {"set": {"function": leaf.function.name}, "select": "leaf", "step": -1}
+
+
 def _leaf_row(leaf: Overview) -> list[Any]:
     graph = None if isinstance(leaf.outcome, Fault) else leaf.outcome.graph
     size = [graph.core, len(graph.ops)] if graph else [None, None]
@@ -58,11 +63,9 @@ def _leaf_row(leaf: Overview) -> list[Any]:
         memory,
         leaf.function.hash,
         name,
-        {"set": {"function": name}, "select": "leaf", "step": -1},
+        link_to(leaf),
     ]
 
 
 def _problem(leaf: Overview) -> str:
-    if leaf.fault:
-        return say(fault_phrase(leaf.fault))
-    return "deadlock" if leaf.deadlock else ""
+    return " ".join(map(say, problem_phrases(leaf)))
