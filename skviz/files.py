@@ -22,7 +22,9 @@ from skviz.progress import stage
 T = TypeVar("T")
 Opener = Callable[[], AbstractContextManager[IO[bytes]]]
 
-CHUNK_BYTES = 4 * 2**20
+CHUNK_BYTES = 2**18
+"""Small enough to stay in the processor's cache while several patterns are sought in it."""
+LONGEST_LINE_BYTES = 4 * 2**20
 SHORTEST_NODE_BYTES = 25
 GZIP_MAGIC = b"\x1f\x8b"
 DAMAGE = (EOFError, zlib.error, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile)
@@ -97,7 +99,7 @@ class File:
             return b""
 
     def chunks(self) -> Iterator[bytes]:
-        """The content in pieces of a few megabytes that end with a line, for scanning logs."""
+        """The content in pieces that end with a line, for scanning logs."""
         limits.require_within(limits.LOG_BYTES, self.size, "bytes", self)
         return self.first_chunks()
 
@@ -105,7 +107,7 @@ class File:
         """The same for a reader that stops early, so that only what it reads is limited."""
         with self.open() as stream, stage(f"Reading {self.path.name}") as progress:
             while chunk := stream.read(CHUNK_BYTES):
-                chunk += stream.readline(CHUNK_BYTES)
+                chunk += stream.readline(LONGEST_LINE_BYTES)
                 progress.done += len(chunk)
                 limits.require_within(limits.LOG_BYTES, progress.done, "bytes", self)
                 yield chunk

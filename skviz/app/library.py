@@ -6,7 +6,8 @@ A browser never names a path, so it can open only what was added here.
 
 import gzip
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -16,7 +17,7 @@ import msgspec
 
 from skviz.app.cache import Cache
 from skviz.entries import Entry, find_entries, find_entry
-from skviz.errors import UsageError
+from skviz.errors import InputError, UsageError
 from skviz.notebook import Notebook
 from skviz.options import Kind, Settings, parse_settings
 from skviz.progress import stage
@@ -135,18 +136,22 @@ class Library:
         def read() -> _Loaded:
             entry = self.entry(dump_id)
             dump = entry.read()
-            prepared = view_named(entry.engine.name).prepare(dump)
+            with _naming(entry):
+                prepared = view_named(entry.engine.name).prepare(dump)
             return _Loaded(dump, prepared, Notebook(dump, entry.session))
 
         return self._loaded.get(dump_id, read)
 
     def check(self, address: Address) -> None:
         """Refuse what `open` would, as soon as that can be told."""
-        check = view_named(self.entry(address.dump_id).engine.name).check
-        if check and not address.versus:
-            check(self.load(address.dump_id).prepared, address.settings)
-        else:
+        entry = self.entry(address.dump_id)
+        check = view_named(entry.engine.name).check
+        if check is None or address.versus:
             self.open(address)
+            return
+        prepared = self.load(address.dump_id).prepared
+        with _naming(entry):
+            check(prepared, address.settings)
 
     def open(self, address: Address) -> Opened:
         opened = self._run(address)
@@ -176,7 +181,7 @@ class Library:
         def run() -> Opened:
             entry = self.entry(address.dump_id)
             loaded = self.load(address.dump_id)
-            with stage("Replaying"):
+            with stage("Replaying"), _naming(entry):
                 made = view_named(entry.engine.name).run(loaded.prepared, address.settings)
             return Opened(entry, loaded.dump, address.settings, made)
 
@@ -184,6 +189,16 @@ class Library:
             return self._runs.get(address.alone, run)
 
 
+@contextmanager
+def _naming(entry: Entry[Any]) -> Iterator[None]:
+    """A view does not know which file it refuses."""
+    try:
+        yield
+    except InputError as refusal:
+        raise InputError(f"{entry.label}: {refusal}") from refusal
+
+
 def _side_by_side(first: Entry[Any], second: Entry[Any]) -> bool:
     comparable = first.engine is second.engine and first.engine.compare is not None
-    return comparable and first.source_name != second.source_name
+    paths = {entry.origin and entry.origin[0] for entry in (first, second)}
+    return comparable and (first.source_name != second.source_name or len(paths) > 1)

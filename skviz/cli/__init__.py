@@ -32,7 +32,7 @@ PIPE_CLOSED = 141
 
 def main(argv: Sequence[str] | None = None) -> int:
     # Graphs are millions of small objects without cycles: frequent collections only cost time.
-    gc.set_threshold(200_000, 50, 100)
+    gc.set_threshold(2_000_000, 10, 10)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     try:

@@ -1,10 +1,11 @@
 """The functions that `skviz.superkernel` exports."""
 
+from typing import TYPE_CHECKING
+
 from skviz.engines import Comparison
 from skviz.entries import find_entry
 from skviz.options import parse_settings
 from skviz.sources import StrPath
-from skviz.superkernel.advice.advisor import Advisor
 from skviz.superkernel.assessment import assess
 from skviz.superkernel.dump import Dump
 from skviz.superkernel.engine import ENGINE
@@ -13,7 +14,11 @@ from skviz.superkernel.run import Run
 from skviz.superkernel.settings import OPTIONS
 from skviz.superkernel.verification import Verification
 from skviz.superkernel.what_if import replay_dump
-from skviz.superkernel.why.explanation import Explanation
+
+# Every command imports this module, and most need neither of these.
+if TYPE_CHECKING:
+    from skviz.superkernel.advice.advisor import Advisor
+    from skviz.superkernel.why.explanation import Explanation
 
 
 def load(path: StrPath, choose: str | None = None) -> Dump:
@@ -47,7 +52,7 @@ def replay(model: Dump | Model, *, record: bool = True, **settings: object) -> R
 
 
 def verify(dump: Dump, **settings: object) -> Verification:
-    """Check a replay against the compiler's own record.
+    """Check a replay against the compiler's own record. A what-if has none.
 
     >>> from skviz.samples import sample_path
     >>> verify(load(sample_path("small"))).verdict.value
@@ -56,12 +61,14 @@ def verify(dump: Dump, **settings: object) -> Verification:
     return assess(dump, settings).verification
 
 
-def explain(run: Run) -> Explanation:
+def explain(run: Run) -> "Explanation":
     """Why each scope ended and each kernel was left alone, and the findings that sum it up."""
+    from skviz.superkernel.why.explanation import Explanation
+
     return Explanation(run)
 
 
-def advise(model: Dump | Model, **settings: object) -> Advisor:
+def advise(model: Dump | Model, **settings: object) -> "Advisor":
     """Replay the remedies for a model's findings. The result has `advice` and a `plan`.
 
     >>> from skviz.samples import sample_path
@@ -69,8 +76,10 @@ def advise(model: Dump | Model, **settings: object) -> Advisor:
     >>> best.changes, best.launches.after
     ({'edit': ('blocks:AllReduce=8',)}, 1)
     """
+    from skviz.superkernel.advice.advisor import Advisor
+
     dump, given = _as_dump(model), parse_settings(OPTIONS, settings)
-    return Advisor(dump, given, Explanation(replay_dump(dump, given))).finish()
+    return Advisor(dump, given, explain(replay_dump(dump, given))).finish()
 
 
 def compare(a: Dump | Model, b: Dump | Model | None = None, **settings: object) -> Comparison:

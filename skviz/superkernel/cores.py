@@ -19,7 +19,7 @@ class Cores(NamedTuple):
         return Cores(self.cube + other.cube, self.vector + other.vector)
 
     def widest(self, other: "Cores") -> "Cores":
-        if other.fits(self):
+        if other.cube <= self.cube and other.vector <= self.vector:
             return self
         return Cores(max(self.cube, other.cube), max(self.vector, other.vector))
 

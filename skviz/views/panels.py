@@ -23,10 +23,8 @@ def link_attributes(link: Mapping[str, Any]) -> Markup:
     >>> str(link_attributes({"step": 3, "set": {"heap": None}}))
     'data-step="3" data-set="{&#34;heap&#34;: null}"'
     """
-    return Markup(" ").join(
-        Markup('data-{}="{}"').format(part, json.dumps(value) if part == "set" else value)
-        for part, value in link.items()
-    )
+    values = {part: json.dumps(value) if part == "set" else value for part, value in link.items()}
+    return Markup(" ".join(f'data-{part}="{escape(value)}"' for part, value in values.items()))
 
 
 _environment = Environment(
@@ -58,15 +56,17 @@ class Panels:
         return render(f"{self.folder}/{template}", say=self.say, node=self.node, **context)
 
     def say(self, phrase: Text) -> Markup:
-        return Markup("").join(map(_markup, self.words.pieces(phrase)))
+        return Markup("".join(map(_html, self.words.pieces(phrase))))
 
     def node(self, index: int) -> Markup:
-        return _markup(Piece(self.words.node_name(index), "node", index))
+        return Markup(_html(Piece(self.words.node_name(index), "node", index)))
 
 
-def _markup(piece: Piece) -> Markup:
+def _html(piece: Piece) -> str:
+    # An export comes here a million times, for which `Markup.format` is too slow.
+    text = escape(piece.text)
     if piece.role == "text":
-        return escape(piece.text)
+        return text
     if piece.role == "code":
-        return Markup("<code>{}</code>").format(piece.text)
-    return Markup('<a href="#" data-{}="{}">{}</a>').format(piece.role, piece.target, piece.text)
+        return f"<code>{text}</code>"
+    return f'<a href="#" data-{piece.role}="{escape(piece.target)}">{text}</a>'

@@ -102,10 +102,8 @@ class LockDetector:
         self.settled.update(dict.fromkeys(nodes, Settled(piece, streams, self.need_of(piece))))
 
     def need_of(self, piece: Scope) -> Cores | None:
-        need = NO_CORES
-        for other in {self.graph.needs[index] for index in piece.nodes}:
-            need = need.widest(other)
-        return need
+        cubes, vectors = zip(*map(self.graph.needs.__getitem__, piece.nodes), strict=True)
+        return Cores(max(cubes), max(vectors))
 
     def admit_kernel(self, kernel: int) -> None:
         """A default task comes here too, as a kernel that needs no cores."""
