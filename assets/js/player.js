@@ -117,7 +117,7 @@ export class Player {
   follow(link) {
     this.pause();
     if (OTHER_RUN.some((part) => link[part] !== undefined)) {
-      if (this.backend.isLive) this.backend.navigate(link);
+      this.backend.navigate(link);
       return;
     }
     if (link.tab !== undefined) this.openTab(link.tab);

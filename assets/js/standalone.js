@@ -1,8 +1,9 @@
 // The exported page: the same player, on answers that were worked out in advance.
 
 import { Scene } from "./state/scene.js";
-import { keepPlaceInAddress, placeToOpen } from "./ui/address.js";
+import { keepPlaceInAddress, placeToOpen } from "./ui/location.js";
 import { byId, commandButton, download } from "./ui/dom.js";
+import { notify } from "./ui/notices.js";
 import { assemble } from "./workbench.js";
 
 function embedded(id) {
@@ -30,6 +31,8 @@ const { player, stage } = await assemble({
     tab: async (key) => data.tabs[key],
     plotly: async () => window.Plotly,
     showTable() {},
+    navigate: () =>
+      notify("brief", "That needs another replay. Save the session, and open it in skviz."),
   },
   commands: {
     saveSession: { run: () => download(embedded("session"), `${data.page.fileStem}.skviz`) },

@@ -54,7 +54,7 @@ class Api:
         routes.get("/plotly.js")(self.plotly)
         routes.put("/action/<action>")(self.act)
         routes.route("/notes", methods=["PUT", "DELETE"])(self.notes)
-        routes.put("/draft")(self.draft)
+        routes.route("/draft", methods=["PUT", "DELETE"])(self.draft)
         routes.put("/export")(self.export)
         routes.put("/upload/<batch>/file")(self.receive)
         routes.put("/upload/<batch>")(self.finish)
@@ -114,7 +114,8 @@ class Api:
 
     def draft(self) -> Response:
         address = self._address()
-        self._library.load(address.dump_id).notebook.keep_draft(address.settings)
+        settings = address.settings if request.method == "PUT" else {}
+        self._library.load(address.dump_id).notebook.keep_draft(settings)
         return _json(None)
 
     def export(self) -> Response:

@@ -2,11 +2,13 @@
 
 import re
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from urllib.parse import unquote_plus
 
 from skviz import __version__
 from skviz.export.extras import Extras
 from skviz.options import as_arguments
+from skviz.session import Note
 from skviz.views.base import Section
 from skviz.views.opened import Opened
 
@@ -40,15 +42,19 @@ def as_text(text: str) -> str:
 def _sections(opened: Opened, extras: Extras) -> Iterator[Section]:
     yield from opened.run.report()
     if opened.versus and opened.comparison:
-        yield Section(f"Compared with {opened.versus.entry.short_name}", opened.comparison.summary)
-    variants = opened.variants()
-    notes = [
-        f"{note.target.replace(':', ' ', 1)}: {note.text}"
-        for note in extras.notes
-        if note.text and note.variant == variants.get(note.target.partition(":")[0])
-    ]
-    if notes:
+        other = opened.versus
+        title = f"This run (A) against {other.entry.short_name} (B; {other.run.basis()})"
+        yield Section(title, opened.comparison.summary)
+    if notes := [_described(note, opened.variants()) for note in extras.notes if note.text]:
         yield Section("Notes", notes)
+
+
+def _described(note: Note, variants: Mapping[str, str]) -> str:
+    kind, _, name = note.target.partition(":")
+    place = f"{kind} {name}"
+    if note.variant != variants.get(kind):
+        place += f", under other settings ({unquote_plus(note.variant) or 'as recorded'})"
+    return f"{place}: {note.text}"
 
 
 def _fenced(code: str) -> str:

@@ -21,9 +21,8 @@ Event = dict[str, Any]
 
 def trace(opened: Opened, _extras: Extras) -> bytes:
     timeline = opened.run.timeline()
-    title = f"Axis: {timeline.axis}, not time · {opened.entry.short_name}"
-    # The report opens with the result, and with what that rests on.
-    about = {"axis": timeline.axis, "result": " ".join(opened.run.report()[0].points)}
+    title = f"Axis: {timeline.axis}, not time · {opened.entry.short_name} · {opened.run.basis()}"
+    about = {"axis": timeline.axis, "basis": opened.run.basis()}
     events = [*_names(timeline, title), *_slices(timeline), *_flows(timeline)]
     return msgspec.json.encode({"traceEvents": events, "otherData": about})
 

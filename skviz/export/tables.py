@@ -18,6 +18,8 @@ def table(opened: Opened, extras: Extras) -> bytes:
     if key not in tables:
         raise UsageError(f"there is no table {key!r}; there are {', '.join(tables)}")
     shown = plain_cells(tables[key]()).drop(columns=LINK_COLUMN)
+    # A file travels without the answer bar, so each row says what it rests on.
+    shown["Basis"] = opened.run.basis()
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(shown.columns)

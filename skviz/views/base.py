@@ -136,6 +136,10 @@ class Run(ABC):
         """For the header, as in "44 nodes, 3 streams"."""
 
     @abstractmethod
+    def basis(self) -> str:
+        """What the result rests on, in a few words, for exports that have no answer bar."""
+
+    @abstractmethod
     def answer(self) -> Markup:
         """The answer bar: an `<h1>`, then a few words and badges."""
 

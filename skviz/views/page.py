@@ -22,6 +22,7 @@ def page_data(opened: Opened, place: Place, notes: Sequence[Note]) -> dict[str, 
     return {
         "title": f"{opened.entry.short_name} · {view_named(opened.entry.engine.name).title}",
         "fileStem": opened.entry.short_name.partition(".")[0] or "model",
+        "basis": opened.run.basis(),
         "answer": opened.run.answer(),
         "tabs": [_describe(tab) for tab in opened.tabs()],
         "opening": opening,

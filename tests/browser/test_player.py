@@ -152,3 +152,13 @@ def test_the_help_lists_the_keys_and_the_theme_can_change(small):
     small.press("Escape", "t")
 
     expect(small.page.locator("body")).to_have_css("background-color", "rgb(23, 27, 34)")
+
+
+def test_the_keys_still_step_after_a_click_on_a_row(small):
+    small.open_tab("nodes")
+    small.page.locator(".ag-row", has_text="RmsNorm").first.click()
+    expect(small.part("details")).to_contain_text("RmsNorm")
+
+    small.press("Home", "ArrowRight")
+
+    assert small.step == 1

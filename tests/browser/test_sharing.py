@@ -52,6 +52,7 @@ def test_notes_and_edits_outlive_the_server(serve, visit):
     server.stop()
 
     again = visit(serve("--sample", "small").url).wait_until_loaded()
+    expect(again.part("info")).to_contain_text("--edit fusible:17")
     again.page.get_by_text("Resume them").click()
 
     expect(again.answer).to_contain_text("What-if")
@@ -111,3 +112,42 @@ def test_the_canvas_is_saved_as_a_picture_and_the_step_as_a_link(debug, visit):
     app.page.locator("#share").get_by_text("Copy link").click()
     link = app.page.evaluate("navigator.clipboard.readText()")
     assert visit(link).wait_until_loaded().step == 4
+
+
+def test_anonymise_stays_on_through_a_what_if(debug):
+    app = debug("--sample", "small")
+    app.page.locator("#share > summary").click()
+    app.page.get_by_label("Anonymise").check()
+    app.press("Escape")
+    app.page.locator(".segments").get_by_text("custom").click()
+    expect(app.answer).to_contain_text("What-if")
+    app.page.reload()
+
+    report = app.wait_until_loaded().share("[data-export='.md']").path().read_text()
+
+    assert "no SuperKernel entry point" in report
+    assert "MoeGatingTopK" not in report
+
+
+def test_a_half_typed_note_survives_a_reload_and_reaches_a_what_ifs_report(debug):
+    app = debug("--sample", "small")
+    app.press("Shift+M")
+    app.page.keyboard.type("half a thou")
+    app.page.reload()
+    app.wait_until_loaded().page.locator(".segments").get_by_text("custom").click()
+    expect(app.answer).to_contain_text("What-if")
+
+    report = app.share("[data-export='.md']").path().read_text()
+
+    assert "under other settings (as recorded): half a thou" in report
+
+
+def test_edits_that_were_reset_are_not_offered_again(debug):
+    app = debug("--sample", "small", "--edit", "fusible:17")
+    with app.page.expect_response(lambda response: response.request.method == "DELETE"):
+        app.answer.get_by_text("Reset").click()
+
+    app.page.reload()
+
+    expect(app.wait_until_loaded().answer).to_contain_text("Matches the compiler")
+    expect(app.part("info")).to_have_count(0)

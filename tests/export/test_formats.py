@@ -101,3 +101,8 @@ def test_a_refusal_writes_nothing(skviz, tmp_path, monkeypatch, arguments, cause
 
     assert cause in skviz("export", "--sample", "small", *arguments).refusal
     assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("taken.md", "mine")]
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+def test_every_export_of_a_what_if_names_the_change(export, suffix):
+    assert "unfusible:5" in all_text(export(suffix, "--sample", "small", "--edit", "unfusible:5"))

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 
+import { rebased } from "../../assets/js/state/address.js";
 import { hitTest, matchesPattern, parseBreakpoint } from "../../assets/js/state/breakpoints.js";
 import { historyOf } from "../../assets/js/state/history.js";
 import { formatPlace, parsePlace } from "../../assets/js/state/place.js";
@@ -101,4 +102,13 @@ test("a place survives the address bar", () => {
 
 test("nonsense in the address bar is passed over", () => {
   assert.deepEqual(parsePlace("#step=x&view=1_2_0&break=other:1"), {});
+});
+
+test("a change made while another is loading keeps both", () => {
+  const [shown, loading] = ["dump=x&edit=a&edit=b", "dump=x&heap=id&edit=b&edit=c"];
+  assert.equal(
+    rebased({ edit: ["a", "b", "d"] }, shown, loading),
+    "dump=x&heap=id&edit=b&edit=c&edit=d",
+  );
+  assert.equal(rebased({ edit: ["a"], heap: null }, shown, shown), "dump=x&edit=a");
 });

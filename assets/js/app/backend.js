@@ -1,7 +1,8 @@
 // What the player asks of the server.
 
-import { placeOf } from "../ui/address.js";
-import { byId, download, element } from "../ui/dom.js";
+import { placeOf } from "../ui/location.js";
+import { download, element } from "../ui/dom.js";
+import { isAnonymous } from "./anonymity.js";
 import { showGrid } from "./dash.js";
 import { API, Refusal, call, getJson, withProgress } from "./http.js";
 
@@ -41,12 +42,12 @@ export class Backend {
 
   /** Gives all the notes that there now are. */
   saveNote(note, method) {
-    return getJson("notes", this.#run, { method, body: JSON.stringify(note) });
+    return getJson("notes", this.#run, { method, body: JSON.stringify(note), keepalive: true });
   }
 
   async export(suffix, table) {
     const { player, stage } = this.navigator;
-    const anonymise = Boolean(byId("anonymise")?.checked);
+    const anonymise = isAnonymous();
     const body = JSON.stringify({ suffix, table, anonymise, place: placeOf(player, stage) });
     const response = await withProgress("Exporting", (watched) =>
       call("export", this.#run, watched({ method: "PUT", body })),

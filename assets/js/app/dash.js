@@ -16,18 +16,19 @@ export function showGrid(address, tab) {
   ask("grid-request", tab && { address, tab });
 }
 
-/** The link that a changed control stands for, or null if none has changed. */
+/** The link that the changed controls stand for, or null if none has changed. */
 function changeOf(values, ids, controls) {
+  const link = { set: {}, afresh: false };
   for (const [place, { option }] of ids.entries()) {
     const control = controls?.[option];
     // A switch is a list of one tick.
     const value = Array.isArray(values[place]) ? values[place].length > 0 : values[place];
     if (!control || String(value ?? "") === String(control.value ?? "")) continue;
-    const isUnset = value === "" || String(value) === String(control.unset);
-    const cleared = Object.fromEntries(control.clears.map((name) => [name, null]));
-    return { set: { ...cleared, [option]: isUnset ? null : value }, afresh: control.changesGraph };
+    for (const name of control.clears) link.set[name] = null;
+    link.set[option] = value === "" || String(value) === String(control.unset) ? null : value;
+    link.afresh ||= control.changesGraph;
   }
-  return null;
+  return Object.keys(link.set).length ? link : null;
 }
 
 export function connectDash(follow) {

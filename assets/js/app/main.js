@@ -1,13 +1,15 @@
 // The app's entry point.
 
-import { keepPlaceInAddress } from "../ui/address.js";
+import { withSettings } from "../state/address.js";
+import { keepPlaceInAddress } from "../ui/location.js";
 import { byId, commandButton } from "../ui/dom.js";
 import { copyText } from "../ui/notices.js";
 import { assemble } from "../workbench.js";
+import { keepAnonymity } from "./anonymity.js";
 import { Backend } from "./backend.js";
 import { connectDash } from "./dash.js";
 import { reportRefusals } from "./http.js";
-import { Navigator, fetchRun, withSettings } from "./navigator.js";
+import { Navigator, fetchRun } from "./navigator.js";
 import { StartScreen } from "./start.js";
 
 /** The cookie has the token now; in the address it would only end up in links and screenshots. */
@@ -34,6 +36,7 @@ const { player, stage } = await assemble({
   commands: {
     open: { keys: ["o", "O"], help: "open another dump", run: () => runs.showStart() },
     openVersus: { run: () => runs.showStart(true) },
+    forgetDraft: { run: () => runs.forgetDraft() },
     survey: { run: () => start.survey() },
     chooseFolder: { run: () => byId("folder-input").click() },
     chooseFile: { run: () => byId("file-input").click() },
@@ -49,6 +52,7 @@ const { player, stage } = await assemble({
 });
 const runs = new Navigator(player, stage, start);
 backend.navigator = runs;
+keepAnonymity(player);
 keepPlaceInAddress(player, stage, () => runs.isCurrent);
 window.addEventListener("popstate", () => runs.restore());
 runs.restore(firstRun);

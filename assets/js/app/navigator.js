@@ -1,12 +1,14 @@
 // Moves between runs. The query string says which run; it changes only once that run has loaded.
 
+import { dumpOf, rebased, withSettings } from "../state/address.js";
 import { Scene } from "../state/scene.js";
 import { matchingStep } from "../state/seek.js";
-import { placeToOpen } from "../ui/address.js";
-import { dialog, element, showPanel } from "../ui/dom.js";
+import { placeToOpen } from "../ui/location.js";
+import { showPanel } from "../ui/dom.js";
 import { dismissNotices, notify } from "../ui/notices.js";
 import { showForm } from "./dash.js";
 import { call, getJson, withProgress } from "./http.js";
+import { askFor } from "./missing.js";
 
 /** Both at once, since the server makes them from one replay. */
 export function fetchRun(address) {
@@ -15,23 +17,11 @@ export function fetchRun(address) {
   });
 }
 
-export function withSettings(address, changes) {
-  const parts = new URLSearchParams(address);
-  for (const [name, value] of Object.entries(changes)) {
-    parts.delete(name);
-    for (const item of [value ?? []].flat()) parts.append(name, item);
-  }
-  return parts.toString();
-}
-
-function dumpOf(address) {
-  return new URLSearchParams(address).get("dump");
-}
-
 export class Navigator {
   /** That of the run on show. */
   address = "";
-  #asked = 0;
+  /** That of the latest run asked for, until it has come. */
+  #loading = "";
 
   constructor(player, stage, start) {
     Object.assign(this, { player, stage, start });
@@ -45,6 +35,7 @@ export class Navigator {
   async restore(fetching) {
     const address = location.search.slice(1);
     if (!address) return this.showStart();
+    this.#loading = "";
     if (address === this.address) return this.start.hide();
     return this.#open(address, fetching, (_scene, page) => placeToOpen(page));
   }
@@ -66,13 +57,8 @@ export class Navigator {
       await this.go({ set: { versus: link.open }, tab: "compare" });
       return;
     }
-    const same =
-      link.settings === undefined
-        ? this.address
-        : withSettings(link.settings, { dump: dumpOf(this.address) });
-    const address = withSettings(link.open ?? same, link.set ?? {});
     const isNewGraph = link.open !== undefined || link.afresh;
-    await this.#open(address, null, (scene, page) => {
+    await this.#open(this.#targetOf(link), null, (scene, page) => {
       const place = isNewGraph ? { ...page.place } : this.#samePlace(scene);
       if (link.step !== undefined) {
         Object.assign(place, { step: link.step, selection: "", viewport: null, anchor: null });
@@ -85,6 +71,22 @@ export class Navigator {
       return { ...place, tab: link.tab ?? place.tab };
     });
     if (link.board !== undefined) this.player.follow({ board: link.board });
+  }
+
+  forgetDraft() {
+    dismissNotices("info");
+    return call("draft", { address: this.address }, { method: "DELETE" });
+  }
+
+  #targetOf({ open, settings, set = {} }) {
+    const dump = dumpOf(this.address);
+    if (open !== undefined) return withSettings(open, set);
+    if (settings !== undefined) return withSettings(settings, { dump });
+    return rebased(
+      set,
+      this.address,
+      dumpOf(this.#loading) === dump ? this.#loading : this.address,
+    );
   }
 
   #samePlace(scene) {
@@ -100,58 +102,35 @@ export class Navigator {
   }
 
   async #open(address, fetching, placeIn) {
-    const asked = ++this.#asked;
+    this.#loading = address;
     const answer = await (fetching ?? fetchRun(address)).catch((refusal) =>
       this.#recover(address, refusal),
     );
-    if (!answer || asked !== this.#asked) return;
+    if (!answer || address !== this.#loading) return;
+    this.#loading = "";
     const [page, data] = answer;
     const scene = new Scene(data);
     const place = placeIn(scene, page);
     const isNewDump = dumpOf(address) !== dumpOf(this.address);
+    const hasDroppedEdits = !isNewDump && this.player.page.hasEdits && !page.hasEdits;
     if (location.search.slice(1) !== address) history.pushState(null, "", `?${address}`);
     this.address = location.search.slice(1);
     this.start.hide();
     dismissNotices("error", "info");
-    document.activeElement.blur();
+    // The keys go back to the player, unless the user has gone on to the next field.
+    if (!document.activeElement.matches("#controls [type=text]")) document.activeElement.blur();
     this.player.load(scene, page, place);
     showForm(address);
     if (page.draft && isNewDump) showPanel(notify("info").body, page.draft);
     if (page.hasEdits) await call("draft", { address }, { method: "PUT" });
+    else if (hasDroppedEdits && !address.includes("versus=")) await this.forgetDraft();
   }
 
   async #recover(address, refusal) {
+    if (address === this.#loading) this.#loading = "";
     if (this.address) showForm(this.address);
     else await this.showStart();
     if (!refusal.missing?.length) throw refusal;
     askFor(refusal.missing, (values) => this.go({ open: withSettings(address, values) }));
   }
-}
-
-/** Some dumps lack a setting that must not be guessed. */
-function askFor(names, onAnswer) {
-  const fields = names.map((name) => {
-    const label = name.replaceAll("_", " ").replace(/^./, (first) => first.toUpperCase());
-    return element(
-      "label.field",
-      {},
-      element("span", {}, label),
-      element("input", { name, required: "", type: "number", min: 0 }),
-    );
-  });
-  const submit = ({ target }) => {
-    box.close();
-    onAnswer(Object.fromEntries(new FormData(target)));
-  };
-  const box = dialog(
-    "missing",
-    element(
-      "form",
-      { onsubmit: submit, "data-testid": "missing-settings" },
-      element("h2", {}, "The dump does not record these"),
-      element("p.muted", {}, "The result depends on them, so skviz does not guess."),
-      fields,
-      element("div.buttons", {}, element("button.button.primary", {}, "Open")),
-    ),
-  );
 }

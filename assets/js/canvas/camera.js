@@ -64,6 +64,11 @@ export class Camera {
 
   centre(target, zoom = this.projection.zoom) {
     this.place(target, this.#middle(), zoom);
+    // The first lane has the titles of the bands above it, so scroll past it only for a reason.
+    const centred = this.projection;
+    this.look({ ...centred.view, y: this.geometry.firstRow });
+    const isInView = this.projection.y(target.y) <= this.projection.lastY;
+    if (!this.geometry.hasLanes || !isInView) this.projection = centred;
   }
 
   /** Keep the step's node on the stage, moving only when it would leave. */

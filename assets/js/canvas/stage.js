@@ -70,19 +70,6 @@ export class Stage {
     return { selection: frame.scene.selectionOf(box.index), point, zoom: projection.zoom };
   }
 
-  /** The stage as one image. */
-  snapshot() {
-    const image = document.createElement("canvas");
-    const { width, height } = this.camera.size;
-    const brush = new Brush(image, { width, height }, this.palette);
-    brush.block(0, 0, width, height, "surface");
-    const graph = byId("graph").querySelector("canvas[data-id$='node']");
-    for (const layer of [byId("underlay"), graph, byId("overlay")]) {
-      brush.context.drawImage(layer, 0, 0, width, height);
-    }
-    return new Promise((resolve) => image.toBlob(resolve));
-  }
-
   #size() {
     const { clientWidth, clientHeight } = byId("stage");
     return { width: clientWidth, height: clientHeight };

@@ -1,6 +1,7 @@
 // Everything that a key or a button can do to a run. `keys` are KeyboardEvent.key, letters in upper
 // case when Shift is held.
 
+import { snapshot } from "../canvas/snapshot.js";
 import { NO_NODE, STOP } from "../state/scene.js";
 import { seekPhase, seekStop } from "../state/seek.js";
 import { byId, download } from "./dom.js";
@@ -75,7 +76,7 @@ function looking(stage, dock) {
     nextTab: { keys: ["e"], help: "the dock's next tab", run: nextTab(1) },
     previousTab: { keys: ["E"], help: "the dock's previous tab", run: nextTab(-1) },
     savePicture: {
-      run: async () => download(await stage.snapshot(), `skviz-step-${stage.player.step}.png`),
+      run: async () => download(await snapshot(stage), `skviz-step-${stage.player.step}.png`),
     },
   };
 }

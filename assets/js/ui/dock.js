@@ -21,6 +21,10 @@ export class Dock {
     player.on("select", () => this.#followSelection());
     player.on("step select details", () => this.#plots.forEach((plot) => plot.drawCursor()));
     player.on("theme", () => this.#renderPlots());
+    // A grid has keys of its own, but whoever clicks a row wants to go on stepping.
+    byId("grid").addEventListener("click", ({ target, detail }) => {
+      if (detail && target.closest(".ag-row")) document.activeElement.blur();
+    });
     onScrub(byId("dock-handle"), (event) => this.#dragTo(event.clientY));
   }
 

@@ -56,6 +56,12 @@ export function editNote(player, target, note = noteOn(player, target)) {
     "note-editor",
     element("div", {}, heading, text, element("div.buttons", {}, buttons)),
   );
+  // What was typed survives a reload, or the closing of the tab.
+  const rescue = () => {
+    if (text.value !== (note?.text ?? "")) finish("PUT")();
+  };
+  window.addEventListener("beforeunload", rescue);
+  box.addEventListener("close", () => window.removeEventListener("beforeunload", rescue));
   text.addEventListener(
     "keydown",
     (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && finish("PUT")(),

@@ -2,7 +2,7 @@
 
 import { byId, element, fill } from "./dom.js";
 
-const BRIEF_MS = 2500;
+const BRIEF_MS = 3500;
 
 /** Kinds: `error` and `info` stay until dismissed; `brief` fades; `progress` is closed by its owner. */
 export function notify(kind, ...children) {

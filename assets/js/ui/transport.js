@@ -40,6 +40,7 @@ class Slider {
       "aria-label": "Step",
       "aria-valuemin": 0,
     });
+    new ResizeObserver(() => this.#hideCrampedLabels()).observe(this.element);
     onScrub(this.element, ({ clientX }) => {
       const { left, width } = this.element.getBoundingClientRect();
       player.pause();
@@ -72,6 +73,7 @@ class Slider {
     const triangles = breaks.length <= MOST_TRIANGLES && breaks.map(marker("problem", "▲"));
     fill(this.element, this.parts, triangles, stars.map(marker("waiting", "★")), this.knob);
     this.element.setAttribute("aria-valuemax", scene.lastStep);
+    this.#hideCrampedLabels();
   }
 
   show() {
@@ -85,6 +87,12 @@ class Slider {
         clamp((share - left) / width, 0, 1),
       );
     });
+  }
+
+  #hideCrampedLabels() {
+    const parts = [...this.element.querySelectorAll(".segment")];
+    const isCramped = parts.map((part) => part.lastChild.offsetWidth > part.offsetWidth - 2);
+    parts.forEach((part, place) => part.classList.toggle("cramped", isCramped[place]));
   }
 
   #shareOf(step) {

@@ -1,0 +1,32 @@
+// The stage as one image, with a caption that says what it shows and what that rests on.
+
+import { plain } from "../state/words.js";
+import { byId } from "../ui/dom.js";
+import { Brush } from "./paint.js";
+
+const CAPTION_HEIGHT = 46;
+const MARGIN = 16;
+
+export function snapshot({ player, camera, palette }) {
+  const { width, height } = camera.size;
+  const image = document.createElement("canvas");
+  const brush = new Brush(image, { width, height: height + CAPTION_HEIGHT }, palette);
+  brush.block(0, 0, width, height, "surface");
+  const graph = byId("graph").querySelector("canvas[data-id$='node']");
+  for (const layer of [byId("underlay"), graph, byId("overlay")]) {
+    brush.context.drawImage(layer, 0, 0, width, height);
+  }
+
+  const { scene, frame, page } = player;
+  const headline = plain(scene.words.cells(frame.step.phrase)[1]);
+  const room = width - 2 * MARGIN;
+  brush.block(0, height, width, CAPTION_HEIGHT, "chrome");
+  brush.text(`Step ${frame.number}: ${headline}`, MARGIN, height + 15, {
+    colour: "ink",
+    size: 13,
+    bold: true,
+    room,
+  });
+  brush.text(`${page.title} · ${page.basis}`, MARGIN, height + 33, { size: 12, room });
+  return new Promise((resolve) => image.toBlob(resolve));
+}
