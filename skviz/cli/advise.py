@@ -2,8 +2,8 @@
 
 import argparse
 import shlex
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 from skviz.cli import output
@@ -12,18 +12,18 @@ from skviz.cli.superkernel_report import (
     launches_json,
     print_heading,
     read_with_flags,
-    wrapped,
 )
 from skviz.options import Settings, as_arguments, merge_settings
 from skviz.superkernel.advice.advisor import Advisor
 from skviz.superkernel.advice.remedy import Effort, Trial
 from skviz.superkernel.assessment import Assessment
-from skviz.superkernel.summary import trust_json
-from skviz.superkernel.verification import Verdict
+from skviz.superkernel.summary import replay_caveat, trust_json
 from skviz.superkernel.why.explanation import Explanation
+from skviz.words import Phrase, Text
 
 LISTED_PER_EFFORT = 6
 LONGEST_COMMAND = 200
+INDENT = " " * 9
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -39,10 +39,7 @@ def run(args: argparse.Namespace) -> int:
     if args.json:
         output.print_json(report.json())
         return 0
-    if warning := report.warning:
-        output.print_lines(warning)
-    print_heading(assessment)
-    output.print_lines(*report.lines())
+    report.print()
     return 0
 
 
@@ -53,11 +50,11 @@ class _Report:
     advisor: Advisor
     flags: Settings
     choice: list[str]
+    _shown: set[object] = field(default_factory=set)
 
     @property
     def warning(self) -> str | None:
-        differs = self.assessment.verification.verdict is Verdict.MISMATCH
-        return self.why.text(("advice.mismatch",)) if differs else None
+        return self.why.text(("advice.mismatch",)) if self.assessment.is_in_doubt else None
 
     def json(self) -> dict[str, Any]:
         plan = self.advisor.plan
@@ -83,35 +80,63 @@ class _Report:
     def _arguments(self, trial: Trial) -> list[str]:
         return [*self.choice, *as_arguments(merge_settings(self.flags, trial.changes))]
 
-    def lines(self) -> Iterator[str]:
-        advisor, say = self.advisor, self.why.text
+    def print(self) -> None:
+        advisor = self.advisor
+        if self.warning:
+            output.print_prose(self.warning)
+        print_heading(self.assessment)
+        self._say(*replay_caveat(self.assessment))
         if self.why.failure:
-            yield from wrapped(say(self.why.failure.phrase))
+            self._say(self.why.failure.phrase)
+        self._print_section(("advice.repairs",), advisor.repairs)
+        if advisor.repairs and advisor.improvements:
+            self._say("", ("advice.on_top", advisor.baseline.launches.after))
         for effort in Effort:
-            trials = [trial for trial in advisor.advice if trial.effort is effort]
-            if trials:
-                yield from ("", say((f"effort.{effort.value}",)))
-            for trial in trials[:LISTED_PER_EFFORT]:
-                yield f"{trial.launches.after:>7,}  {say(trial.title)}"
-                yield from self._details(trial)
-            if trials[LISTED_PER_EFFORT:]:
-                yield " " * 9 + say(("advice.more", len(trials) - LISTED_PER_EFFORT))
-        yield ""
-        if advisor.plan.remedies:
-            yield say(("advice.plan", advisor.plan.launches.after))
-            yield from (f"{'':9}{say(remedy.title)}" for remedy in advisor.plan.remedies)
-            yield from self._details(advisor.plan)
-        else:
-            yield say(("advice.no_plan",) if advisor.advice else ("advice.none",))
+            trials = [trial for trial in advisor.improvements if trial.effort is effort]
+            self._print_section((f"effort.{effort.value}",), trials)
+        self._print_plan()
         if advisor.untried:
-            yield say(("advice.untried", advisor.untried))
+            self._say(("advice.untried", advisor.untried))
         if advisor.advice:
-            yield from ("", say(("advice.alone",)), say(("not_speed",)))
+            self._say("", ("advice.alone",), ("not_speed",))
 
-    def _details(self, trial: Trial) -> Iterator[str]:
-        say = self.why.text
-        yield from (f"{'':11}{line}" for line in trial.snippet.splitlines())
-        yield from wrapped(say(("advice.risk", trial.risks)), indent=9)
+    def _print_section(self, title: Phrase, trials: Sequence[Trial]) -> None:
+        if trials:
+            self._say("", title)
+        for trial in trials[:LISTED_PER_EFFORT]:
+            own = self.advisor.own_part(trial)
+            self._say(own.title, indent=f"{trial.launches.after:>7,}  ")
+            self._print_how(own)
+            self._print_command(trial)
+        if trials[LISTED_PER_EFFORT:]:
+            self._say(("advice.more", len(trials) - LISTED_PER_EFFORT), indent=INDENT)
+
+    def _print_plan(self) -> None:
+        """What an entry above has spelled out is only named."""
+        plan, advice = self.advisor.plan, self.advisor.advice
+        if not plan.remedies:
+            self._say("", ("advice.no_plan",) if advice else ("advice.none",))
+        elif plan in advice and not plan.remedies[1:]:
+            self._say("", ("advice.short_plan", plan.launches.after, plan.title))
+        else:
+            self._say("", ("advice.plan", plan.launches.after))
+            for number, remedy in enumerate(plan.remedies, start=1):
+                self._say(remedy.title, indent=f"{number:>7}. ")
+                if remedy.key not in self._shown:
+                    self._print_how(plan._replace(remedies=(remedy,)))
+            self._print_command(plan)
+
+    def _print_how(self, trial: Trial) -> None:
+        self._shown.update(remedy.key for remedy in trial.remedies)
+        output.print_lines(*(f"{INDENT}  {line}" for line in trial.snippet.splitlines()))
+        self._say(("advice.risk", trial.risks), indent=INDENT)
+
+    def _print_command(self, trial: Trial) -> None:
         command = shlex.join(self._arguments(trial))
-        is_short = len(command) <= LONGEST_COMMAND
-        yield " " * 9 + say(("advice.replay", command) if is_short else ("advice.long_replay",))
+        if len(command) <= LONGEST_COMMAND:
+            output.print_lines(INDENT + self.why.text(("advice.replay", command)))
+        else:
+            self._say(("advice.long_replay",), indent=INDENT)
+
+    def _say(self, *phrases: Text, indent: str = "") -> None:
+        output.print_prose(*map(self.why.text, phrases), indent=indent)

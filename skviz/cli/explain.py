@@ -1,26 +1,30 @@
 """Say why each scope ended, and why kernels were left outside the super kernels."""
 
 import argparse
-from collections.abc import Iterator
-from typing import Any
+import textwrap
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
 
 from skviz.cli import output
-from skviz.cli.superkernel_report import (
-    add_replay_arguments,
-    launches_json,
-    print_heading,
-    read_assessment,
-    wrapped,
-)
+from skviz.cli.superkernel_report import add_replay_arguments, launches_json, read_assessment
 from skviz.errors import UsageError
 from skviz.progress import stage
 from skviz.superkernel.assessment import Assessment
-from skviz.superkernel.summary import launches_phrase, trust_json
+from skviz.superkernel.summary import heading, replay_caveat, reported_phrase, trust_json
 from skviz.superkernel.why.cause import Cause
 from skviz.superkernel.why.explanation import Explanation
 from skviz.superkernel.why.findings import Finding, Severity
+from skviz.words import Phrase
 
 LISTED_FINDINGS = 8
+SCREEN_LINES = 30
+FINDING_INDENT = " " * 8
+
+
+class Paragraph(NamedTuple):
+    text: str
+    indent: str = ""
+    hang: str = ""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -38,42 +42,86 @@ def run(args: argparse.Namespace) -> int:
         if args.json:
             report = _json(assessment, why, node)
         else:
-            lines = list(_findings(why) if node is None else _node(assessment, why, node))
+            paragraphs = _text(assessment, why, node)
     if args.json:
         output.print_json(report)
         return 0
-    print_heading(assessment)
-    if assessment.counts_record:
-        output.print_lines(why.text(("explain.replayed", launches_phrase(why.run.launches))))
-    output.print_lines("", *lines)
+    for text, indent, hang in paragraphs:
+        output.print_prose(text, indent=indent, hang=hang)
     return 0
 
 
-def _findings(why: Explanation) -> Iterator[str]:
+def _text(assessment: Assessment, why: Explanation, node: int | None) -> list[Paragraph]:
+    phrases = [*heading(assessment), *replay_caveat(assessment)]
+    head = [*(Paragraph(why.text(phrase)) for phrase in phrases), Paragraph("")]
+    if node is not None:
+        return [*head, *_node(assessment, why, node)]
+    for in_full in range(LISTED_FINDINGS, 0, -1):
+        paragraphs = [*head, *_findings(why, in_full)]
+        if _height(paragraphs) <= SCREEN_LINES:
+            break
+    return paragraphs
+
+
+def _height(paragraphs: Iterable[Paragraph]) -> int:
+    wrapped = (
+        textwrap.wrap(text, output.PROSE_WIDTH - len(indent), break_on_hyphens=False)
+        for text, indent, _ in paragraphs
+    )
+    return sum(len(lines) or 1 for lines in wrapped)
+
+
+def _findings(why: Explanation, in_full: int) -> Iterator[Paragraph]:
+    """After the first `in_full`, each has only its title, and a node to ask about."""
     findings = [each for each in why.findings if each.severity is not Severity.HARMLESS]
-    for finding in findings[:LISTED_FINDINGS]:
+    for rank, finding in enumerate(findings[:LISTED_FINDINGS]):
         mark = "" if finding.severity is Severity.COST else f"[{finding.severity.value}] "
-        yield f"{len(finding.places):>5,}×  {mark}{why.text(finding.title)}"
-        yield from wrapped(why.text(("then", finding.example, finding.mend)), indent=8)
+        title = finding.title if rank < in_full else _title_with_node(why, finding)
+        count = f"{len(finding.places):>5,}×  "
+        yield Paragraph(mark + why.text(title), count, FINDING_INDENT)
+        if rank < in_full:
+            yield Paragraph(why.text(("then", finding.example, finding.mend)), FINDING_INDENT)
     if findings[LISTED_FINDINGS:]:
-        yield why.text(("explain.more", len(findings) - LISTED_FINDINGS))
-    yield why.text(("explain.next",) if findings else ("explain.nothing",))
+        yield Paragraph(why.text(("explain.more", len(findings) - LISTED_FINDINGS)))
+    yield Paragraph(why.text(("explain.next",) if findings else ("explain.nothing",)))
 
 
-def _node(assessment: Assessment, why: Explanation, node: int) -> Iterator[str]:
-    yield from wrapped(why.text(why.fate(node).phrase))
-    if detail := assessment.recorded_detail(node):
-        yield why.text(("explain.recorded_detail", detail))
+def _title_with_node(why: Explanation, finding: Finding) -> Phrase:
+    cause, scope = finding.places[0]
+    if finding.severity is not Severity.COST:
+        return finding.title
+    node = cause.site if scope is None else why.run.scopes[scope].nodes[-1]
+    return ("explain.see", finding.title, why.run.graph.id_of(node))
+
+
+def _node(assessment: Assessment, why: Explanation, node: int) -> Iterator[Paragraph]:
+    fate, recorded = why.fate(node), assessment.recorded_reason(node)
+    logged: list[Phrase] = []
+    if recorded and assessment.is_in_doubt:
+        logged.append(("explain.recorded_reason", recorded.reason))
+    if recorded and recorded.detail:
+        logged.append(("explain.recorded_detail", recorded.detail))
+    phrases = [fate.phrase, *logged]
+    if assessment.counts_record:
+        phrases = [_recorded_place(assessment, node), *logged, ("explain.in_replay",), fate.phrase]
+    yield from (Paragraph(why.text(phrase)) for phrase in phrases)
     place = why.run.scope_of.get(node)
     if place is None:
-        yield from wrapped(why.text((f"mend.{why.fate(node).kind.value}",)))
+        yield Paragraph(why.text((f"mend.{fate.kind.value}",)))
         return
-    yield why.text(("explain.scope_ended", ("scope", place)))
+    yield Paragraph(why.text(("explain.scope_ended", ("scope", place))))
+    reported = reported_phrase(assessment.replayed_scopes[place])
     for cause in why.causes[place]:
-        phrase = (
-            ("then", cause.phrase, ("explain.reported",)) if cause.is_reported else cause.phrase
-        )
-        yield from wrapped(why.text(phrase), indent=2)
+        if cause.phrase != fate.phrase:
+            phrase = ("then", cause.phrase, reported) if cause.is_reported else cause.phrase
+            yield Paragraph(why.text(phrase), "  ", "    ")
+
+
+def _recorded_place(assessment: Assessment, node: int) -> Phrase:
+    place = assessment.place_of_node.get(node)
+    if place is None or not assessment.scopes[place].is_fused:
+        return ("explain.recorded_outside", node)
+    return ("explain.recorded_scope", node, ("scope", place))
 
 
 def _json(assessment: Assessment, why: Explanation, node: int | None) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from typing import Any
 
 from skviz.atomic import require_free, write_file
 from skviz.cli import inputs, output
-from skviz.cli.superkernel_report import add_replay_arguments, wrapped
+from skviz.cli.superkernel_report import add_replay_arguments
 from skviz.entries import Entry
 from skviz.errors import UsageError
 from skviz.export import ANONYMOUS_NAME, FORMATS, Extras
@@ -92,14 +92,15 @@ def _print_report(
 ) -> None:
     graph, info = why.run.graph, why.run.scopes[place].break_info
     at = "" if info.trigger is None else f" at {node_name(graph, info.trigger)}"
-    output.print_lines(
+    output.print_prose(
         f"Wrote {args.output}: {len(graph.nodes):,} of {len(whole.run.graph.nodes):,} nodes.",
         f"Scope {args.scope} is scope {place} there. Its break is still {info.reason.value}{at}.",
-        *(line for cause in why.causes[place] for line in wrapped(why.text(cause.phrase), 2)),
+    )
+    output.print_prose(*(why.text(cause.phrase) for cause in why.causes[place]), indent="  ")
+    output.print_prose(
         "That was checked by replay: the compiler has not seen the reduced model.",
         "",
         "The whole model:",
     )
-    words = words_for(whole.run.graph)
-    for phrase in (verdict_phrase(whole), *caveats(whole)):
-        output.print_lines(*wrapped(words.text(phrase), 2))
+    standing = (verdict_phrase(whole), *caveats(whole))
+    output.print_prose(*map(words_for(whole.run.graph).text, standing), indent="  ")

@@ -1,20 +1,19 @@
 """What `split`, `verify`, `explain` and `advise` share."""
 
 import argparse
-import textwrap
 from dataclasses import replace
 from functools import partial
 
 from skviz.cli import inputs, output
-from skviz.options import Settings
+from skviz.options import Settings, merge_settings
 from skviz.superkernel.assessment import Assessment, assess
+from skviz.superkernel.dump import Dump
 from skviz.superkernel.engine import ENGINE
 from skviz.superkernel.readers.folder import find_dumps
 from skviz.superkernel.run import Launches
-from skviz.superkernel.summary import caveats, launches_phrase, model_phrase, verdict_phrase
+from skviz.superkernel.summary import heading
+from skviz.superkernel.what_if import changes_among, lacking_cores
 from skviz.superkernel.words import words_for
-
-LINE_WIDTH = 100
 
 _WITHOUT_QUEUES = replace(ENGINE, find=partial(find_dumps, with_queues=False))
 
@@ -25,10 +24,22 @@ def read_assessment(args: argparse.Namespace) -> Assessment:
 
 def read_with_flags(args: argparse.Namespace) -> tuple[Assessment, Settings, Settings]:
     """Also all the settings in force, and those of them that came from flags."""
+    dump, saved, flags = _read(args)
+    settings = merge_settings(saved, flags)
+    return assess(dump, settings), settings, flags
+
+
+def read_as_recorded(args: argparse.Namespace) -> tuple[Assessment, Settings]:
+    """Without a session's what-if, which is the second result. Flags still apply."""
+    dump, saved, flags = _read(args)
+    assessment = assess(dump, merge_settings(lacking_cores(dump, saved), flags))
+    return assessment, changes_among(dump, saved)
+
+
+def _read(args: argparse.Namespace) -> tuple[Dump, Settings, Settings]:
     entry = inputs.chosen_entry(args, _WITHOUT_QUEUES)
-    settings = inputs.settings_for(entry, args)
     flags = inputs.settings_for(replace(entry, settings={}), args)
-    return assess(entry.read(), settings), settings, flags
+    return entry.read(), entry.settings, flags
 
 
 def add_replay_arguments(parser: argparse.ArgumentParser) -> None:
@@ -37,18 +48,9 @@ def add_replay_arguments(parser: argparse.ArgumentParser) -> None:
     inputs.add_json(parser)
 
 
-def wrapped(text: str, indent: int = 0) -> list[str]:
-    margin = " " * indent
-    return textwrap.wrap(text, LINE_WIDTH, initial_indent=margin, subsequent_indent=margin)
-
-
 def launches_json(launches: Launches) -> dict[str, int | None]:
     return {"before": launches.before, "after": launches.after}
 
 
 def print_heading(assessment: Assessment) -> None:
-    phrases = [model_phrase(assessment), verdict_phrase(assessment), *caveats(assessment)]
-    if assessment.counts_record:
-        phrases.append(("counts_record",))
-    phrases.append(launches_phrase(assessment.launches))
-    output.print_lines(*map(words_for(assessment.run.graph).text, phrases))
+    output.print_prose(*map(words_for(assessment.run.graph).text, heading(assessment)))

@@ -1,14 +1,17 @@
 """Check the replay against the compiler's own record. The status is 1 if they differ."""
 
 import argparse
+import shlex
 from typing import Any
 
 from skviz.cli import output
-from skviz.cli.superkernel_report import add_replay_arguments, print_heading, read_assessment
+from skviz.cli.superkernel_report import add_replay_arguments, print_heading, read_as_recorded
+from skviz.options import Settings, as_arguments
 from skviz.superkernel.assessment import Assessment
 from skviz.superkernel.summary import trust_json
 from skviz.superkernel.verification import Difference, Verdict
 from skviz.superkernel.words import words_for
+from skviz.words import Phrase
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -16,15 +19,26 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    assessment = read_assessment(args)
+    assessment, left_out = read_as_recorded(args)
+    remarks = _remarks(assessment, left_out)
     differs = assessment.verification.verdict is Verdict.MISMATCH
     if args.json:
-        output.print_json(_json(assessment))
+        output.print_json(_json(assessment, remarks))
     else:
         print_heading(assessment)
+        output.print_prose(*map(words_for(assessment.run.graph).text, remarks))
         if differs:
             _print_checks(assessment)
     return int(differs)
+
+
+def _remarks(assessment: Assessment, left_out: Settings) -> list[Phrase]:
+    remarks: list[Phrase] = []
+    if left_out:
+        remarks.append(("verify.session", shlex.join(as_arguments(left_out))))
+    if assessment.run.is_what_if:
+        remarks.append(("verify.what_if", assessment.verdict_as_dumped.value))
+    return remarks
 
 
 def _print_checks(assessment: Assessment) -> None:
@@ -38,10 +52,10 @@ def _print_checks(assessment: Assessment) -> None:
     ]
     output.print_lines("")
     output.print_table(("Compared", "First difference"), rows)
-    output.print_lines("", words.text(("mismatch_causes",)))
+    output.print_prose("", words.text(("mismatch_causes",)))
 
 
-def _json(assessment: Assessment) -> dict[str, Any]:
+def _json(assessment: Assessment, remarks: list[Phrase]) -> dict[str, Any]:
     graph, verification = assessment.run.graph, assessment.verification
     words = words_for(graph)
 
@@ -59,5 +73,5 @@ def _json(assessment: Assessment) -> dict[str, Any]:
         "rules": assessment.run.rules.name,
         "checks": checks,
         "first_difference": described(verification.first_difference),
-        "notes": [words.text(note) for note in verification.notes],
+        "notes": [words.text(note) for note in (*verification.notes, *remarks)],
     }

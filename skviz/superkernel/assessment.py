@@ -13,7 +13,7 @@ from skviz.superkernel.cores import Cores
 from skviz.superkernel.dump import Dump
 from skviz.superkernel.postprocess import process
 from skviz.superkernel.reasons import PostStatus
-from skviz.superkernel.record import Record, RecordedScope, SuperKernel
+from skviz.superkernel.record import KernelReason, Record, RecordedScope, SuperKernel
 from skviz.superkernel.run import Launches, Run, count_launches
 from skviz.superkernel.scopes import Scope
 from skviz.superkernel.verification import Verdict, Verification, scope_difference, verify_run
@@ -136,13 +136,18 @@ class Assessment:
         counted = (self._counted(each, kernels.get(each.scope_id)) for each in self._recorded or ())
         return [each for each in counted if each.nodes]
 
-    def recorded_detail(self, node: int) -> str:
-        """What the compiler logged beside a kernel's reason, such as `BINDMAP_INIT_EMPTY`."""
-        return self._details.get(self.run.graph.nodes[node].id, "")
+    @cached_property
+    def place_of_node(self) -> dict[int, int]:
+        """For each node in one of `scopes`, that scope's position."""
+        return {node: place for place, scope in enumerate(self.scopes) for node in scope.nodes}
+
+    def recorded_reason(self, node: int) -> KernelReason | None:
+        """Why the compiler's log has a kernel as unfusible."""
+        return self._reasons.get(self.run.graph.nodes[node].id)
 
     @cached_property
-    def _details(self) -> dict[int, str]:
-        return {entry.node: entry.detail for entry in self.record.kernel_reasons or ()}
+    def _reasons(self) -> dict[int, KernelReason]:
+        return {entry.node: entry for entry in self.record.kernel_reasons or ()}
 
     @property
     def _final(self) -> Sequence[RecordedScope] | None:

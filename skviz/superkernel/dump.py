@@ -5,6 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from skviz import limits
 from skviz.superkernel.graph import Graph, build_graph
 from skviz.superkernel.nodes import Node
 from skviz.superkernel.options import Options
@@ -20,6 +21,9 @@ class Dump(Struct, frozen=True, dict=True):
     record: Record = Record()
     assumptions: tuple[Literal["NO_SCHEDULE_MODE", "NO_TASK_GROUPS"], ...] = ()
     """Without the node log: `NO_TASK_GROUPS`, or `NO_SCHEDULE_MODE` if that is unknown too."""
+
+    def __post_init__(self) -> None:
+        limits.require_within(limits.NODES, len(self.nodes), "nodes", "the model")
 
     @cached_property
     def graph(self) -> Graph:

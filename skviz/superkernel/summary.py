@@ -6,8 +6,8 @@ from functools import reduce
 from typing import Any
 
 from skviz.options import Settings, as_arguments
-from skviz.superkernel.assessment import Assessment
-from skviz.superkernel.run import Launches
+from skviz.superkernel.assessment import Assessment, CountedScope
+from skviz.superkernel.run import Launches, Run
 from skviz.superkernel.verification import Verdict
 from skviz.superkernel.words import words_for
 from skviz.words import Phrase, Text
@@ -18,8 +18,34 @@ LONGEST_FLAGS = 28
 def model_phrase(assessment: Assessment) -> Phrase:
     run = assessment.run
     sizes = (len(run.graph.nodes), len(run.graph.streams))
-    options = (run.rules.name, run.options.heap.value, *run.device)
-    return ("model", assessment.dump.model_id, *sizes, *options)
+    return ("model", assessment.dump.model_id, *sizes, options_phrase(run))
+
+
+def options_phrase(run: Run) -> Phrase:
+    """The rule set, the heap, the device, and the other options that are on."""
+    others = {
+        "task_breaker_bypass": run.options.task_breaker_bypass,
+        "value_breaker_bypass": run.options.value_breaker_bypass,
+        "debug_per_op_max_core_num": run.options.per_op,
+    }
+    are_on = [("option", name, int(value)) for name, value in others.items() if value]
+    return listed([("options", run.rules.name, run.options.heap.value, *run.device), *are_on])
+
+
+def heading(assessment: Assessment) -> list[Phrase]:
+    return [
+        model_phrase(assessment),
+        verdict_phrase(assessment),
+        *caveats(assessment),
+        *([("counts_record",)] if assessment.counts_record else []),
+        launches_phrase(assessment.launches),
+    ]
+
+
+def replay_caveat(assessment: Assessment) -> list[Phrase]:
+    """What goes between a heading that counts the record, and causes or advice."""
+    replayed = launches_phrase(assessment.run.launches)
+    return [("of_replay", replayed)] if assessment.counts_record else []
 
 
 def launches_phrase(launches: Launches) -> Phrase:
@@ -63,7 +89,25 @@ def changes_phrase(changes: Settings) -> Text:
 def caveats(assessment: Assessment) -> list[Phrase]:
     """Whatever the result rests on, and whatever could not be compared."""
     assumed = [(f"assumes.{code}",) for code in assessment.run.assumptions]
-    return [*assumed, *assessment.verification.notes]
+    return [*_doubt(assessment), *assumed, *assessment.verification.notes]
+
+
+def _doubt(assessment: Assessment) -> list[Phrase]:
+    """A what-if has no record, but it is no better than the replay that it changes."""
+    is_due = assessment.run.is_what_if and assessment.is_in_doubt
+    baseline = assessment.baseline if is_due else None
+    if baseline is None:
+        return []
+    counts = (baseline.counted.after, baseline.launches.after)
+    if counts[0] == counts[1]:
+        return [("in_doubt",)]
+    both = (("no_count",) if count is None else f"{count:,}" for count in counts)
+    return [("then", ("in_doubt",), ("both_counts", *both))]
+
+
+def reported_phrase(scope: CountedScope) -> Phrase:
+    """Marks the cause that a scope's break names. It is the compiler's only if its log agrees."""
+    return ("explain.reported",) if scope.agrees else ("explain.replay_reported",)
 
 
 def listed(phrases: Sequence[Phrase]) -> Phrase:
@@ -77,6 +121,7 @@ def trust_json(assessment: Assessment) -> dict[str, Any]:
     words = words_for(run.graph)
     return {
         "verdict": assessment.verification.verdict,
+        "verdict_as_dumped": assessment.verdict_as_dumped,
         "what_if": as_arguments(run.changes),
         "assumptions": [
             {"code": code, "text": words.text((f"assumes.{code}",))} for code in run.assumptions

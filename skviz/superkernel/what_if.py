@@ -38,18 +38,24 @@ def lacking_cores(dump: Dump, settings: Settings) -> dict[str, Any]:
     return {name: settings[name] for name in names if name in settings}
 
 
+def changes_among(dump: Dump, settings: Settings) -> Settings:
+    """The settings that make a what-if."""
+    given = parse_settings(OPTIONS, settings)
+    edits = given.pop("edit", ())
+    recorded = msgspec.structs.asdict(dump.options)
+    changes = {name: value for name, value in given.items() if _differs(name, value, recorded)}
+    return {**changes, "edit": edits} if edits else changes
+
+
 def _changed(dump: Dump, settings: Settings) -> tuple[Graph, Options, Settings]:
     """The graph and the options under `settings`, and those of them that change something."""
     given = parse_settings(OPTIONS, settings)
     edits = given.pop("edit", ())
-    recorded = msgspec.structs.asdict(dump.options)
-    options = msgspec.convert({**recorded, **given}, Options)
+    options = msgspec.convert({**msgspec.structs.asdict(dump.options), **given}, Options)
     graph = dump.graph
-    changes = {name: value for name, value in given.items() if _differs(name, value, recorded)}
     if edits:
         graph = build_graph(apply_edits(graph.nodes, edits), len(graph.streams))
-        changes["edit"] = edits
-    return graph, options, changes
+    return graph, options, changes_among(dump, settings)
 
 
 def _differs(name: str, value: Any, recorded: Settings) -> bool:

@@ -28,8 +28,9 @@ _PARTS = {
 }
 
 _SUMMARY = {
-    "model": "Model {0}: {1:node/nodes} on {2:stream/streams}, rules {3}, {4} heap, "
-    "{5} cube and {6} vector cores.",
+    "model": "Model {0}: {1:node/nodes} on {2:stream/streams}, {3}.",
+    "options": "rules {0}, {1} heap, {2} cube and {3} vector cores",
+    "option": "{0} {1}",
     "launches": "{0:count} → {1:launch/launches}: {2:super kernel/super kernels} + "
     "{3:kernel/kernels} alone.",
     "launches.failed": "{0:launch/launches} before; the compilation fails.",
@@ -45,6 +46,14 @@ _SUMMARY = {
     "basis.in_doubt": "without it the replay differs from the compiler's log",
     "basis.assumes": "rests on an assumption",
     "counts_record": "The scopes and launches here are the compiler's, as recorded.",
+    "in_doubt": "≠ Even without these changes, the replay does not match the compiler's log, so "
+    "this may not hold for your compiler.",
+    "both_counts": "Launches as dumped: {0} for the compiler, {1} in the replay.",
+    "no_count": "a failed compilation",
+    "of_replay": "Causes and advice come from the replay, which has {0}",
+    "verify.what_if": "Nothing was checked: these flags change what the compiler was given. "
+    "Without them, the verdict is {0:code}.",
+    "verify.session": "The session's what-if was left out, to check the dump as recorded: {0:code}",
     "mismatch_causes": "Likely causes: a missing sk_node_detail.log, wrong core counts, another "
     "compiler revision, or the order of an event's waiters.",
     "check.passes": "{0:pass listing/pass listings}",
@@ -92,6 +101,8 @@ _CAUSES = {
     "why.stopped": "Stream {0} stopped: {1}",
     "why.suspended": "Stream {0} is held at {1:node} until {2:node}, which is stuck behind "
     "{3:node}. {4}",
+    "why.awaits_stop": "Stream {0} is held at {1:node} until {2:node}, where stream {3} stopped: "
+    "{4}",
     "why.OP_UNSUPPORT": "{0:node} was built without a SuperKernel entry point.",
     "why.DYNAMIC_TASK_UNSUPPORT": "{0:node} is in a task group, so its launch is updated between "
     "runs, and a super kernel's contents are fixed.",
@@ -112,7 +123,8 @@ _CAUSES = {
     "why.IN_UNFUSIBLE_SCOPE": "{0:node} is in an unnamed region, which excludes it.",
     "why.EXCEED_SCOPE_MAX": "{0:node} is in a region that came after the 1,024th name.",
     "why.NOT_IN_SCOPE": "{0:node} is outside every named region.",
-    "why.REGION_END": "The region {0} ended, as you asked.",
+    "why.REGION_END": "The region {0} ended, as you asked, before {1:node}.",
+    "why.outside_regions": "{0:node} is outside every named region, but the scope is in {1}.",
     "why.other_regions": "{0:node} is in {1}, but the scope is in {2}.",
     "why.SCHEMODE_CORE_DROP": "{0:node} is in schedule mode, so it syncs all the cores of its "
     "launch. It counts as {1}, but the kernels before it take {2}.",
@@ -125,7 +137,8 @@ _CAUSES = {
     "why.KERNEL_INSUFFICIENT_CORES": "At {0:node} the super kernel would hold {2} while it waits "
     "for {1:node}, which needs {3}. That makes {4}, and the device has {5}.",
     "why.other_super_kernel": "At {0:node} the super kernel would hold {2} while it waits for "
-    "{1:node}, which is in another that needs {3}. That makes {4}, and the device has {5}.",
+    "{1:node}. That is in another super kernel (from {6:node} on, in {7}), which needs {3}. That "
+    "makes {4}, and the device has {5}.",
     "why.kernel_refused": "With {0:node} the super kernel would hold {1} while it waits for work "
     "that needs {2} ({3:nodes}). That makes {4}, and the device has {5}.",
     "why.DEADLOCK_SIBLINGS": "{0:node} is refused, because other super kernels wait for the same "
@@ -258,6 +271,11 @@ _KINDS = {
         "Waiting could deadlock: {0} would not fit",
         "Launch fewer blocks on either side until both fit, or bring both into one scope.",
     ),
+    "DEADLOCK_SUPER_KERNELS": (
+        "Waiting could deadlock: two super kernels do not fit together",
+        "If their regions differ, give both the same region name, so that they can be one scope. "
+        "Or launch fewer blocks on either side until both fit.",
+    ),
     "DEADLOCK_SIBLINGS": (
         "Super kernels that wait for one event do not fit together",
         "Give their regions one name, narrow them, or order them with an event.",
@@ -346,6 +364,18 @@ _ADVICE = {
     "remedy.widen": "Widen {0} to {1} blocks",
     "remedy.narrow": "Narrow {0} to {1} blocks",
     "remedy.internal": "Use ordinary events in place of the external ones",
+    "remedy.after_repair": "After the first fix: {0}",
+    "targets.exclude": "Around each launch of these kernels:",
+    "targets.build": "The kernels that need another build:",
+    "targets.resize": "The new block counts:",
+    "targets.reset": "After its last wait, reset (aclrtResetEvent) each event that is recorded:",
+    "targets.internal": "Use an ordinary event for each that is recorded:",
+    "target": "- {0} (#{1})",
+    "target.many": "- {0} (#{1} and {2:count} more)",
+    "target.kernel": "{0} with {1:block/blocks}",
+    "target.resized": "{0}: {1} → {2:block/blocks}",
+    "target.event": "on stream {0} after {1}",
+    "target.event_first": "on stream {0} before its first kernel",
     "risk.none": "No safety check is lost.",
     "risk.regions": "Larger super kernels hold their cores for longer, and profiles lose the "
     "regions' names.",
@@ -365,6 +395,8 @@ _ADVICE = {
     "effort.on_purpose": "What you excluded on purpose",
     "advice.mismatch": "The replay does not match the compiler's log, so this advice may not hold "
     "for your compiler.",
+    "advice.repairs": "What makes it compile",
+    "advice.on_top": "What follows is on top of the first of these, which has {0:launch/launches}.",
     "advice.none": "No change that skviz can replay lowers the launches.",
     "advice.alone": "Each change is replayed alone, so the savings do not add up.",
     "advice.more": "… and {0:count} more; --json has them all.",
@@ -373,13 +405,19 @@ _ADVICE = {
     "advice.long_replay": "--json has the arguments that replay it.",
     "advice.untried": "{0:smaller finding was/smaller findings were} not replayed.",
     "advice.plan": "Plan for today: {0:launch/launches}, replayed as a whole.",
+    "advice.short_plan": "Plan for today: {0:launch/launches}, by this alone: {1}.",
     "advice.no_plan": "No combination of options and regions lowers the launches.",
-    "explain.replayed": "The causes below are those of the replay, which has {0}",
     "explain.more": "… and {0:more finding/more findings}; --json has them all.",
     "explain.next": "`skviz advise` replays the remedies; --node ID explains one node.",
     "explain.nothing": "Nothing stands in the way of fusion.",
     "explain.scope_ended": "{0} ended:",
     "explain.reported": "(The compiler reports this one.)",
+    "explain.replay_reported": "(The replay gives this one as the break.)",
+    "explain.see": "{0} (--node {1})",
+    "explain.recorded_scope": "The compiler's log has {0:node} in {1}.",
+    "explain.recorded_outside": "The compiler's log has {0:node} in no super kernel.",
+    "explain.recorded_reason": "Its recorded reason is {0:code}.",
+    "explain.in_replay": "In the replay, which numbers its scopes its own way:",
     "explain.recorded_detail": "The compiler's log adds {0:code}.",
 }
 

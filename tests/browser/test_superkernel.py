@@ -84,3 +84,21 @@ def test_the_task_queues_follow_the_selected_scope(debug):
     expect(queues.locator("path.arrow")).to_have_count(1)
     queues.locator("g.kernel").last.click()
     expect(debugger.part("fate")).to_contain_text("#16 AddRmsNorm is fused into S2")
+
+
+def test_an_exported_page_names_its_options_and_has_room_for_remedies(skviz, visit, tmp_path):
+    file = tmp_path / "run.html"
+    skviz("export", "--sample", "decoder", "-o", file)
+    debugger = visit(file.as_uri()).wait_until_loaded()
+    debugger.page.set_viewport_size({"width": 1024, "height": 768})
+
+    options = debugger.part("fixed-options")
+    expect(options).to_be_visible()
+    expect(options).to_contain_text("rules 2026.07, custom heap")
+    row = debugger.part("findings").bounding_box()
+    remedies = debugger.part("finding").locator(".remedy")
+    expect(remedies.first).to_be_visible()
+    for remedy in remedies.all():
+        box = remedy.bounding_box()
+        assert box["x"] + box["width"] <= row["x"] + row["width"] - 16
+        assert remedy.evaluate("each => each.scrollWidth <= each.clientWidth")

@@ -1,4 +1,5 @@
-from tests.superkernel.folders import copy_of_small
+from tests.superkernel.folders import copy_of_small, mismatching, write_folder
+from tests.superkernel.graphs import event_without_reset
 
 
 def test_the_arguments_of_each_piece_of_advice_reproduce_its_launches(skviz, tmp_path):
@@ -23,7 +24,32 @@ def test_the_report_says_what_to_write(skviz):
     assert "Plan for today" in out
 
 
-def test_a_mismatch_is_said_first(skviz, tmp_path):
-    (copy_of_small(tmp_path) / "sk_node_detail.log").unlink()
+def test_a_mismatch_is_said_first_and_the_figures_have_the_replay_as_their_base(skviz, tmp_path):
+    out = skviz("advise", mismatching(tmp_path)).out
 
-    assert skviz("advise", tmp_path).out.startswith("The replay does not match")
+    assert out.startswith("The replay does not match")
+    assert "from the replay, which has 20 → 10 launches" in out
+
+
+def test_a_what_if_keeps_the_warning(skviz, tmp_path):
+    report = skviz("advise", mismatching(tmp_path), "--edit", "fusible:17", "--json").json
+
+    assert report["warning"].startswith("The replay does not match")
+
+
+def test_a_repair_is_spelled_out_once_and_the_rest_builds_on_it(skviz):
+    out = skviz("advise", "--sample", "decoder", "--cube-cores", 20, "--vector-cores", 40).out
+
+    assert out.count("super_kernel_scope_begin(None)") == 1
+    assert out.count('super_kernel_scope_begin("fused")') == 1
+    assert out.index("What makes it compile") < out.index("on top of the first of these")
+    assert "MoeDistributeCombineV2 with 48 blocks" in out
+    assert "DequantSwigluQuant: 48 → 40 blocks" in out
+    assert max(map(len, out.splitlines())) <= 100
+
+
+def test_a_plan_of_one_step_only_names_it(skviz, tmp_path):
+    out = skviz("advise", write_folder(event_without_reset(), tmp_path)).out
+
+    assert "by this alone: Reset 1 event" in out
+    assert out.count("--edit reset:1\n") == 1

@@ -1,8 +1,27 @@
-def test_the_report_fits_one_screen(skviz):
+import re
+
+from tests.superkernel.folders import mismatching
+
+
+def test_the_report_fits_one_screen_and_says_where_to_look_for_the_rest(skviz):
     out = skviz("explain", "--sample", "decoder").out
 
-    assert "launches" in out.splitlines()[2]
-    assert len(out.splitlines()) <= 40
+    assert len(out.splitlines()) <= 30
+    assert max(map(len, out.splitlines())) <= 100
+    node = re.search(r"two super kernels do not fit together \(--node (\d+)\)", out)[1]
+    assert "At wait #137" in skviz("explain", "--sample", "decoder", "--node", node).out
+
+
+def test_on_a_mismatch_a_node_has_its_record_and_then_the_replay(skviz, tmp_path):
+    folder = mismatching(tmp_path)
+
+    fused = " ".join(skviz("explain", folder, "--node", 22).out.split())
+    alone = skviz("explain", folder, "--node", 20).out
+
+    assert "The compiler's log has #22 MatMulV3 in S3. In the replay" in fused
+    assert "The compiler reports this one" not in fused
+    assert fused.count("The scope runs unfused") == 1
+    assert "Its recorded reason is DYNAMIC_TASK_UNSUPPORT" in alone
 
 
 def test_json_has_causes_for_each_scope_and_each_kernel_left_alone(skviz):

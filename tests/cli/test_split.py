@@ -1,14 +1,18 @@
 import subprocess
 import sys
 
-from tests.superkernel.folders import copy_of_small
+import pytest
+
+from skviz import limits
+from skviz.superkernel import assessment
+from tests.superkernel.folders import copy_of_small, mismatching
 
 
 def test_the_table_lists_each_scope_under_the_verdict_and_the_launches(skviz):
     lines = skviz("split", "--sample", "small").out.splitlines()
 
     assert lines[1].startswith("✓ Matches the compiler's log")
-    assert lines[2] == "20 → 11 launches: 7 super kernels + 4 kernels alone."
+    assert lines[lines.index("") - 1] == "20 → 11 launches: 7 super kernels + 4 kernels alone."
     assert "DEADLOCK_DETECTED" in lines[-4]
 
 
@@ -56,3 +60,39 @@ def test_it_starts_without_the_heavy_libraries():
     )
 
     assert subprocess.run([sys.executable, "-c", script], capture_output=True).returncode == 0
+
+
+@pytest.mark.parametrize("command", ["split", "explain", "advise", "verify", "compare"])
+def test_a_what_if_does_not_hide_a_mismatch(skviz, tmp_path, command):
+    out = " ".join(skviz(command, mismatching(tmp_path), "--edit", "fusible:17").out.split())
+    trusted = skviz(command, "--sample", "small", "--edit", "fusible:17").out
+
+    assert "Even without these changes, the replay does not match" in out
+    assert "11 for the compiler, 10 in the replay" in out
+    assert "Even without" not in trusted
+
+
+def test_a_what_if_of_a_dump_without_a_record_is_replayed_once(skviz, monkeypatch):
+    replay, calls = assessment.replay_dump, []
+
+    def counted(*arguments, **keywords):
+        calls.append(arguments)
+        return replay(*arguments, **keywords)
+
+    monkeypatch.setattr(assessment, "replay_dump", counted)
+
+    report = skviz("split", "--sample", "deadlock", "--per-op", "--json").json
+
+    assert (report["verdict_as_dumped"], len(calls)) == ("no_record", 1)
+
+
+def test_the_first_line_has_the_options_that_are_on(skviz):
+    assert "task_breaker_bypass 1." in skviz("split", "--sample", "decoder").out
+
+
+def test_a_session_is_held_to_the_node_limit(skviz, tmp_path, monkeypatch):
+    session = tmp_path / "run.skviz"
+    skviz("export", "--sample", "small", "-o", session)
+    monkeypatch.setattr(limits, "NODES", 43)
+
+    assert "more than 43 nodes" in skviz("split", session).refusal

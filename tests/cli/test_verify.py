@@ -1,4 +1,4 @@
-from tests.superkernel.folders import copy_of_small
+from tests.superkernel.folders import copy_of_small, mismatching
 
 
 def test_a_match_says_what_was_compared(skviz):
@@ -26,3 +26,25 @@ def test_nothing_to_compare_is_no_match(skviz):
     outcome = skviz("verify", "--sample", "deadlock", "--json")
 
     assert (outcome.status, outcome.json["verdict"], outcome.json["checks"]) == (0, "no_record", [])
+
+
+def test_a_what_if_says_why_nothing_was_checked_and_what_the_dump_gives(skviz, tmp_path):
+    arguments = ("verify", mismatching(tmp_path), "--heap", "custom")
+
+    report = skviz(*arguments, "--json").json
+
+    assert (report["verdict"], report["verdict_as_dumped"]) == ("no_record", "mismatch")
+    assert report["notes"][-1].endswith("Without them, the verdict is mismatch.")
+    assert "Nothing was checked" in skviz(*arguments).out
+
+
+def test_a_session_is_checked_without_its_what_if_but_with_its_core_counts(skviz, tmp_path):
+    folder, session = mismatching(tmp_path / "dump"), tmp_path / "run.skviz"
+    (folder / "super_kernel.log").unlink()
+    cores = ("--cube-cores", 24, "--vector-cores", 48)
+    skviz("export", folder, *cores, "--edit", "fusible:17", "-o", session)
+
+    outcome = skviz("verify", session, "--json")
+
+    assert (outcome.status, outcome.json["verdict"]) == (1, "mismatch")
+    assert outcome.json["notes"][-1].endswith("as recorded: --edit fusible:17")

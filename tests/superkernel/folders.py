@@ -15,6 +15,12 @@ def copy_of_small(folder):
     return folder
 
 
+def mismatching(folder):
+    """Without its node log, the replay of `small` has 10 launches, and the compiler 11."""
+    (copy_of_small(folder) / "sk_node_detail.log").unlink()
+    return folder
+
+
 def rewrite(file, old, new):
     text = file.read_text()
     assert old in text

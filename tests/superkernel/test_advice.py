@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from skviz.samples import sample_path
@@ -74,7 +76,22 @@ def test_advice_first_makes_a_failing_model_compile(rules):
 def test_a_missing_reset_is_added():
     model = event_without_reset()
 
-    assert advise(model).plan.changes == {"edit": ("reset:1",)}
+    plan = advise(model).plan
+
+    assert plan.changes == {"edit": ("reset:1",)}
+    assert re.fullmatch(r"# - on stream 0 after .* \(#1\)", plan.snippet.splitlines()[-1])
+
+
+def test_every_kernel_to_exclude_is_named_in_a_comment_that_no_name_can_end():
+    model, stream = one_stream()
+    names = ["A", "B", "C", "D", "E\n+ evil()"]
+    for name in names:
+        stream.kernel(name, cube=32)
+
+    repair = advise(model).advice[0]
+
+    assert all(f"# - {name.split()[0]} " in repair.snippet for name in names)
+    assert "evil" not in repair.added_code
 
 
 def test_no_more_cores_are_advised_than_the_device_has():

@@ -140,3 +140,44 @@ def test_a_trigger_that_hinges_on_waiter_order_is_pointed_out():
 
 def test_a_stream_without_tasks_is_pointed_out():
     assert kinds_found(one_stream()[0]) == [Kind.EMPTY_STREAM]
+
+
+@pytest.mark.parametrize("names", [("first", "second"), ("layer", "layer")])
+def test_a_region_s_end_is_the_cause_only_for_the_nodes_right_after_it(names):
+    model = Model()
+    main, side = model.stream(), model.stream()
+    for name, stream in zip(names, (side, main), strict=True):
+        with main.region(name):
+            stream.kernel(vector=1)
+        main.kernel("Between", vector=1)
+    late = side.kernel("Late", vector=1)
+    why = explain(replay(model))
+
+    first, second, *_ = why.causes[0]
+
+    assert (first.kind, second.kind) == (Kind.REGION_END, Kind.NOT_IN_SCOPE)
+    assert "Between" in why.text(first.phrase)
+    assert f"#{late} Late is outside every named region" in why.text(second.phrase)
+
+
+def test_a_notify_that_is_itself_the_obstacle_is_not_stuck_behind_itself():
+    model = Model()
+    main, side = model.stream(), model.stream()
+    main.kernel(vector=1)
+    (wait,) = signal(model, main, side)
+    side.kernel(vector=1)
+    why = explain(replay(reset_events(model), edit=f"exclude:{wait - 1}"))
+
+    _, suspension = why.causes[0]
+
+    assert f"until notify #{wait - 1}, where stream 0 stopped" in why.text(suspension.phrase)
+
+
+def test_a_clash_of_two_super_kernels_names_the_other_and_blames_no_kernel():
+    why = explain(replay(load(sample_path("decoder"))))
+
+    (clash,) = (each for each in why.findings if each.kind is Kind.DEADLOCK_SUPER_KERNELS)
+
+    assert why.text(clash.title).endswith("two super kernels do not fit together")
+    assert "(from #116 DynamicQuant on, in layer_4, shared_expert)" in why.text(clash.example)
+    assert "the same region name" in why.text(clash.mend)

@@ -12,7 +12,7 @@ from skviz.superkernel.record import Entry
 from skviz.views.page import to_json
 from skviz.views.superkernel import VIEW
 from skviz.views.superkernel.queues import draw
-from tests.superkernel.folders import copy_of_small
+from tests.superkernel.folders import mismatching
 from tests.superkernel.graphs import models, one_stream
 
 
@@ -116,8 +116,7 @@ def test_the_regions_table_lists_the_scopes_that_each_became():
 
 
 def test_on_a_mismatch_tables_and_details_are_of_the_record(tmp_path):
-    (copy_of_small(tmp_path) / "sk_node_detail.log").unlink()
-    run = run_of(tmp_path)
+    run = run_of(mismatching(tmp_path))
 
     table = tab(run, "scopes").table()
 
@@ -125,6 +124,51 @@ def test_on_a_mismatch_tables_and_details_are_of_the_record(tmp_path):
     assert list(table["Log"])[::6] == ["≠ differs", "✓ same"]
     assert "Only the compiler's record has this scope" in page(run, "scope:0")
     assert "are the replay's, which differs" in text_of(tab(run, "findings").panel(""))
+
+
+def test_on_a_mismatch_a_node_s_record_and_replay_are_told_apart(tmp_path):
+    run = run_of(mismatching(tmp_path))
+
+    nodes = tab(run, "nodes").table().set_index("Id")
+
+    assert nodes.loc[22, ["Recorded scope", "Recorded reason"]].tolist() == [3, ""]
+    assert nodes.loc[22, "Replayed reason"] == "SCOPE_FUSE_PART"
+    assert nodes.loc[20, "Recorded reason"] == "DYNAMIC_TASK_UNSUPPORT"
+    assert "Recordedunfusible DYNAMIC_TASK_UNSUPPORT" in page(run, "node:20")
+    assert "Why, in the replay" in tab(run, "scopes").table()
+
+
+def test_a_what_if_keeps_a_mismatch_in_sight(tmp_path):
+    run = run_of(mismatching(tmp_path), edit=("fusible:17",))
+    run.settle()
+
+    assert "the replay had 10" in text_of(run.answer())
+    assert "Even without it, the replay differs" in text_of(run.answer())
+    assert "even without your changes" in text_of(tab(run, "findings").panel(""))
+    assert "11 for the compiler, 10 in the replay" in page(run, "verdict")
+    assert all("does not match" in page(run, each) for each in ("plan", "finding:top"))
+    assert any("does not match" in point for point in run.report()[0].points)
+
+
+def test_the_report_has_the_options_and_says_whose_findings_they_are(tmp_path):
+    run = run_of(mismatching(tmp_path))
+    run.settle()
+
+    result, findings, advice = run.report()
+
+    assert "rules 2026.07, id heap, 24 cube and 48 vector cores" in result.points[0]
+    assert "the replay, which has 20 → 10 launches" in findings.points[0]
+    assert findings.points[0] in advice.points
+
+
+def test_the_basis_says_what_a_result_rests_on(tmp_path):
+    folder = mismatching(tmp_path)
+
+    assert sample("small").basis() == "replayed; matches the compiler's log"
+    assert sample("deadlock").basis() == "replayed; no log to check"
+    assert sample("small", heap="custom").basis() == "what-if: --heap custom"
+    assert run_of(folder).basis() == "recorded; the replay differs; rests on an assumption"
+    assert "without it the replay differs" in run_of(folder, heap="custom").basis()
 
 
 @pytest.mark.parametrize("name", ["small", "decoder"])

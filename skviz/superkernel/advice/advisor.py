@@ -15,6 +15,7 @@ from skviz.superkernel.run import Launches, Run
 from skviz.superkernel.what_if import replay_dump
 from skviz.superkernel.why.explanation import Explanation
 from skviz.superkernel.why.findings import Finding, Severity, group
+from skviz.words import Phrase
 
 MAX_SINGLE_REPLAYS = 60
 MAX_REPAIRS = 4
@@ -35,6 +36,8 @@ class Advisor:
         """What advice must beat: the run itself or, if that fails, its repair."""
         self.trials: list[Trial] = []
         """Each remedy, on top of the baseline. Those that make things worse are here too."""
+        self.repairs: list[Trial] = []
+        """What makes a failing compilation succeed. The first becomes the baseline."""
         self.by_finding: dict[Finding, list[Trial]] = {}
         self.plan = self.baseline
         self.replays = 0
@@ -43,14 +46,28 @@ class Advisor:
         self.is_finished = False
         affordable = PLAN_NODES // max(len(run.graph.nodes), 1)
         self._plan_replays = min(max(affordable, FEWEST_PLAN_REPLAYS), MOST_PLAN_REPLAYS)
-        self._repairs: list[Trial] = []
         self._replayed: dict[object, Launches | None] = {}
 
     @property
     def advice(self) -> list[Trial]:
         """What makes the compilation succeed, and then what lowers the launches; best first."""
+        return [*self.repairs, *self.improvements]
+
+    @property
+    def improvements(self) -> list[Trial]:
+        """What beats the baseline, best first."""
         better = [trial for trial in self.trials if trial.cost[0] < self.baseline.cost[0]]
-        return [*self._repairs, *sorted(better, key=lambda trial: trial.cost)]
+        return sorted(better, key=lambda trial: trial.cost)
+
+    def own_part(self, trial: Trial) -> Trial:
+        """A trial without the repair that it builds on, for lists that have shown that."""
+        if trial in self.repairs:
+            return trial
+        return trial._replace(remedies=trial.remedies[len(self.baseline.remedies) :])
+
+    def short_title(self, trial: Trial) -> Phrase:
+        own = self.own_part(trial)
+        return own.title if own == trial else ("remedy.after_repair", own.title)
 
     @property
     def share_done(self) -> float:
@@ -89,9 +106,9 @@ class Advisor:
                 run = self._run(remedies)
                 remedies += tuple(remedies_for(run, _findings(run)[0])[:1])
             if trial and trial.launches.after is not None:
-                self._repairs.append(trial)
-        self.by_finding[failure] = list(self._repairs)
-        self.baseline = next(iter(self._repairs), self.baseline)
+                self.repairs.append(trial)
+        self.by_finding[failure] = list(self.repairs)
+        self.baseline = next(iter(self.repairs), self.baseline)
 
     def _try_each(self, explanation: Explanation) -> Iterator[None]:
         run = explanation.run

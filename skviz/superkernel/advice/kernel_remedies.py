@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from skviz.superkernel.advice.remedy import Effort, Remedy, editing
+from skviz.superkernel.advice.targets import kernel_comments, resizing_comments
 from skviz.superkernel.cores import CORES_PER_BLOCK, NO_CORES, Cores, KernelType, half_up
 from skviz.superkernel.edits import Edit, id_list, is_plain_name
 from skviz.superkernel.evidence import Judgement
@@ -41,8 +42,13 @@ def target_for(
 def make_fusible(run: Run, kernels: Sequence[int], code: str) -> Remedy:
     graph = run.graph
     target = target_for(graph, kernels, lambda index: run.standings[index].fusible)
+    return _rebuild(graph, code, kernels, Edit("fusible", target))
+
+
+def _rebuild(graph: Graph, code: str, kernels: Sequence[int], edit: Edit) -> Remedy:
     title = (code, names_of(graph, kernels))
-    return Remedy(title, Effort.REBUILD, editing([Edit("fusible", target)]), ("risk.build",))
+    snippet = "\n".join(kernel_comments(graph, "targets.build", sorted(set(kernels))))
+    return Remedy(title, Effort.REBUILD, editing([edit]), ("risk.build",), snippet)
 
 
 def mend_schedule_mode(run: Run, cuts: Sequence[Cut]) -> Iterator[Remedy]:
@@ -61,10 +67,9 @@ def mend_schedule_mode(run: Run, cuts: Sequence[Cut]) -> Iterator[Remedy]:
     yield from resize(run, wider, max)
     yield from resize(run, narrower, min)
     if wider and run.rules.has_launch_shapes:
-        kernels = [kernel for kernel, _ in wider]
-        changes = editing([Edit("scale-up", target_for(graph, _alike(graph, kernels)), "on")])
-        title = ("remedy.scale_up", names_of(graph, kernels))
-        yield Remedy(title, Effort.REBUILD, changes, ("risk.build",))
+        kernels = _alike(graph, (kernel for kernel, _ in wider))
+        edit = Edit("scale-up", target_for(graph, kernels), "on")
+        yield _rebuild(graph, "remedy.scale_up", kernels, edit)
 
 
 def mend_deadlock(run: Run, cuts: Sequence[Cut]) -> Iterator[Remedy]:
@@ -107,10 +112,12 @@ def resize(run: Run, resizing: Resizing, choose: Callable[[int, int], int]) -> I
         Edit("blocks", target_for(graph, kernels, _has_blocks(graph, blocks)), str(blocks))
         for blocks, kernels in by_blocks.items()
     ]
-    names = names_of(graph, (kernel for kernels in by_blocks.values() for kernel in kernels))
+    resized = [(kernel, blocks) for blocks, kernels in by_blocks.items() for kernel in kernels]
+    names = names_of(graph, (kernel for kernel, _ in resized))
     counts = " or ".join(map(str, sorted(by_blocks)))
     title = ("remedy.widen" if choose is max else "remedy.narrow", names, counts)
-    yield Remedy(title, Effort.REBUILD, editing(edits), ("risk.blocks",))
+    snippet = "\n".join(resizing_comments(graph, resized))
+    yield Remedy(title, Effort.REBUILD, editing(edits), ("risk.blocks",), snippet)
 
 
 def _has_blocks(graph: Graph, blocks: int) -> Callable[[int], bool]:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from skviz.superkernel.advice.kernel_remedies import names_of, target_for
 from skviz.superkernel.advice.remedy import Effort, Remedy, editing
+from skviz.superkernel.advice.targets import event_comments, kernel_comments
 from skviz.superkernel.edits import Edit, id_list
 from skviz.superkernel.run import Run
 from skviz.superkernel.why.obstacles import family
@@ -77,19 +78,22 @@ def remove_named(run: Run) -> Remedy:
 def exclude(run: Run, kernels: Sequence[int]) -> Remedy:
     changes = editing([Edit("exclude", target_for(run.graph, kernels))])
     title = ("remedy.exclude", names_of(run.graph, kernels))
-    return Remedy(title, Effort.TODAY, changes, ("risk.exclude",), "\n".join(_calls("+", None)))
+    lines = [*kernel_comments(run.graph, "targets.exclude", kernels), *_calls("+", None)]
+    return Remedy(title, Effort.TODAY, changes, ("risk.exclude",), "\n".join(lines))
 
 
 def add_resets(run: Run) -> Remedy:
     graph = run.graph
     notifies = [
-        graph.nodes[index].id
+        index
         for index, event in graph.events.items()
         if index == event.notify and event.waits and not event.resets
         if not graph.nodes[index].value_task
     ]
-    changes = editing([Edit("reset", id_list(notifies))])
-    return Remedy(("remedy.add_resets", len(notifies)), Effort.TODAY, changes, ("risk.resets",))
+    changes = editing([Edit("reset", id_list(graph.ids(notifies)))])
+    title = ("remedy.add_resets", len(notifies))
+    snippet = "\n".join(event_comments(graph, "targets.reset", notifies))
+    return Remedy(title, Effort.TODAY, changes, ("risk.resets",), snippet)
 
 
 def _calls(sign: str, name: str | None) -> list[str]:

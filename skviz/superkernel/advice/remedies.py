@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from skviz.superkernel.advice import kernel_remedies, option_remedies, region_remedies
 from skviz.superkernel.advice.remedy import Effort, Remedy, editing
+from skviz.superkernel.advice.targets import event_comments
 from skviz.superkernel.classify import bypass_bit, own_standing
 from skviz.superkernel.cores import NO_CORES
 from skviz.superkernel.edits import Edit, id_list
@@ -63,7 +64,10 @@ def _external_events(run: Run, finding: Finding) -> Iterator[Remedy]:
     with_both_ends = [i for i, event in events.items() if event.notify is not None and event.waits]
     if with_both_ends:
         changes = editing([Edit("internal", id_list(graph.ids(with_both_ends)))])
-        yield Remedy(("remedy.internal",), Effort.REBUILD, changes, ("risk.internal",))
+        notifies = (event.notify for event in events.values() if event.waits)
+        where = event_comments(graph, "targets.internal", (i for i in notifies if i is not None))
+        snippet = "\n".join(where)
+        yield Remedy(("remedy.internal",), Effort.REBUILD, changes, ("risk.internal",), snippet)
 
 
 def _other_region(run: Run, finding: Finding) -> Iterator[Remedy]:
@@ -134,6 +138,7 @@ _PROPOSERS: dict[Kind, Callable[[Run, Finding], Iterable[Remedy]]] = {
     Kind.SCHEDULE_MODE: _schedule_mode,
     Kind.NO_COMMON_SHAPE: _schedule_mode,
     Kind.DEADLOCK: _deadlock,
+    Kind.DEADLOCK_SUPER_KERNELS: _deadlock,
     Kind.DEADLOCK_SIBLINGS: _deadlock,
     Kind.PER_OP: lambda _run, _finding: [option_remedies.per_op_off()],
     Kind.KERNEL_TOO_WIDE: _too_wide,

@@ -29,7 +29,7 @@ class Remedy(NamedTuple):
     """On top of the settings of the run that it is for."""
     risk: Phrase
     snippet: str = ""
-    """What to write, as the lines of a diff."""
+    """What to write, as the lines of a diff. Those that begin with `#` say where."""
 
     @property
     def key(self) -> frozenset[tuple[str, object]]:

@@ -11,6 +11,8 @@ from skviz.superkernel.shapes import Shape
 from skviz.superkernel.why.cause import Cause, Kind
 from skviz.words import Phrase
 
+_BETWEEN_SCOPES = (Kind.DEADLOCK_SUPER_KERNELS, Kind.DEADLOCK_SIBLINGS)
+
 
 def cores_phrase(cores: Cores) -> Phrase:
     if cores.cube and cores.vector:
@@ -20,6 +22,10 @@ def cores_phrase(cores: Cores) -> Phrase:
 
 def shape_phrase(shape: Shape) -> Phrase:
     return ("shape", shape.type.value, shape.blocks)
+
+
+def region_names(run: Run, flags: int) -> Phrase:
+    return ("code", ", ".join(run.regions.names_in(flags))) if flags else ("no_region",)
 
 
 def left_kernels(run: Run, cut: Cut) -> list[int]:
@@ -38,9 +44,9 @@ def cause_of_cut(run: Run, cut: Cut) -> Cause:
         phrase = ("then", phrase, ("why.wait_removed", cut.removed))
         if cut.removed is not None and cut.removed not in nodes:
             nodes = (cut.removed, *nodes)
-        if kind in (Kind.DEADLOCK, Kind.DEADLOCK_SIBLINGS):
+        if kind in (Kind.DEADLOCK, *_BETWEEN_SCOPES):
             regions = tuple(run.regions.names_in(cut.scope.flags ^ run.regions.flags[nodes[-1]]))
-    subject = run.graph.nodes[nodes[-1]].short_name if kind is not Kind.DEADLOCK_SIBLINGS else ""
+    subject = "" if kind in _BETWEEN_SCOPES else run.graph.nodes[nodes[-1]].short_name
     return Cause(kind, phrase, nodes, subject, cut.step, cut, regions, cut.parts_work)
 
 
@@ -91,11 +97,14 @@ def _refusal(run: Run, refusal: Judgement) -> tuple[Kind, Phrase, tuple[int, ...
         phrase: Phrase = ("why.kernel_refused", node, need, *outside, total, device)
         return Kind.DEADLOCK, phrase, (*refusal.outside_nodes, node)
     total = cores_phrase(refusal.need.plus(refusal.own))
-    code = "why.other_super_kernel" if refusal.holder else "why.KERNEL_INSUFFICIENT_CORES"
-    if refusal.holder and culprit is not None and not run.graph.is_real[culprit]:
-        kernels = run.graph.real_kernels(refusal.holder.nodes)
+    sums = (node, culprit, own, need, total, device)
+    if refusal.holder is None:
+        return Kind.DEADLOCK, ("why.KERNEL_INSUFFICIENT_CORES", *sums), nodes
+    kernels = run.graph.real_kernels(refusal.holder.nodes)
+    if culprit is not None and not run.graph.is_real[culprit]:
         nodes += tuple(sorted(kernels, key=lambda kernel: sum(run.graph.needs[kernel]))[-1:])
-    return Kind.DEADLOCK, (code, node, culprit, own, need, total, device), nodes
+    other = ((kernels or refusal.holder.nodes)[0], region_names(run, refusal.holder.flags))
+    return Kind.DEADLOCK_SUPER_KERNELS, ("why.other_super_kernel", *sums, *other), nodes
 
 
 def _crowd(

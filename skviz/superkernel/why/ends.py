@@ -48,13 +48,12 @@ def _stops(run: Run, obstacles: Obstacles, scope: Scope, step: int | None) -> It
     trigger = info.trigger if info.round == scope.round and info.cut is None else None
     last_stops = last_stops_of(run, scope.stops)
     for stop, node in sorted(zip(scope.stops, nodes, strict=True), key=lambda pair: pair[1]):
-        root = _root(run, obstacles, last_stops[stop.stream], scope.flags)
+        root = _root(run, obstacles, last_stops[stop.stream], scope)
         if stop.awaits is None:
             phrase: Phrase = ("why.stopped", stop.stream, root.phrase)
             chain = root.nodes
         else:
-            behind = last_stops[stop.stream].node
-            phrase = ("why.suspended", stop.stream, node, stop.awaits, behind, root.gist)
+            phrase = _suspension(stop, last_stops[stop.stream], root)
             chain = (node, stop.awaits, *root.nodes)
         yield replace(
             root,
@@ -66,6 +65,13 @@ def _stops(run: Run, obstacles: Obstacles, scope: Scope, step: int | None) -> It
             is_decisive=node == earliest or run.regions.flags[node] == scope.flags,
             is_reported=node == trigger,
         )
+
+
+def _suspension(stop: Cursor, last: Cursor, root: Cause) -> Phrase:
+    held = (stop.stream, stop.node, stop.awaits)
+    if last.node == stop.awaits:
+        return ("why.awaits_stop", *held, last.stream, root.gist)
+    return ("why.suspended", *held, last.node, root.gist)
 
 
 def last_stops_of(run: Run, stops: Sequence[Cursor]) -> dict[int, Cursor]:
@@ -81,14 +87,14 @@ def last_stops_of(run: Run, stops: Sequence[Cursor]) -> dict[int, Cursor]:
     return last
 
 
-def _root(run: Run, obstacles: Obstacles, stop: Cursor, flags: int) -> Cause:
+def _root(run: Run, obstacles: Obstacles, stop: Cursor, scope: Scope) -> Cause:
     assert stop.node is not None
     if stop.awaits is not None:
         return Cause(Kind.NEVER_REACHED, ("why.cycle", stop.node), (stop.node,))
     is_excluded = run.regions.forbidden_by.get(stop.node) and not run.standings[stop.node].fusible
     if stop.state is StreamState.STOPPED_FLAGS_DIFFER and not is_excluded:
-        return obstacles.other_regions(stop.node, flags)
-    return obstacles.in_the_way(stop.node, flags)
+        return obstacles.other_regions(stop.node, scope)
+    return obstacles.in_the_way(stop.node, scope)
 
 
 def cause_of_failure(run: Run, scope: Scope) -> Cause | None:

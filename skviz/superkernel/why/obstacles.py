@@ -1,8 +1,9 @@
 """Why a scope cannot take in a node: it is unfusible, or in other regions."""
 
 import re
+from bisect import bisect_right
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from msgspec.structs import replace
 
@@ -11,10 +12,10 @@ from skviz.superkernel.nodes import NodeType
 from skviz.superkernel.reasons import Reason
 from skviz.superkernel.regions import Region
 from skviz.superkernel.run import Run
+from skviz.superkernel.scopes import Scope
 from skviz.superkernel.steps import RunVerdict
 from skviz.superkernel.why.cause import Cause, Kind
-from skviz.superkernel.why.cuts import cause_of_cut
-from skviz.words import Phrase
+from skviz.superkernel.why.cuts import cause_of_cut, region_names
 
 _RULED_OUT = (Reason.NOT_IN_SCOPE, Reason.IN_UNFUSIBLE_SCOPE, Reason.EXCEED_SCOPE_MAX)
 
@@ -33,10 +34,6 @@ def is_nested(flags: int, others: int) -> bool:
     return flags & others in (flags, others)
 
 
-def region_names(run: Run, flags: int) -> Phrase:
-    return ("code", ", ".join(run.regions.names_in(flags))) if flags else ("no_region",)
-
-
 class Obstacles:
     """Answers for one run, each worked out once."""
 
@@ -48,24 +45,41 @@ class Obstacles:
             if run.graph.is_real[index]:
                 self._first_kernels.setdefault(region, run.graph.nodes[index].short_name)
 
-    def in_the_way(self, index: int, flags: int) -> Cause:
-        """Why a scope of `flags` cannot take a node that is unfusible or has other flags."""
+    def in_the_way(self, index: int, scope: Scope) -> Cause:
+        """Why a scope cannot take a node that is unfusible or has other flags."""
         standing = self._run.standings[index]
-        is_outside = standing.reason is Reason.NOT_IN_SCOPE and flags
+        is_outside = standing.reason is Reason.NOT_IN_SCOPE and scope.flags
         if standing.fusible or is_outside:
-            return self.other_regions(index, flags)
+            return self.other_regions(index, scope)
         return self.unfusible(index)
 
-    def other_regions(self, index: int, flags: int) -> Cause:
-        run = self._run
+    def other_regions(self, index: int, scope: Scope) -> Cause:
+        run, flags = self._run, scope.flags
         theirs = run.regions.flags[index]
         if not theirs:
-            return Cause(Kind.REGION_END, ("why.REGION_END", region_names(run, flags)), (index,))
+            return self._outside_regions(index, scope)
         differing = tuple(run.regions.names_in(flags ^ theirs))
         kind = Kind.NESTED_REGION if flags and is_nested(flags, theirs) else Kind.OTHER_REGION
         phrase = ("why.other_regions", index, region_names(run, theirs), region_names(run, flags))
         subject = ", ".join(sorted(set(map(family, differing))))
         return Cause(kind, phrase, (index,), subject, regions=differing)
+
+    def _outside_regions(self, index: int, scope: Scope) -> Cause:
+        """The end of the scope's region is the cause only for the nodes that come right after."""
+        run, gaps = self._run, self._gaps
+        following = bisect_right(gaps, scope.pool[scope.hi - 1])
+        is_next = bisect_right(gaps, index) == following + 1
+        if is_next and (ended := scope.flags & run.regions.flags[gaps[following] - 1]):
+            phrase = ("why.REGION_END", region_names(run, ended), index)
+            return Cause(Kind.REGION_END, phrase, (index,))
+        outside = ("why.outside_regions", index, region_names(run, scope.flags))
+        return Cause(Kind.NOT_IN_SCOPE, outside, (index,))
+
+    @cached_property
+    def _gaps(self) -> list[int]:
+        """The first node of each stretch that follows the named regions and lies outside them."""
+        pairs = enumerate(pairwise(self._run.regions.flags), start=1)
+        return [index for index, (before, here) in pairs if before and not here]
 
     def unfusible(self, index: int) -> Cause:
         if index not in self._unfusible:
@@ -114,7 +128,7 @@ class Obstacles:
             if index is None:
                 continue
             if not run.standings[index].fusible or run.regions.flags[index] != scope.flags:
-                return self.in_the_way(index, scope.flags)
+                return self.in_the_way(index, scope)
         cut = scope.ending or scope.born_of
         return cause_of_cut(run, cut) if cut else None
 

@@ -8,6 +8,7 @@ from typing import Any
 from markupsafe import Markup
 
 from skviz.options import Settings, merge_settings
+from skviz.superkernel import summary
 from skviz.superkernel.advice.advisor import Advisor
 from skviz.superkernel.assessment import Baseline, assess
 from skviz.superkernel.cores import Cores
@@ -55,11 +56,10 @@ class Context:
         """The replay's last. If the record differs, one more step shows that."""
         return len(self.run.trace.steps) - 1 if self.run.trace else 0
 
-    @cached_property
+    @property
     def place_of_node(self) -> dict[int, int]:
         """Among the scopes that count, which are the record's if it differs from the replay."""
-        scopes = self.assessment.scopes
-        return {node: place for place, scope in enumerate(scopes) for node in scope.nodes}
+        return self.assessment.place_of_node
 
     @cached_property
     def place_of_scope(self) -> dict[Scope | None, int]:
@@ -80,4 +80,4 @@ class Context:
 
     def render(self, template: str, **context: object) -> Markup:
         shared = {"assessment": self.assessment, "run": self.run, "cores_label": cores_label}
-        return self._panels.render(template, context=self, **shared, **context)
+        return self._panels.render(template, context=self, summary=summary, **shared, **context)

@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 from skviz.options import as_arguments
 from skviz.superkernel.advice.remedy import Effort, Trial
+from skviz.superkernel.summary import replay_caveat
 from skviz.superkernel.why.findings import Finding, Severity
 from skviz.views.base import Details, Section
 from skviz.views.superkernel.context import Context
@@ -123,17 +124,26 @@ class Findings:
             for _, finding, _, _ in self.ranked()
             if finding.severity is not Severity.HARMLESS
         ]
-        yield Section("Findings", points or [say(("explain.nothing",))])
-        advice = [say(("advice.mismatch",))] if self._context.assessment.counts_record else []
-        advice += map(self._described, advisor.advice)
-        yield Section("Advice", [*(advice or [say(("advice.none",))]), say(("not_speed",))])
+        assessment = self._context.assessment
+        of_replay = [say(phrase) for phrase in replay_caveat(assessment)]
+        yield Section("Findings", [*of_replay, *(points or [say(("explain.nothing",))])])
+        warnings = [say(("advice.mismatch",)), *of_replay] if assessment.is_in_doubt else []
+        advice = [self._described(trial, advisor.own_part(trial)) for trial in advisor.advice]
+        advice = advice or [say(("advice.none",))]
+        yield Section("Advice", [*warnings, *advice, say(("not_speed",))])
         if advisor.plan.remedies:
-            yield Section("Plan for today", [self._described(advisor.plan)], advisor.plan.snippet)
+            yield Section("Plan for today", [self._planned(advisor.plan)], advisor.plan.snippet)
 
-    def _described(self, trial: Trial) -> str:
+    def _planned(self, plan: Trial) -> str:
+        if plan in self._advisor.advice and not plan.remedies[1:]:
+            return self._context.words.text(("advice.short_plan", plan.launches.after, plan.title))
+        return self._described(plan, plan)
+
+    def _described(self, trial: Trial, shown: Trial) -> str:
+        title = trial.title if shown == trial else self._advisor.short_title(trial)
         flags = shlex.join(as_arguments(trial.changes))
         effort = (f"effort.{trial.effort.value}",)
-        phrase = ("report.advice", trial.title, trial.launches.after, effort, trial.risks, flags)
+        phrase = ("report.advice", title, trial.launches.after, effort, shown.risks, flags)
         return self._context.words.text(phrase)
 
     def _with_trials(self, number: int) -> Ranked:

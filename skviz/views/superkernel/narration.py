@@ -10,10 +10,9 @@ from skviz.superkernel.run import Run
 from skviz.superkernel.scopes import Scope, runs_of
 from skviz.superkernel.steps import Leading, Pick, Pieces, RunVerdict
 from skviz.superkernel.summary import launches_phrase
-from skviz.superkernel.why.cuts import cause_of_cut, cores_phrase
+from skviz.superkernel.why.cuts import cause_of_cut, cores_phrase, region_names
 from skviz.superkernel.why.ends import cause_of_failure
 from skviz.superkernel.why.fates import compilation_failure
-from skviz.superkernel.why.obstacles import region_names
 from skviz.trace import Step as Decision
 from skviz.trace import Trace
 from skviz.views.superkernel import spotlights

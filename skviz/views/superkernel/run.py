@@ -91,15 +91,8 @@ class SuperKernelRun(Run):
         return timeline(self.assessment, self.context.layout)
 
     def report(self) -> Sequence[Section]:
-        assessment = self.assessment
-        phrases = [
-            summary.launches_phrase(assessment.launches),
-            summary.verdict_phrase(assessment),
-            *([("counts_record",)] if assessment.counts_record else []),
-            *summary.caveats(assessment),
-        ]
-        result = Section("Result", [self.context.words.text(phrase) for phrase in phrases])
-        return [result, *self._findings.sections()]
+        points = [self.context.words.text(phrase) for phrase in summary.heading(self.assessment)]
+        return [Section("Result", points), *self._findings.sections()]
 
     def result(self) -> object:
         graph = self.run.graph

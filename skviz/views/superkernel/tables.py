@@ -9,6 +9,20 @@ from skviz.views.tables import Table, linked_table
 
 AGREEMENT = {True: "✓ same", False: "≠ differs", None: ""}
 LISTED_SCOPES = 12
+BY_SOURCE = {
+    "Scope": "Recorded scope",
+    "Reported": "Recorded break",
+    "Why": "Why, in the replay",
+    "Launch": "Launch (cores replayed)",
+    "Left out because": "In the replay",
+    "Reason": "Replayed reason",
+}
+"""The titles that columns take where the record and the replay differ, and a row has both."""
+
+
+def _titles(context: Context, *columns: str) -> list[str]:
+    is_mixed = context.assessment.counts_record
+    return [BY_SOURCE.get(column, column) if is_mixed else column for column in columns]
 
 
 def _briefly(context: Context, cause: Cause) -> str:
@@ -19,14 +33,14 @@ def _briefly(context: Context, cause: Cause) -> str:
 def scopes_table(context: Context) -> Table:
     columns = ("Scope", "Kernels", "Ended at", "Why", "Reported", "Log", "Launch", "Regions")
     rows = (_scope_row(context, place) for place in range(len(context.assessment.scopes)))
-    return linked_table((*columns, "scopeId", "Super kernel"), rows)
+    return linked_table(_titles(context, *columns, "scopeId", "Super kernel"), rows)
 
 
 def _scope_row(context: Context, place: int) -> tuple[object, ...]:
     run, scope = context.run, context.assessment.scopes[place]
     cause = next(iter(context.causes_of(place)), None)
     at = scope.trigger
-    if cause and cause.kind is not Kind.PER_OP:
+    if cause and cause.kind is not Kind.PER_OP and scope.agrees is not False:
         at = cause.site
     return (
         place,
@@ -46,14 +60,17 @@ def _scope_row(context: Context, place: int) -> tuple[object, ...]:
 def nodes_table(context: Context) -> Table:
     columns = ("Id", "Name", "Type", "Blocks", "Stream", "Scope", "Left out because", "Reason")
     rows = (_node_row(context, index) for index in range(len(context.graph.nodes)))
-    return linked_table((*columns, "Regions", "streamId"), rows)
+    recorded = ["Recorded reason"] if context.assessment.counts_record else []
+    return linked_table(_titles(context, *columns, *recorded, "Regions", "streamId"), rows)
 
 
 def _node_row(context: Context, index: int) -> tuple[object, ...]:
     run, node = context.run, context.graph.nodes[index]
-    place = context.place_of_node.get(index)
-    is_fused = place is not None and context.assessment.scopes[place].is_fused
-    fate = None if is_fused else context.why.fate(index)
+    assessment, place = context.assessment, context.place_of_node.get(index)
+    is_mixed = assessment.counts_record
+    is_fused = place is not None and assessment.scopes[place].is_fused
+    fate = None if is_fused and not is_mixed else context.why.fate(index)
+    recorded = assessment.recorded_reason(index)
     reason = run.final_standings[index].reason
     kind = "marker" if node.marker else node.type.value.lower()
     if node.is_real_kernel:
@@ -65,10 +82,11 @@ def _node_row(context: Context, index: int) -> tuple[object, ...]:
         node.blocks if node.is_real_kernel else None,
         node.stream,
         place,
-        _briefly(context, fate) if fate and fate.kind is not Kind.FUSED else "",
+        _briefly(context, fate) if fate and (is_mixed or fate.kind is not Kind.FUSED) else "",
         reason.value if reason else "",
+        *([recorded.reason if recorded else ""] if is_mixed else []),
         ", ".join(run.regions.names_in(run.regions.flags[index])),
-        context.assessment.dump.stream_ids[node.stream],
+        assessment.dump.stream_ids[node.stream],
         {"node": index},
     )
 

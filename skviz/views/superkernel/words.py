@@ -196,12 +196,18 @@ _PANELS = {
     "launches.before": "{0:launch/launches} before",
     "badge.match": "Matches the compiler’s log",
     "badge.match_all": "Matches the compiler’s log · {0:count} of {0:scope/scopes}",
+    "badge.what_if": "What-if: {0}",
+    "badge.was": "What-if: {0} · was {1:count}",
+    "badge.replay_was": "What-if: {0} · the replay had {1:count}",
+    "badge.in_doubt": "Even without it, the replay differs from the compiler’s log",
     "gauge": "{0} held + {1} for other work, of {2}",
     "effort.short.today": "you can do it today",
     "effort.short.rebuild": "needs another build or launch",
     "effort.short.on_purpose": "you excluded it on purpose",
     "findings.of_replay": "These findings and savings are the replay's, which differs from the "
     "compiler's record.",
+    "findings.in_doubt": "These findings and savings are the replay's, which differs from the "
+    "compiler's record even without your changes.",
     "findings.working": "Replaying remedies to rank the findings: {0:replay/replays} so far.",
     "findings.cancelled": "Stopped after {0:replay/replays}, so the ranking is incomplete.",
     "findings.ranked": "Ranked by the launches that a replay of each remedy saves.",
@@ -222,6 +228,7 @@ _PANELS = {
     "brief.NESTED_REGION": "The edge of a nested region",
     "brief.SCHEDULE_MODE": "Schedule mode: widths differ",
     "brief.DEADLOCK": "Waiting could deadlock",
+    "brief.DEADLOCK_SUPER_KERNELS": "Waiting for another super kernel could deadlock",
     "brief.RESET_TYPE_NODE": "An event reset",
     "path.refused": "{0:node} is refused.",
     "path.notify": "That needs {0:node} on stream {1}.",
@@ -245,8 +252,6 @@ _PANELS = {
     "history.run_left": "Step {0:step}: a run without kernels leaves it.",
     "what_if.scopes": "{0:scope/scopes} became {1:count}: {2:count} unchanged, {3:count} "
     "reordered, {4:count} new.",
-    "what_if.mismatch": "Both figures are replayed, and even without changes the replay differs "
-    "from the compiler's record.",
     "queues.hint": "As the compiler recorded them. Select a scope to see its queues.",
     "queues.none": "The dump has no sk_task_queue.json, or no log that links it to the scopes.",
     "queues.what_if": "Task queues are recorded, not replayed, so a what-if has none.",
