@@ -71,7 +71,7 @@ SENTENCES = {
     "ready_row": "{0:node}|{1}|{2}",
     "priority_row": "{0:node}|{1:count}|{2}",
     "live_row": "{0:node}|{1:step}|{2:bytes}",
-    "since_step": "step {0:step}",
+    "since_step": "step\N{NO-BREAK SPACE}{0:step}",
     "since_start": "start",
     # The answer.
     "basis": "replayed {0}; memory is an estimate",

@@ -124,3 +124,8 @@ def test_a_terminal_of_80_columns_gets_whole_rows_and_wrapped_prose(skviz, monke
 
     assert max(map(len, narrow.splitlines())) <= 80
     assert table_rows(narrow) == table_rows(piped) != ""
+
+
+def test_a_comparison_marks_a_what_if(skviz):
+    out = skviz("compare", "--sample", "matmul", "--sample", "matmul-k256", "--arch", "A5").out
+    assert "B is a what-if: A5." in out

@@ -215,3 +215,7 @@ def test_no_option_is_offered_that_would_gain_nothing():
     for subject in (dump(op("a", size=4)), already_best):
         run = run_of(subject)
         assert "topo_sorting_mode" not in run.tabs()[0].panel("") + run.report()[0].snippet
+
+
+def test_a_small_graph_has_ticks_only_at_whole_positions():
+    assert plot_of(run_of(dump(op("a"), op("b", "a")))).figure["layout"]["xaxis"]["dtick"] == 1

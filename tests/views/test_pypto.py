@@ -68,6 +68,7 @@ def test_the_table_of_leaves_is_slowest_first_and_each_row_opens_its_leaf():
 
     assert list(table["Leaf"]) == ["slow", "quick", "odd"]
     assert table["Fullest memory"][0] == "UB reaches 240 of 192 KiB"
+    assert table["Problem"][0] == "does not fit"
     assert "ERF" in table["Problem"][2]
     assert table[LINK_COLUMN][1]["set"] == {"function": "quick"}
 

@@ -14,6 +14,8 @@ from skviz.words import format_bytes
 
 MOST_EXACT_POINTS = 1500
 ENVELOPE_POINTS = 300
+FEW_POSITIONS = 20
+"""Up to here, plotly would put ticks between positions."""
 LABEL_HEIGHT = 0.1
 """As a share of the highest peak."""
 HEADROOM = 1.32
@@ -65,7 +67,7 @@ def memory_plot(ranking: Ranking, present: Sort, hint: str) -> Plot:
     data += _peaks(curves, present.setting, _labelled(ranking, present, highest), scale)
     layout = {
         "hoverdistance": 40,
-        "xaxis": {"showgrid": False},
+        "xaxis": {"showgrid": False, "dtick": 1 if len(present.graph) <= FEW_POSITIONS else None},
         "yaxis": {"ticksuffix": f" {unit} ", "range": [0, HEADROOM * highest / scale or 1]},
     }
     return Plot(

@@ -7,7 +7,7 @@ from skviz.pypto.graph import Fault
 from skviz.pypto.naming import short_name
 from skviz.pypto.overview import Overview
 from skviz.pypto.placement import fullest
-from skviz.pypto.sentences import lane_name, memory_phrase, problem_phrases, say
+from skviz.pypto.sentences import fault_phrase, lane_name, memory_phrase, say
 from skviz.pypto.tables import OP_HEADINGS, op_rows
 from skviz.pypto.timeline import Timeline
 from skviz.views.pypto.names import Names
@@ -68,4 +68,8 @@ def _leaf_row(leaf: Overview) -> list[Any]:
 
 
 def _problem(leaf: Overview) -> str:
-    return " ".join(map(say, problem_phrases(leaf)))
+    brief = {"does not fit": leaf.overflows, "deadlock": leaf.deadlock}
+    problems = [text for text, applies in brief.items() if applies]
+    if leaf.fault:
+        problems.append(say(fault_phrase(leaf.fault)))
+    return "; ".join(problems)
