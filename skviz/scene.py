@@ -202,7 +202,8 @@ class Board(Struct, frozen=True):
     layout: Literal["list", "comparison", "lanes"] = "list"
     """`comparison` turns the table on its side, with a column for each criterion and the deciding
     one marked. `lanes` has a row for each lane (`order[0]`), whose second cell labels the lane; it
-    stands beside the list of steps. The others are in the inspector."""
+    moves from the inspector to beside the list of steps while that is open, where `hint` stands
+    for it when it is empty."""
 
 
 class LegendItem(_Row, frozen=True):

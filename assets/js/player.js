@@ -35,7 +35,7 @@ export class Player {
   }
 
   /** Events: load, step, select, details, settle, tab, board, breakpoints, play; and from the parts of the
-   * page: notes, action, theme, dock, view, draw. */
+   * page: notes, action, theme, dock, view, draw, and link (the address is needed now). */
   on(events, listener) {
     for (const event of events.split(" ")) {
       this.#listeners.set(event, [...(this.#listeners.get(event) ?? []), listener]);

@@ -1,7 +1,7 @@
 // The exported page: the same player, on answers that were worked out in advance.
 
 import { Scene } from "./state/scene.js";
-import { keepPlaceInAddress, placeToOpen } from "./ui/location.js";
+import { keepPlaceInAddress, placeToOpen, recoverPlace } from "./ui/location.js";
 import { byId, commandButton, download } from "./ui/dom.js";
 import { notify } from "./ui/notices.js";
 import { assemble } from "./workbench.js";
@@ -48,5 +48,6 @@ const { player, stage } = await assemble({
   isCovered: () => false,
   uncover: () => false,
 });
+recoverPlace();
 keepPlaceInAddress(player, stage, () => true);
 player.load(new Scene(data.scene), data.page, placeToOpen(data.page));

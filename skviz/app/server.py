@@ -13,6 +13,7 @@ from skviz.app.library import Library
 from skviz.app.uploads import Uploads
 from skviz.errors import SkvizError
 from skviz.resources import ASSETS
+from skviz.views.background import foreground
 from skviz.views.base import Control
 from skviz.views.opened import Opened
 
@@ -87,7 +88,8 @@ def _connect_grid(app: Dash, library: Library) -> None:
         if asked is None:
             return None
         table = _open(library, asked["address"]).tab(asked["tab"]).table
-        return grid(table(), asked["tab"]) if table else None
+        with foreground():
+            return grid(table(), asked["tab"]) if table else None
 
     app.clientside_callback(
         ClientsideFunction("skviz", "rowSelected"),

@@ -65,8 +65,8 @@ def _canvas(graph: Component | None) -> Component:
     return html.Section(
         id="canvas",
         children=[
-            html.Canvas(id="overview"),
             html.Div(id="stage", children=layers),
+            html.Canvas(id="overview"),
             html.Div(id="legend"),
         ],
     )

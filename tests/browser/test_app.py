@@ -99,8 +99,6 @@ def test_two_tabs_keep_their_own_run_and_step_through_a_reload(serve, visit):
     expect(other.answer).to_contain_text("What-if")
     other.go_to(5)
     other.click_node("5")
-    other.page.wait_for_url("**select=node%3A5*")
-    one.page.wait_for_url("**step=3*")
 
     for tab in (one, other):
         tab.page.reload()

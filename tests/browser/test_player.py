@@ -41,6 +41,7 @@ def test_a_contested_pick_shows_its_winner_and_why_the_other_lost(custom_heap):
     expect(heap.locator("th a")).to_have_text(["#13 Add", "#12 SwiGlu"])
     expect(heap.locator(".deciding")).to_contain_text("Other stream")
     expect(heap.locator(".why")).to_contain_text("SAME_STREAM_AS_LAST")
+    expect(custom_heap.part("board").locator(".is-waiting")).to_contain_text("held")
     custom_heap.open_tab("steps")
     expect(custom_heap.part("lanes").locator(".is-waiting")).to_contain_text("notify #18")
 

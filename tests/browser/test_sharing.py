@@ -40,6 +40,7 @@ def test_a_session_restores_all_that_was_on_screen(debug, tmp_path, monkeypatch)
     expect(colleague.part("step")).to_contain_text(AWKWARD)
     expect(colleague.part("history")).to_contain_text("Bookmarked")
     assert colleague.looks() == app.looks()
+    colleague.page.wait_for_url("**#step=*")
     assert colleague.page.url.partition("#")[2] == app.page.url.partition("#")[2]
 
 

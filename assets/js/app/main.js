@@ -1,7 +1,7 @@
 // The app's entry point.
 
 import { withSettings } from "../state/address.js";
-import { keepPlaceInAddress } from "../ui/location.js";
+import { keepPlaceInAddress, recoverPlace } from "../ui/location.js";
 import { byId, commandButton } from "../ui/dom.js";
 import { copyText } from "../ui/notices.js";
 import { assemble } from "../workbench.js";
@@ -20,8 +20,14 @@ function tidyAddress() {
   return address;
 }
 
+function copyLink() {
+  player.emit("link");
+  return copyText(location.href);
+}
+
 reportRefusals();
 const firstAddress = tidyAddress();
+recoverPlace();
 // Fetched while Dash is still starting. A refusal is dealt with once there is a page to show it on.
 const firstRun = firstAddress ? fetchRun(firstAddress) : null;
 firstRun?.catch(() => {});
@@ -40,7 +46,7 @@ const { player, stage } = await assemble({
     survey: { run: () => start.survey() },
     chooseFolder: { run: () => byId("folder-input").click() },
     chooseFile: { run: () => byId("file-input").click() },
-    copyLink: { run: () => copyText(location.href) },
+    copyLink: { run: copyLink },
   },
   buttons: [commandButton("open", "Open another dump (O)", "Open…")],
   isCovered: () => start.isShown,

@@ -113,6 +113,7 @@ export class Navigator {
     const place = placeIn(scene, page);
     const isNewDump = dumpOf(address) !== dumpOf(this.address);
     const hasDroppedEdits = !isNewDump && this.player.page.hasEdits && !page.hasEdits;
+    this.player.emit("link");
     if (location.search.slice(1) !== address) history.pushState(null, "", `?${address}`);
     this.address = location.search.slice(1);
     this.start.hide();

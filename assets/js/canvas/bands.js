@@ -82,6 +82,7 @@ function drawRuns(brush, picture, band, runs) {
   runs.forEach((run, place) => {
     const hasTitle = place === 0 && run.y === scene.lanes[0].y;
     const plainRect = runRect(projection, run);
+    if (plainRect.x > projection.right || plainRect.x + plainRect.width < projection.left) return;
     const rect = hasTitle ? withTitleRoom(projection, plainRect, run) : plainRect;
     const isCurrent = band.grows || band.start === picture.frame.number;
     brush.box(rect, { radius: RADIUS, fill: "band", stroke: isCurrent ? "outline" : "line" });

@@ -25,8 +25,9 @@ export class Graph {
     this.#cy = cy;
     // Or dash-cytoscape would copy the graph back into its `elements`, without our classes.
     cy.off("add remove viewport");
-    // Cytoscape draws from cached bitmaps at fractional places, which blurs text at one pixel a point.
-    cy.renderer().forcedPixelRatio = Math.max(2, window.devicePixelRatio);
+    // Its caches of bitmaps pay off for thousands of elements. For a window, they only blur text.
+    const renderer = cy.renderer();
+    renderer.drawLayeredElements = renderer.drawElements;
   }
 
   restyle(palette) {

@@ -9,12 +9,11 @@ export function compose(player, camera) {
   const { projection, geometry } = camera;
   const spotlight = player.spotlight ?? NO_SPOTLIGHT;
   const [left, right] = [projection.sceneX(projection.left), projection.sceneX(projection.right)];
-  const isVisible = ({ shape }) =>
-    shape.runs.length > 0 && shape.right >= left && shape.left <= right;
+  const isVisible = (shape) => shape.runs.length > 0 && shape.right >= left && shape.left <= right;
   const shaped = (bands, endOf) => {
     return bands
-      .map((band) => ({ band, shape: geometry.shapeOf(band, endOf(band)) }))
-      .filter(isVisible);
+      .filter((band) => isVisible(geometry.shapeOf(band, endOf(band))))
+      .map((band) => ({ band, shape: geometry.shapeOf(band, endOf(band)) }));
   };
   const isFinal = frame.bands.some((band) => band.selection);
   const path = new Map();

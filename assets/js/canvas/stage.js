@@ -39,7 +39,7 @@ export class Stage {
     player.on("breakpoints notes", () => this.#draw());
     player.on("settle", () => player.scene.finalBands.length || this.#refreshOverview());
     player.on("theme", () => this.#restyle());
-    new ResizeObserver(() => this.#resize()).observe(byId("stage"));
+    new ResizeObserver(() => this.#isResized() && this.#resize()).observe(byId("stage"));
     listenToStage(this, byId("overlay"));
     onScrub(byId("overview"), ({ offsetX, offsetY }) => {
       this.move((camera) => camera.centre(this.#overview.scale.pointAt(offsetX, offsetY)));
@@ -75,6 +75,11 @@ export class Stage {
     return { width: clientWidth, height: clientHeight };
   }
 
+  #isResized() {
+    const { width, height } = this.#size();
+    return width !== this.camera?.size.width || height !== this.camera.size.height;
+  }
+
   #load({ viewport, anchor }) {
     const { scene, frame, selectedNode } = this.player;
     const geometry = new Geometry(scene);
@@ -99,6 +104,7 @@ export class Stage {
     this.#hasRoom = showsNodes;
     byId("canvas").style.setProperty("--canvas-need", `${need}px`);
     this.camera.resize(this.#size());
+    this.#graph.resize();
   }
 
   #resize() {

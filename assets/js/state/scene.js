@@ -17,8 +17,11 @@ function readBox(row, index) {
   const [key, name, x, y, width, height, shape, tone, label, foot, caption, search, far, host] =
     row;
   const shownAs = host === NO_NODE ? index : host;
-  const drawing = { x, y, width, height, shape, tone, label, foot, caption, far, shownAs };
-  return { index, key, name, search, spans: [], edges: [], ...drawing };
+  // prettier-ignore
+  return {
+    index, key, name, search, spans: [], edges: [],
+    x, y, width, height, shape, tone, label, foot, caption, far, shownAs,
+  };
 }
 
 function readStep([node, phrase, tag, stops, wanted, also, spotlight]) {
@@ -61,7 +64,6 @@ export class Scene {
     for (const [start, stop, node, look] of data.marks) {
       this.boxes[node].spans.push({ start, stop, look });
     }
-    this.#byKey = new Map(this.boxes.map((box) => [box.key, box.index]));
   }
 
   #byKey;
@@ -78,6 +80,7 @@ export class Scene {
   /** The node that a selection names, or NO_NODE. */
   nodeOf(selection) {
     if (!selection.startsWith(NODE)) return NO_NODE;
+    this.#byKey ??= new Map(this.boxes.map((box) => [box.key, box.index]));
     return this.#byKey.get(selection.slice(NODE.length)) ?? NO_NODE;
   }
 

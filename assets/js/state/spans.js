@@ -13,10 +13,12 @@ export class SpanIndex {
 
   constructor(spans) {
     for (let first = 0; first < spans.length; first += BLOCK) {
-      const members = spans.slice(first, first + BLOCK);
-      const start = Math.min(...members.map((span) => span.start));
-      const stop = Math.max(...members.map((span) => span.stop));
-      this.#blocks.push({ start, stop, members });
+      const block = { start: Infinity, stop: 0, members: spans.slice(first, first + BLOCK) };
+      for (const { start, stop } of block.members) {
+        block.start = Math.min(block.start, start);
+        block.stop = Math.max(block.stop, stop);
+      }
+      this.#blocks.push(block);
     }
   }
 

@@ -38,7 +38,11 @@ function comparisonTable(frame, { board, entries, decided }) {
       "th",
       {},
       rank,
-      element("a", { href: "#", "data-node": row.node }, scene.boxes[row.node].name),
+      element(
+        "a",
+        { href: "#", "data-node": row.node, title: scene.boxes[row.node].name },
+        scene.boxes[row.node].name,
+      ),
     );
   });
   const cells = shown.map(({ row }) => cellsOf(scene, row));
@@ -93,7 +97,8 @@ export function boardSection(frame, brief, isUnfolded, toggle) {
       { href: "#", onclick: toggle },
       hidden || isUnfolded ? label : "Why not the others?",
     );
-  const count = [board.hint, thousands(total)].filter(Boolean).join(", ");
+  const hint = board.layout === "lanes" ? "" : board.hint;
+  const count = [thousands(total), hint].filter(Boolean).join(", ");
   const attributes = {
     "data-testid": board.criteria.length ? "frontier" : "board",
     "data-title": board.title,

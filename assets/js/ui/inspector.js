@@ -30,7 +30,7 @@ export function mountInspector(player) {
   function showStep() {
     const { frame } = player;
     const sections = frame.boards
-      .filter(({ board, total }) => total && board.layout !== "lanes")
+      .filter(({ board, total }) => total && !(board.layout === "lanes" && player.tab === "steps"))
       .map((result) => {
         const toggle = () => {
           if (!unfolded.delete(result.board)) unfolded.add(result.board);
@@ -72,7 +72,7 @@ export function mountInspector(player) {
       ?.scrollIntoView({ block: "nearest" });
   });
   player.on("load", () => unfolded.clear());
-  player.on("load step notes", showStep);
+  player.on("load step notes tab", showStep);
   player.on("load details notes breakpoints", showDetails);
   player.on("select", () => {
     byId("inspector").scrollTop = 0;

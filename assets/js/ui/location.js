@@ -2,13 +2,20 @@
 
 import { formatPlace, parsePlace } from "../state/place.js";
 
-// Browsers ignore a page that rewrites its address too often, as a held key would.
-const BURST = { writes: 8, ms: 1000 };
-const CATCH_UP_MS = 200;
+const WRITE_AFTER_MS = 120;
+const UNWRITTEN = "skviz-place";
 
 export function placeOf(player, stage) {
   const { step, selection, tab, breakpoints } = player;
   return { step, selection, tab, breakpoints, viewport: stage.viewport };
+}
+
+/** A reload may have come before the address bar caught up. */
+export function recoverPlace() {
+  const left = sessionStorage.getItem(UNWRITTEN);
+  sessionStorage.removeItem(UNWRITTEN);
+  const isReload = performance.getEntriesByType("navigation")[0]?.type === "reload";
+  if (isReload && left?.startsWith(`${location.search}#`)) history.replaceState(null, "", left);
 }
 
 /** The place that a page was saved with, and on top of it what the address says. */
@@ -19,24 +26,20 @@ export function placeToOpen(page) {
 
 /** `isCurrent` says whether the address is that of the run on show. */
 export function keepPlaceInAddress(player, stage, isCurrent) {
-  let recent = [];
-  let catchingUp = 0;
+  const fragment = () => formatPlace(placeOf(player, stage));
+  const isBehind = () => player.scene && isCurrent() && fragment() !== location.hash;
+  const write = () => isBehind() && history.replaceState(null, "", fragment());
+  let waiting = 0;
 
-  function write() {
-    const now = performance.now();
-    recent = recent.filter((time) => now - time < BURST.ms);
-    clearTimeout(catchingUp);
-    if (recent.length >= BURST.writes) {
-      catchingUp = setTimeout(write, CATCH_UP_MS);
-    } else if (isCurrent()) {
-      const fragment = formatPlace(placeOf(player, stage));
-      if (fragment === location.hash) return;
-      recent.push(now);
-      history.replaceState(null, "", fragment);
-    }
-  }
-
-  player.on("step select tab breakpoints view details settle", write);
+  // Rewriting the address takes as long as drawing a step, so it waits for a pause.
+  player.on("step select tab breakpoints view details settle", () => {
+    clearTimeout(waiting);
+    waiting = setTimeout(write, WRITE_AFTER_MS);
+  });
+  player.on("link", write);
+  window.addEventListener("pagehide", () => {
+    if (isBehind()) sessionStorage.setItem(UNWRITTEN, location.search + fragment());
+  });
   window.addEventListener("hashchange", () => {
     if (player.scene && isCurrent()) {
       player.load(player.scene, { ...player.page, notes: player.notes }, parsePlace(location.hash));

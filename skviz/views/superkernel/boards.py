@@ -59,7 +59,7 @@ def _custom_heap(graph: Graph, ready: Sequence[Span]) -> Board:
     for start, stop, _, cursor in ready:
         phrase, order = entries[cursor.node]
         rows.append(Row(start, stop, cursor.node, phrase, order, "candidate"))
-    return Board("Heap", CUSTOM_COLUMNS, rows, CUSTOM_CRITERIA, "candidates", "comparison")
+    return Board("Heap", CUSTOM_COLUMNS, rows, CUSTOM_CRITERIA, "best first", "comparison")
 
 
 def _custom_entry(graph: Graph, index: int) -> tuple[Phrase, tuple[int | None, ...]]:

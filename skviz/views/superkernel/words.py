@@ -6,9 +6,9 @@ _CANVAS = {
     "size": "{0:node/nodes}, {1:stream/streams}",
     "phase.initial": "Initial split",
     "phase.round": "Round {0} · initial",
-    "phase.sche_mode": "Schedule mode",
+    "phase.sche_mode": "Schedule",
     "phase.deadlock": "Deadlock",
-    "phase.default_nodes": "Default nodes",
+    "phase.default_nodes": "Defaults",
     "phase.event_only": "Event-only",
     "phase.per_op": "Per-op",
     "phase.postprocess": "Post-process",
@@ -34,21 +34,21 @@ _CANVAS = {
 
 # Arguments: the stream, the node under its cursor, and the notify that it awaits.
 _STREAMS = {
-    "stream.RESTING": "{0} | resting | {1:node} | waits for the next scope to begin",
-    "stream.READY": "{0} | ready | {1:node} | a candidate of the heap",
+    "stream.RESTING": "{0} | resting | {1:node} | between scopes",
+    "stream.READY": "{0} | ready | {1:node} | a candidate",
     "stream.SUSPENDED": "{0} | suspended | {1:node} | until {2:node} is picked | "
     "suspended until {2:node}",
-    "stream.HELD": "{0} | held | {1:node} | unfusible, and cannot be skipped before {2:node} | "
+    "stream.HELD": "{0} | held | {1:node} | unfusible, and awaits {2:node} | "
     "held until {2:node}",
-    "stream.STOPPED_UNFUSIBLE": "{0} | stopped | {1:node} | that node is unfusible",
-    "stream.STOPPED_FLAGS_DIFFER": "{0} | stopped | {1:node} | that node is in other regions",
-    "stream.END_OF_STREAM": "{0} | ended |  | it has no task left",
+    "stream.STOPPED_UNFUSIBLE": "{0} | stopped | {1:node} | unfusible",
+    "stream.STOPPED_FLAGS_DIFFER": "{0} | stopped | {1:node} | other regions",
+    "stream.END_OF_STREAM": "{0} | ended |  | no task left",
     "then.READY": "Stream {0} pushes {1:node}.",
     "then.SUSPENDED": "Stream {0} is suspended at {1:node} until {2:node}.",
     "then.STOPPED_UNFUSIBLE": "Stream {0} stops at the unfusible {1:node}.",
     "then.STOPPED_FLAGS_DIFFER": "Stream {0} stops at {1:node}, which is in other regions.",
     "then.END_OF_STREAM": "Stream {0} ends.",
-    "then.others": "{0:more stream/more streams} are in the Steps tab.",
+    "then.others": "{0:more stream/more streams} are in the table of streams.",
     "stop.RESTING": "Stream {0} rests at {1:node}.",
     "stop.SUSPENDED": "Stream {0} is suspended at {1:node} until {2:node}.",
     "stop.HELD": "Stream {0} is held at {1:node} until {2:node}.",
