@@ -15,7 +15,7 @@ from tests.browser.serving import serving
 
 STOPWATCH = Path(__file__).with_name("stopwatch.js")
 VIEWPORT = {"width": 1440, "height": 900}
-STEPS, JUMPS = 40, 15
+STEPS, JUMPS = 21, 9
 FRAME_SECONDS = 1 / 60
 TIMEOUT_MS = 120_000
 
@@ -64,10 +64,12 @@ def _moves(page: Page) -> Figures:
     def press(key: str) -> float:
         return _timed(page, partial(page.keyboard.press, key))
 
+    # A large model opens zoomed out, and these keys redraw all of it.
+    home_and_end = [(press("Home"), press("End")) for _ in range(JUMPS)]
     click_on(".slider .segment", 0.5)
     return {
+        "ends": max(map(median, zip(*home_and_end, strict=True))),
         "step": median(press("ArrowRight") for _ in range(STEPS)),
-        "ends": median(press(key) for key in ("Home", "End") * JUMPS),
         "slider": median(click_on(".slider", chance.random()) for _ in range(JUMPS)),
     }
 

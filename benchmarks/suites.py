@@ -94,11 +94,11 @@ def pypto(bench: Bench) -> Iterator[Row]:
     large, small = bench.measure(*(command("tiles", inputs.program(size)) for size in (60, 6)))
     yield _row("`tiles`, a PyPTO program of 60 MB", "time", large, "6 MB", small, TENFOLD)
     page = inputs.folder / "leaf.html"
-    leaves = map(inputs.leaf, (20_000, 2_000))
+    leaves = map(inputs.leaf, (10_000, 1_000))
     large, small = bench.measure(
         *(command("export", leaf, "-o", page, "--force") for leaf in leaves)
     )
-    yield _row("`export` to HTML, a leaf of 20,000 ops", "time", large, "2,000", small, TENFOLD)
+    yield _row("`export` to HTML, a leaf of 10,000 ops", "time", large, "1,000", small, TENFOLD)
     large, small = bench.measure(*(bench.stepping(inputs.leaf(ops)) for ops in (500, 50)))
     yield from _moves("a leaf of 500 ops", large, "50 ops", small)
 

@@ -24,7 +24,7 @@ from skviz.cli.output import print_lines
 from skviz.errors import MissingSettingsError, UsageError
 
 THREADS = 12
-SWITCH_SECONDS = 0.0002
+SWITCH_SECONDS = 0.001
 """After each system call, a request waits this long for a thread that is replaying."""
 
 
