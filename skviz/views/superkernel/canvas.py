@@ -35,6 +35,7 @@ FAR_LEGEND = (
     LegendItem("scope", shape="band"),
     LegendItem("scope that failed post-processing", "problem", "band"),
     LegendItem("unfusible kernel or task", "problem"),
+    LegendItem("task left out", "loose"),
 )
 
 
