@@ -19,7 +19,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("--only", nargs="+", choices=SUITES, default=list(SUITES))
     parser.add_argument("--dump", type=Path, help="an unpacked real dump of about 30,000 nodes")
-    parser.add_argument("--repeats", type=int, default=5)
+    parser.add_argument("--repeats", type=int, default=3)
     args = parser.parse_args()
     # As pip does, or an editable installation might compile its sources at every start.
     compileall.compile_dir(Path(skviz.__file__).parent, quiet=1)

@@ -38,7 +38,14 @@ export function showPanel(parent, html) {
   focusable()[focused]?.focus({ preventScroll: true });
 }
 
-/** Call `refresh` when a panel asks for it, but not while its reader is typing. */
+const BUSY_MS = 1000;
+let lastInput = -Infinity;
+for (const type of ["keydown", "pointerdown"]) {
+  addEventListener(type, (event) => (lastInput = event.timeStamp), { capture: true });
+}
+
+/** Call `refresh` when a panel asks for it, but not while its reader is typing or stepping. The
+ * server's background work pauses while nobody asks, which leaves the processor to the canvas. */
 export function whenStale(parent, refresh) {
   const delay = parent.querySelector("[data-refresh]")?.dataset.refresh;
   clearTimeout(parent.refreshTimer);
@@ -46,7 +53,7 @@ export function whenStale(parent, refresh) {
   parent.refreshTimer = setTimeout(() => {
     const isTyping =
       parent.contains(document.activeElement) && document.activeElement.matches("input");
-    if (isTyping) whenStale(parent, refresh);
+    if (isTyping || performance.now() - lastInput < BUSY_MS) whenStale(parent, refresh);
     else refresh();
   }, Number(delay));
 }

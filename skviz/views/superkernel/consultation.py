@@ -6,8 +6,8 @@ import time
 from skviz.superkernel.advice.advisor import Advisor
 from skviz.views.background import give_way
 
-IDLE_SECONDS = 1
-"""Without a look for this long, it pauses, and leaves the processor to the run on show."""
+IDLE_SECONDS = 0.5
+"""Without a look for this long, it pauses, and leaves the processor to what is on show."""
 
 
 class Consultation:
