@@ -18,6 +18,8 @@ VIEWPORT = {"width": 1440, "height": 900}
 STEPS, JUMPS = 21, 9
 FRAME_SECONDS = 1 / 60
 TIMEOUT_MS = 120_000
+CLOSING_SECONDS = 1
+"""Chromium goes on closing a tab, which would slow whatever is measured next."""
 
 
 def stepping(browser: Browser, *arguments: object) -> Probe:
@@ -51,6 +53,7 @@ def _opened(browser: Browser, arguments: tuple[object, ...]) -> Iterator[tuple[P
         with serving(*arguments) as server:
             page.goto(server.url)
             yield page, page.evaluate("stopwatch.firstPicture") - start
+    time.sleep(CLOSING_SECONDS)
 
 
 def _moves(page: Page) -> Figures:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from pathlib import Path
 
 from playwright.sync_api import Browser
 
@@ -26,19 +27,23 @@ class Bench:
     def measure(self, *probes: Probe) -> list[Figures]:
         return side_by_side(self.repeats, *probes)
 
+    def against_json_load(self, probe: Probe, dump: Path) -> list[Figures]:
+        """That baseline is short and varies by a third, so it takes more turns."""
+        return side_by_side(3 * self.repeats, probe, json_load(dump))
+
     def stepping(self, *arguments: object) -> Probe:
         return browsing.stepping(self.browser, *arguments)
 
 
 def verify(bench: Bench) -> Iterator[Row]:
     dump = bench.inputs.large()
-    ours, plain = bench.measure(command("verify", dump), json_load(dump))
+    ours, plain = bench.against_json_load(command("verify", dump), dump)
     yield _row("`verify`, 30,000 nodes", "time", ours, "`json.load`", plain, 2)
 
 
 def first_picture(bench: Bench) -> Iterator[Row]:
     dump = bench.inputs.large()
-    ours, plain = bench.measure(browsing.what_if(bench.browser, dump), json_load(dump))
+    ours, plain = bench.against_json_load(browsing.what_if(bench.browser, dump), dump)
     load, what_if = Amount.of(ours, "load"), Amount.of(ours, "what-if")
     yield Row("Command to first picture", load, "`json.load`", Amount.of(plain, "time"), 5)
     yield Row("What-if, click to picture", what_if, "first picture", load, 1)
