@@ -1,6 +1,6 @@
 """Rebuild the buffers, usings and tile tensors that PyPTO's generated kernels declare.
 
---function takes a leaf's name, a part of it, or its hash: the funcHash at the top of a kernel.
+--function takes a leaf's name, its end (leaf1_9), or its hash: the funcHash at the top of a kernel.
 """
 
 import argparse

@@ -10,7 +10,7 @@ from skviz import limits
 from skviz.errors import InputError, UsageError
 from skviz.ge.dump import Dump, Format, Recorded
 from skviz.ge.graph import Graph, build_graph
-from skviz.names import completed
+from skviz.ge.names import completed
 
 
 class Call(NamedTuple):

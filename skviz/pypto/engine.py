@@ -9,7 +9,7 @@ from skviz.pypto.reader import find_programs
 from skviz.pypto.scheduling import ORDERS
 from skviz.pypto.symbols.rules import RULE_SETS
 
-FUNCTION = Option("function", Kind.TEXT, "only this function, by its name or a part of it")
+FUNCTION = Option("function", Kind.TEXT, "only this function, by its name or its end, as leaf1_9")
 ORDER = Option("order", Kind.TEXT, "the order in which tiles get memory (default: program)", ORDERS)
 ARCH = Option("arch", Kind.TEXT, "whose latencies to use (default: A2A3)", ARCHITECTURES)
 BACK_PRESSURE = Option("back_pressure", Kind.SWITCH, "make tiles wait while their buffer is full")

@@ -3,8 +3,6 @@
 import re
 from collections.abc import Sequence
 
-from skviz.names import completed
-
 NAME_CHARACTERS = 27
 
 
@@ -22,8 +20,13 @@ def short_name(name: str) -> str:
 
 
 def full_name(given: str, names: Sequence[str]) -> str | None:
-    """The name that a user means: given in full, as skviz shows it, or by a part of its own."""
+    """The name that a user means: in full, as skviz shows it, or by its numbers, as `leaf1_9`."""
     if given in names:
         return given
-    shown = {name for name in names if short_name(name) == given}
-    return shown.pop() if len(shown) == 1 else completed(given, names)
+    is_numbers = re.fullmatch(r"leaf\d+_\d+", given)
+    meant = {
+        name
+        for name in names
+        if short_name(name) == given or (is_numbers and name.endswith(f"_{given}"))
+    }
+    return meant.pop() if len(meant) == 1 else None

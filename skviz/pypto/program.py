@@ -113,7 +113,7 @@ class Program(Struct, frozen=True):
         return tuple(function for function in self.functions if function.is_leaf)
 
     def function(self, name: str) -> Function:
-        """The first function with this name, leaf or not, or the only one with it as a part."""
+        """The first function with this name, leaf or not. `full_name` allows shorter forms."""
         names = [function.name for function in self.functions]
         found = full_name(name, names)
         if found is None:

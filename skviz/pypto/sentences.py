@@ -20,7 +20,7 @@ SENTENCES = {
     "basis": "cost-model estimate; {0}",
     "rests_on": "Basis: {0}.",
     "what_if": "what-if: {0}",
-    "choose_ops": "For a leaf's ops, add --function with a part of its name.",
+    "choose_ops": "For a leaf's ops, add --function with its name.",
     "critical_mark": "* marks the critical path.",
     "program": "Program order",
     "sort-tile": "SortTile",
@@ -178,7 +178,7 @@ SENTENCES = {
     # Caveats and oddities of names
     "rules": "Names follow the code generator of PyPTO {0}.",
     "may_differ": "≈ marks a number that may differ in your kernel. Buffer names are exact.",
-    "choose_leaf": "For a leaf's declarations, add --function with its hash or a part of its name.",
+    "choose_leaf": "For a leaf's declarations, add --function with its name or hash.",
     "gm_sharing_unknown": "The kernel may declare GM symbols that are not listed: the dump does "
     "not tell whether some operands share one.",
     "loop_marks_absent": "This revision writes program.json before it marks loops. If your kernel "

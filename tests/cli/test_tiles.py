@@ -86,12 +86,13 @@ def test_a_leaf_that_does_not_fit_is_called_out(skviz, tmp_path):
     [
         ("leaf1_9", 0),
         ("leaf1_90", 1),
-        ("tail", 2),
         ("tail_leaf2_7", 2),
         ("main_loop_Unroll8_…leaf1_90", 1),
     ],
 )
-def test_a_function_is_found_by_a_part_or_as_it_is_shown(skviz, tmp_path, command, given, meant):
+def test_a_function_is_found_by_its_numbers_or_as_it_is_shown(
+    skviz, tmp_path, command, given, meant
+):
     names = [
         "TENSOR_main_loop_Unroll8_PATH0_hiddenfunc0_leaf1_9",
         "TENSOR_main_loop_Unroll8_PATH0_hiddenfunc0_leaf1_90",
@@ -102,12 +103,11 @@ def test_a_function_is_found_by_a_part_or_as_it_is_shown(skviz, tmp_path, comman
     assert leaf["name"] == names[meant]
 
 
-def test_a_whole_name_comes_before_a_part_and_a_shared_part_is_refused(skviz, tmp_path):
-    path = saved(tmp_path, add_of_exp("my_leaf"), add_of_exp("leaf"))
-    assert (
-        skviz("tiles", path, "--function", "leaf", "--json").json["functions"][0]["name"] == "leaf"
-    )
-    assert "a part of 2 names: my_leaf, leaf" in skviz("tiles", path, "--function", "ea").refusal
+@pytest.mark.parametrize("given", ["leaf1_9", "loop", "leaf2_7"])
+def test_a_name_that_is_only_similar_or_is_shared_is_refused(skviz, tmp_path, given):
+    path = saved(tmp_path, *map(add_of_exp, ["loop_leaf1_90", "a_leaf2_7", "b_leaf2_7"]))
+
+    assert "no function is named" in skviz("tiles", path, "--function", given).refusal
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,7 @@ OPERAND_MISSING = "OPERAND_MISSING"
 def kernel_leaves(program: Program, name: str | None = None) -> list[Function]:
     """The leaves that get a kernel: all, or those with this name, raw name or hash.
 
-    Failing that, a part of one name will do.
+    Failing that, a shorter form of one name will do.
     """
     leaves = [function for function in program.functions if function.graph_type == LEAF_GRAPH]
     if not leaves:

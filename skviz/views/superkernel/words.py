@@ -38,8 +38,7 @@ _STREAMS = {
     "stream.READY": "{0} | ready | {1:node} | a candidate",
     "stream.SUSPENDED": "{0} | suspended | {1:node} | until {2:node} is picked | "
     "suspended until {2:node}",
-    "stream.HELD": "{0} | held | {1:node} | unfusible, and awaits {2:node} | "
-    "held until {2:node}",
+    "stream.HELD": "{0} | held | {1:node} | unfusible, and awaits {2:node} | held until {2:node}",
     "stream.STOPPED_UNFUSIBLE": "{0} | stopped | {1:node} | unfusible",
     "stream.STOPPED_FLAGS_DIFFER": "{0} | stopped | {1:node} | other regions",
     "stream.END_OF_STREAM": "{0} | ended |  | no task left",

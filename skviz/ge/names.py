@@ -1,4 +1,4 @@
-"""Finding a leaf or a graph by a part of its long, generated name."""
+"""Finding a graph by a part of its long, generated name."""
 
 from collections.abc import Iterable
 
@@ -10,9 +10,9 @@ LISTED = 4
 def completed(part: str, names: Iterable[str]) -> str | None:
     """The one name that ends with `part` or, failing that, holds it. `…` stands for any text.
 
-    >>> names = ["loop_leaf1_9", "loop_leaf1_90", "tail_leaf2_7"]
-    >>> completed("leaf1_9", names), completed("ta…f2", names), completed("root", names)
-    ('loop_leaf1_9', 'tail_leaf2_7', None)
+    >>> names = ["while_body_9", "while_body_90", "if_then_7"]
+    >>> completed("body_9", names), completed("if…then", names), completed("root", names)
+    ('while_body_9', 'if_then_7', None)
     """
     pieces = part.split("…")
     holders = [name for name in dict.fromkeys(names) if _holds(name, pieces)]
