@@ -90,9 +90,7 @@ def test_a_leaf_that_does_not_fit_is_called_out(skviz, tmp_path):
         ("main_loop_Unroll8_…leaf1_90", 1),
     ],
 )
-def test_a_function_is_found_by_its_numbers_or_as_it_is_shown(
-    skviz, tmp_path, command, given, meant
-):
+def test_a_function_is_found_by_its_numbers_or_as_shown(skviz, tmp_path, command, given, meant):
     names = [
         "TENSOR_main_loop_Unroll8_PATH0_hiddenfunc0_leaf1_9",
         "TENSOR_main_loop_Unroll8_PATH0_hiddenfunc0_leaf1_90",
