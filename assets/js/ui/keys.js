@@ -14,6 +14,8 @@ const TEXT_ENTRY = "input:not([type=checkbox], [type=radio]), textarea, select";
 const OWN_KEYS = `${TEXT_ENTRY}, dialog, .ag-root-wrapper, .ag-popup, [role=listbox]:not(.segments, .dash-checklist)`;
 
 function belongsToTarget({ target, key }, clicked) {
+  // A dialog keeps the focus for a moment after it has closed.
+  if (target.closest("dialog:not([open])")) return false;
   if (target.closest(OWN_KEYS)) return true;
   // What the mouse clicked keeps the focus too, but then the reader means the player.
   if (target === clicked) return false;
