@@ -1,6 +1,7 @@
 """Everything that skviz refuses. A message is one line that names the cause."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 
 class SkvizError(Exception):
@@ -25,3 +26,12 @@ class MissingSettingsError(UsageError):
     def __init__(self, message: str, names: Sequence[str] = ()) -> None:
         super().__init__(message)
         self.names = tuple(names)
+
+
+@contextmanager
+def naming(subject: object, kind: type[SkvizError] = InputError) -> Iterator[None]:
+    """Put `subject` before the refusals of this kind, from code that does not know the file."""
+    try:
+        yield
+    except kind as refusal:
+        raise type(refusal)(f"{subject}: {refusal}") from refusal

@@ -6,8 +6,7 @@ A browser never names a path, so it can open only what was added here.
 
 import gzip
 import hashlib
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -17,7 +16,7 @@ import msgspec
 
 from skviz.app.cache import Cache
 from skviz.entries import Entry, find_entries, find_entry
-from skviz.errors import InputError, UsageError
+from skviz.errors import UsageError, naming
 from skviz.notebook import Notebook
 from skviz.options import Kind, Settings, parse_settings
 from skviz.progress import stage
@@ -136,7 +135,7 @@ class Library:
         def read() -> _Loaded:
             entry = self.entry(dump_id)
             dump = entry.read()
-            with _naming(entry):
+            with naming(entry.label):
                 prepared = view_named(entry.engine.name).prepare(dump)
             return _Loaded(dump, prepared, Notebook(dump, entry.session))
 
@@ -150,7 +149,7 @@ class Library:
             self.open(address)
             return
         prepared = self.load(address.dump_id).prepared
-        with _naming(entry):
+        with naming(entry.label):
             check(prepared, address.settings)
 
     def open(self, address: Address) -> Opened:
@@ -181,21 +180,12 @@ class Library:
         def run() -> Opened:
             entry = self.entry(address.dump_id)
             loaded = self.load(address.dump_id)
-            with stage("Replaying"), _naming(entry):
+            with stage("Replaying"), naming(entry.label):
                 made = view_named(entry.engine.name).run(loaded.prepared, address.settings)
             return Opened(entry, loaded.dump, address.settings, made)
 
         with foreground():
             return self._runs.get(address.alone, run)
-
-
-@contextmanager
-def _naming(entry: Entry[Any]) -> Iterator[None]:
-    """A view does not know which file it refuses."""
-    try:
-        yield
-    except InputError as refusal:
-        raise InputError(f"{entry.label}: {refusal}") from refusal
 
 
 def _side_by_side(first: Entry[Any], second: Entry[Any]) -> bool:

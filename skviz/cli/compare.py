@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from skviz.cli import inputs, output
 from skviz.engines import Comparison, Listing
 from skviz.entries import Entry, find_entries
-from skviz.errors import MissingSettingsError, SkvizError, UsageError
+from skviz.errors import MissingSettingsError, SkvizError, UsageError, naming
 from skviz.options import Settings, as_arguments, merge_settings
 from skviz.samples import sample_path
 from skviz.survey import Survey, survey
@@ -131,11 +131,9 @@ def _two_dumps(a: Side, b: Side, args: argparse.Namespace) -> int:
 
 def _read(side: Side) -> Any:
     """A refusal names the side, since both have files of the same names."""
-    try:
+    with naming(side.name, SkvizError):
         inputs.warn_if_replay_changed(side.entry)
         return side.entry.read()
-    except SkvizError as refusal:
-        raise type(refusal)(f"{side.name}: {refusal}") from refusal
 
 
 def _report(

@@ -6,10 +6,9 @@
 import argparse
 
 from skviz.cli import inputs, output
-from skviz.errors import InputError
+from skviz.errors import InputError, SkvizError, naming
 from skviz.pypto import engine
 from skviz.pypto.naming import short_name
-from skviz.pypto.reader import naming
 from skviz.pypto.report import kernel_json
 from skviz.pypto.sentences import failure_phrase, say
 from skviz.pypto.symbols.generator import OPERAND_MISSING, kernel_leaves, kernel_symbols
@@ -29,7 +28,7 @@ def run(args: argparse.Namespace) -> int:
     settings = inputs.settings_for(entry, args)
     program = entry.read()
     main_block, rules = settings.get("main_block", False), settings.get("rules")
-    with naming(entry.label):
+    with naming(entry.label, SkvizError):
         leaves = kernel_leaves(program, settings.get("function"))
         kernels = [kernel_symbols(leaf, main_block=main_block, rules=rules) for leaf in leaves]
         for kernel in kernels:

@@ -6,13 +6,12 @@ Lists every leaf. With --function, or if there is only one, it lists the ops too
 import argparse
 
 from skviz.cli import inputs, output
-from skviz.errors import InputError
+from skviz.errors import InputError, SkvizError, naming
 from skviz.pypto import engine
 from skviz.pypto.graph import MISSING_OPERAND, Fault
 from skviz.pypto.naming import short_name
 from skviz.pypto.overview import Overview, overviews
 from skviz.pypto.placement import fullest
-from skviz.pypto.reader import naming
 from skviz.pypto.report import schedule_json
 from skviz.pypto.scheduling import ORDERS, Estimate
 from skviz.pypto.sentences import (
@@ -41,7 +40,7 @@ def run(args: argparse.Namespace) -> int:
     # Both orders are reported, whichever one a session was saved with.
     settings = {**inputs.settings_for(entry, args), "order": ORDERS[0]}
     program = entry.read()
-    with naming(entry.label):
+    with naming(entry.label, SkvizError):
         leaves = overviews(program.select(settings.get("function")), settings)
         for leaf in leaves:
             if isinstance(leaf.outcome, Fault) and leaf.outcome.code == MISSING_OPERAND:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from skviz.engines import Engine
-from skviz.errors import InputError
+from skviz.errors import naming
 from skviz.files import File
 from skviz.ge.compare import compare
 from skviz.ge.dump import Dump
@@ -21,10 +21,8 @@ def _find(source: Source) -> dict[str, Callable[[], Dump]]:
 
 def _read(file: File) -> Dump:
     dump = read_dump(file)
-    try:
+    with naming(file):
         build_model(dump)  # here, so that a refusal can name the file
-    except InputError as fault:
-        raise type(fault)(f"{file}: {fault}") from fault
     return dump
 
 

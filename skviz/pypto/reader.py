@@ -2,11 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from functools import lru_cache, partial
 from pathlib import PureWindowsPath
 
-from skviz.errors import InputError, SkvizError
 from skviz.files import File
 from skviz.pypto import layout
 from skviz.pypto.program import (
@@ -49,15 +47,6 @@ def find_programs(source: Source) -> dict[str, Callable[[], Program]]:
 def _is_program(file: File) -> bool:
     head = file.glimpse()
     return head.lstrip().startswith(b"{") and bool(_SIGNATURE.search(head))
-
-
-@contextmanager
-def naming(file: object) -> Iterator[None]:
-    """Put the file's name before the refusals that only show once a function is used."""
-    try:
-        yield
-    except SkvizError as refusal:
-        raise InputError(f"{file}: {refusal}") from refusal
 
 
 def read_program(file: File) -> Program:

@@ -9,7 +9,7 @@ from typing import NoReturn
 
 from msgspec.structs import replace
 
-from skviz.errors import InputError
+from skviz.errors import InputError, naming
 from skviz.files import File
 from skviz.sources import Source
 from skviz.superkernel.dump import Dump
@@ -116,8 +116,6 @@ def read_dump(source: Source, file: File, with_queues: bool) -> Dump:
         options = replace(dump.options, cube_cores=device.cube, vector_cores=device.vector)
         dump = replace(dump, options=options)
     dump = replace(dump, record=read_record(beside, with_queues))
-    try:
+    with naming(file):
         _ = dump.graph  # validated here, so that a refusal names the file
-    except InputError as fault:
-        raise InputError(f"{file}: {fault}") from fault
     return dump

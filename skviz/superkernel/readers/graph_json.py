@@ -6,7 +6,7 @@ from typing import Annotated
 from msgspec import Meta, Struct, field
 
 from skviz import limits
-from skviz.errors import InputError
+from skviz.errors import InputError, naming
 from skviz.files import File
 from skviz.superkernel.cores import KernelType
 from skviz.superkernel.dump import Dump
@@ -108,10 +108,8 @@ def read_graph_json(file: File) -> tuple[Dump, set[int]]:
     raw_nodes = [(number, raw) for number, each in enumerate(streams) for raw in each.nodes]
     raw_nodes.sort(key=lambda pair: pair[1].node_id)
     handles: dict[str, int] = {}
-    try:
+    with naming(file):
         nodes = tuple(_node(raw, stream, handles) for stream, raw in raw_nodes)
-    except InputError as fault:
-        raise InputError(f"{file}: {fault}") from fault
     stream_ids = (each.nodes[0].task_info[0].stream_id if each.nodes else None for each in streams)
     modes = {
         raw.node_id: kernel.is_sche_mode_on
