@@ -9,7 +9,6 @@ from typing import Any
 from skviz.cli import output
 from skviz.cli.superkernel_report import (
     add_replay_arguments,
-    launches_json,
     print_heading,
     read_with_flags,
 )
@@ -17,7 +16,7 @@ from skviz.options import Settings, as_arguments, merge_settings
 from skviz.superkernel.advice.advisor import Advisor
 from skviz.superkernel.advice.remedy import Effort, Trial
 from skviz.superkernel.assessment import Assessment
-from skviz.superkernel.summary import replay_caveat, trust_json
+from skviz.superkernel.summary import launches_json, replay_caveat, trust_json
 from skviz.superkernel.why.explanation import Explanation
 from skviz.words import Phrase, Text
 

@@ -4,7 +4,6 @@ ranks or graphs. With more than one dump, flags apply to all. The status is 1 on
 import argparse
 import shlex
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -102,7 +101,7 @@ def _chosen(entries: list[Entry[Any]], choices: Sequence[str], name: str) -> lis
 
 def _what_if(side: Side, args: argparse.Namespace) -> int:
     entry = side.entry
-    flags = inputs.settings_for(replace(entry, settings={}), args)
+    flags = inputs.flags_for(entry, args)
     if not flags:
         raise UsageError(
             f"{side.name} is one dump; give a second PATH, or flags or edits for a what-if"

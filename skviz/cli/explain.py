@@ -6,11 +6,17 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from skviz.cli import output
-from skviz.cli.superkernel_report import add_replay_arguments, launches_json, read_assessment
+from skviz.cli.superkernel_report import add_replay_arguments, read_assessment
 from skviz.errors import UsageError
 from skviz.progress import stage
 from skviz.superkernel.assessment import Assessment
-from skviz.superkernel.summary import heading, replay_caveat, reported_phrase, trust_json
+from skviz.superkernel.summary import (
+    heading,
+    launches_json,
+    replay_caveat,
+    reported_phrase,
+    trust_json,
+)
 from skviz.superkernel.why.cause import Cause
 from skviz.superkernel.why.explanation import Explanation
 from skviz.superkernel.why.findings import Finding, Severity

@@ -84,9 +84,14 @@ def flags_given(args: argparse.Namespace) -> dict[str, object]:
     }
 
 
+def flags_for(entry: Entry[Any], args: argparse.Namespace) -> Settings:
+    """The same, checked against the entry's engine."""
+    return parse_settings(entry.engine.options, flags_given(args))
+
+
 def settings_for(entry: Entry[Any], args: argparse.Namespace) -> Settings:
     """The flags of `add_options`, on top of what a session was saved with."""
-    return merge_settings(entry.settings, parse_settings(entry.engine.options, flags_given(args)))
+    return merge_settings(entry.settings, flags_for(entry, args))
 
 
 def read_input(args: argparse.Namespace, engine: Engine[DumpT]) -> tuple[DumpT, Settings]:

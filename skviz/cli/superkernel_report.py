@@ -10,7 +10,6 @@ from skviz.superkernel.assessment import Assessment, assess
 from skviz.superkernel.dump import Dump
 from skviz.superkernel.engine import ENGINE
 from skviz.superkernel.readers.folder import find_dumps
-from skviz.superkernel.run import Launches
 from skviz.superkernel.summary import heading
 from skviz.superkernel.what_if import changes_among, lacking_cores
 from skviz.superkernel.words import words_for
@@ -38,7 +37,7 @@ def read_as_recorded(args: argparse.Namespace) -> tuple[Assessment, Settings]:
 
 def _read(args: argparse.Namespace) -> tuple[Dump, Settings, Settings]:
     entry = inputs.chosen_entry(args, _WITHOUT_QUEUES)
-    flags = inputs.settings_for(replace(entry, settings={}), args)
+    flags = inputs.flags_for(entry, args)
     return entry.read(), entry.settings, flags
 
 
@@ -46,10 +45,6 @@ def add_replay_arguments(parser: argparse.ArgumentParser) -> None:
     inputs.add_input(parser)
     inputs.add_options(parser, ENGINE.options)
     inputs.add_json(parser)
-
-
-def launches_json(launches: Launches) -> dict[str, int | None]:
-    return {"before": launches.before, "after": launches.after}
 
 
 def print_heading(assessment: Assessment) -> None:

@@ -84,8 +84,7 @@ def _fullest(leaf: Overview) -> str | None:
     placement = fullest(leaf.memories)
     if placement is None or not placement.memory.capacity:
         return None
-    reach = placement.used if placement.fits else placement.top
-    return f"{placement.memory.name} {reach / placement.memory.capacity:.0%}"
+    return f"{placement.memory.name} {placement.reach / placement.memory.capacity:.0%}"
 
 
 def _cycles(estimate: Estimate | Fault) -> int | None:

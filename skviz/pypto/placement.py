@@ -48,6 +48,11 @@ class Placement:
         return self.used / self.memory.capacity if self.memory.capacity else 0
 
     @property
+    def reach(self) -> int:
+        """The bytes to set against the capacity: for an overflow, the highest address."""
+        return self.used if self.fits else self.top
+
+    @property
     def fits(self) -> bool:
         return self.memory.capacity is None or self.top <= self.memory.capacity
 

@@ -1,7 +1,8 @@
 """Core counts: what a kernel needs, and whether needs fit a device."""
 
+from collections.abc import Iterable
 from enum import Enum
-from functools import lru_cache
+from functools import lru_cache, reduce
 from typing import NamedTuple
 
 
@@ -28,6 +29,10 @@ class Cores(NamedTuple):
 
 
 NO_CORES = Cores(0, 0)
+
+
+def widest_of(needs: Iterable[Cores]) -> Cores:
+    return reduce(Cores.widest, needs, NO_CORES)
 
 
 class KernelType(str, Enum):

@@ -4,11 +4,12 @@ Every node here is an index into `Graph.nodes`.
 """
 
 from enum import Enum
+from functools import reduce
 from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec import Struct
 
-from skviz.superkernel.cores import Cores
+from skviz.superkernel.cores import NO_CORES, Cores
 from skviz.superkernel.reasons import DeadlockDetail
 from skviz.superkernel.shapes import Pin, Shape
 
@@ -91,6 +92,11 @@ class Crowd(NamedTuple):
 
     wait: int
     siblings: tuple[Sibling, ...]
+
+    @property
+    def cores(self) -> Cores:
+        """What they hold together."""
+        return reduce(Cores.plus, (sibling.shape.cores for sibling in self.siblings), NO_CORES)
 
 
 class Judgement(Struct, frozen=True):

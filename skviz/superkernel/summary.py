@@ -115,6 +115,10 @@ def listed(phrases: Sequence[Phrase]) -> Phrase:
     return reduce(lambda left, right: ("list", left, right), phrases)
 
 
+def launches_json(launches: Launches) -> dict[str, int | None]:
+    return {"before": launches.before, "after": launches.after}
+
+
 def trust_json(assessment: Assessment) -> dict[str, Any]:
     """What every JSON report says about its own standing."""
     run = assessment.run

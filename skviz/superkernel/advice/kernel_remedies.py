@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from skviz.superkernel.advice.remedy import Effort, Remedy, editing
 from skviz.superkernel.advice.targets import kernel_comments, resizing_comments
-from skviz.superkernel.cores import CORES_PER_BLOCK, NO_CORES, Cores, KernelType, half_up
+from skviz.superkernel.cores import CORES_PER_BLOCK, NO_CORES, Cores, KernelType, half_up, widest_of
 from skviz.superkernel.edits import Edit, id_list, is_plain_name
 from skviz.superkernel.evidence import Judgement
 from skviz.superkernel.graph import Graph
@@ -59,7 +59,7 @@ def mend_schedule_mode(run: Run, cuts: Sequence[Cut]) -> Iterator[Remedy]:
     for cut in cuts:
         kernels = graph.real_kernels([*left_kernels(run, cut), cut.trigger])
         syncing = [kernel for kernel in kernels if _constrains(run, kernel)]
-        widest = _merged(_width(run, kernel) for kernel in kernels)
+        widest = widest_of(_width(run, kernel) for kernel in kernels)
         wider += [(kernel, _blocks_to_cover(graph, kernel, widest)) for kernel in syncing]
         room = min((widened(graph.needs[kernel]) for kernel in syncing), default=_paired(run))
         narrower += _narrowed(graph, kernels, room)
@@ -145,13 +145,6 @@ def _width(run: Run, kernel: int) -> Cores:
     return widened(need) if _constrains(run, kernel) and not run.rules.has_launch_shapes else need
 
 
-def _merged(needs: Iterable[Cores]) -> Cores:
-    merged = NO_CORES
-    for need in needs:
-        merged = merged.widest(need)
-    return merged
-
-
 def _paired(run: Run) -> Cores:
     """The most that a launch with two vector cores to each cube core can have."""
     blocks = min(run.device.cube, run.device.vector // 2)
@@ -166,9 +159,7 @@ def _outside_work(run: Run, refusal: Judgement) -> tuple[list[int], Cores]:
     """The kernels that the refused node does not fit beside, and their need."""
     if refusal.crowd:
         nodes = [node for sibling in refusal.crowd.siblings for node in sibling.scope.nodes]
-        need = refusal.outside
-        for sibling in refusal.crowd.siblings:
-            need = need.plus(sibling.shape.cores)
+        need = refusal.outside.plus(refusal.crowd.cores)
     elif refusal.holder:
         nodes, need = list(refusal.holder.nodes), refusal.need or NO_CORES
     elif refusal.detail and refusal.culprit is not None:

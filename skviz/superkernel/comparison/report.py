@@ -12,7 +12,7 @@ from skviz.superkernel.comparison.parting import Decision, outcome_of
 from skviz.superkernel.comparison.words import TABLE, say
 from skviz.superkernel.dump import Dump
 from skviz.superkernel.run import Launches, Run
-from skviz.superkernel.summary import caveats, trust_json, verdict_phrase
+from skviz.superkernel.summary import caveats, launches_json, trust_json, verdict_phrase
 from skviz.superkernel.verification import Verdict
 from skviz.superkernel.words import node_name, words_for
 from skviz.trace import Action
@@ -132,7 +132,7 @@ def _json(difference: Difference) -> dict[str, Any]:
 
 def _side_json(side: Assessment) -> dict[str, Any]:
     return {
-        "launches": {"before": side.launches.before, "after": side.launches.after},
+        "launches": launches_json(side.launches),
         "scopes": len(side.scopes),
         "counts_record": side.counts_record,
         **trust_json(side),

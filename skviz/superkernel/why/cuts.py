@@ -111,10 +111,9 @@ def _crowd(
     run: Run, refusal: Judgement, nodes: tuple[int, ...]
 ) -> tuple[Kind, Phrase, tuple[int, ...]]:
     assert refusal.crowd is not None
-    total = refusal.own.plus(refusal.outside)
+    total = refusal.own.plus(refusal.outside).plus(refusal.crowd.cores)
     firsts, each = [], []
     for scope, shape in refusal.crowd.siblings:
-        total = total.plus(shape.cores)
         firsts.append(run.graph.real_kernels(scope.nodes)[0])
         each.append(("why.sibling", firsts[-1], shape_phrase(shape)))
     sums = (cores_phrase(refusal.own), cores_phrase(total), cores_phrase(run.device))

@@ -58,7 +58,7 @@ def _axes(
 
 def _heading(placement: Placement, left: float) -> dict[str, Any]:
     capacity = placement.memory.capacity
-    amount = kib(placement.used if placement.fits else placement.top)
+    amount = kib(placement.reach)
     amount += f" of {kib(capacity)} KiB" if capacity else " KiB"
     colour = "waiting" if placement.share == 1 else "muted"
     return {

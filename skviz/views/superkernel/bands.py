@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from skviz.scene import NO_NODE, Band
 from skviz.superkernel.assessment import Assessment, CountedScope
-from skviz.superkernel.cores import NO_CORES
+from skviz.superkernel.cores import widest_of
 from skviz.superkernel.evidence import StreamState
 from skviz.superkernel.run import Run
 from skviz.superkernel.scopes import Scope
@@ -83,10 +83,8 @@ def launch_label(run: Run, scope: CountedScope) -> str:
     """The cores of its launch shape or, under rules without shapes, of its widest kernels."""
     if scope.replayed and scope.replayed.launch:
         return cores_label(scope.replayed.launch.cores)
-    widest = NO_CORES
-    for kernel in run.graph.real_kernels(scope.nodes):
-        widest = widest.widest(run.graph.needs[kernel])
-    return cores_label(widest)
+    kernels = run.graph.real_kernels(scope.nodes)
+    return cores_label(widest_of(run.graph.needs[kernel] for kernel in kernels))
 
 
 def _ending(scope: Scope) -> tuple[str, int | None]:

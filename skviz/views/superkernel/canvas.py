@@ -93,6 +93,6 @@ def _left_out(run: Run, trace: Trace) -> Iterator[Mark]:
 
 def _recorded(assessment: Assessment, step: int) -> Iterator[Mark]:
     """The record says which nodes are in scopes, but not why the others are out."""
-    scoped = {node for scope in assessment.scopes for node in scope.nodes}
+    scoped = assessment.place_of_node
     for node in range(len(assessment.run.graph.nodes)):
         yield Mark(step, step + 1, node, "done" if node in scoped else "loose")

@@ -67,9 +67,7 @@ def _role(run: Run, refusal: Judgement, index: int) -> Phrase:
 
 def _gauges(run: Run, refusal: Judgement) -> list[Gauge]:
     if refusal.crowd:
-        held, needed = refusal.own, refusal.outside
-        for sibling in refusal.crowd.siblings:
-            needed = needed.plus(sibling.shape.cores)
+        held, needed = refusal.own, refusal.outside.plus(refusal.crowd.cores)
     elif refusal.need is None:
         return []
     elif refusal.detail is None:

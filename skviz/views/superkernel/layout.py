@@ -33,7 +33,7 @@ class Layout:
     @cached_property
     def boxes(self) -> list[Box]:
         run, graph = self._assessment.run, self._graph
-        scoped = {node for scope in self._assessment.scopes for node in scope.nodes}
+        scoped = self._assessment.place_of_node
         has_captions = not self.scale.is_compact
         boxes = []
         for index, (node, glyph) in enumerate(zip(graph.nodes, self.glyphs, strict=True)):
