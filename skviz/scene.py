@@ -2,8 +2,8 @@
 
 A scene names no engine. It has boxes at fixed places, and things that hold from step `start` until
 just before step `stop`; the player derives each frame from the step's number alone. Nodes are
-referred to by their index in `Scene.boxes`. Rows travel as JSON arrays, and `assets/js/scene.js`
-reads their fields by position.
+referred to by their index in `Scene.boxes`. Rows travel as JSON arrays, and
+`assets/js/state/scene.js` reads their fields by position.
 """
 
 from collections.abc import Mapping, Sequence

@@ -1,4 +1,4 @@
-"""The `.skviz` format: a zip of JSON. `docs/sessions.md` describes it.
+"""The `.skviz` format: a zip of JSON. `docs/sharing.md` describes it.
 
 A file of any released format must open in every later release, so a change to these types, or to
 an engine's dump type, either reads old files as they are or raises `FORMAT` and adds a migration.

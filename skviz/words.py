@@ -2,7 +2,7 @@
 
 Each engine has one table of templates. A *phrase* is a code of that table followed by its
 arguments. Python renders phrases for reports and panels; the table also travels with the scene,
-and `assets/js/words.js` renders the phrases of steps by the same rules:
+and `assets/js/state/words.js` renders the phrases of steps by the same rules:
 
 | In a template   | The argument            | Gives                                  |
 |-----------------|-------------------------|----------------------------------------|
