@@ -65,6 +65,7 @@ class File:
     opener: Opener = field(repr=False, compare=False)
     archive: str = ""
     """The archive that it is in, unless `path` names that."""
+    is_on_disk: bool = False
 
     def __str__(self) -> str:
         return str(self.path)

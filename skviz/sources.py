@@ -122,7 +122,7 @@ def _files(folder: Path, names: Iterable[str], root: Path) -> Iterator[File]:
 
 def _on_disk(location: Path, root: Path) -> File:
     path = PurePosixPath(_shown(location.relative_to(root).as_posix()))
-    return File(path, location.stat().st_size, lambda: location.open("rb"))
+    return File(path, location.stat().st_size, lambda: location.open("rb"), is_on_disk=True)
 
 
 def _shown(path: StrPath) -> str:

@@ -3,6 +3,7 @@
 Status 0 is a result, 1 a difference found, and 2 a refusal, with one line on standard error.
 """
 
+import atexit
 import gc
 import io
 import os
@@ -33,6 +34,7 @@ PIPE_CLOSED = 141
 def main(argv: Sequence[str] | None = None) -> int:
     # Graphs are millions of small objects without cycles: frequent collections only cost time.
     gc.set_threshold(2_000_000, 10, 10)
+    atexit.register(gc.freeze)  # and so would the last one
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     try:

@@ -5,6 +5,7 @@ from contextlib import nullcontext
 from importlib import import_module
 from typing import NoReturn
 
+from skviz.aside import forking_allowed
 from skviz.cli.output import progress_line
 from skviz.errors import UsageError
 from skviz.progress import stage
@@ -16,7 +17,7 @@ class Parser(argparse.ArgumentParser):
 
 
 def run_subcommand(name: str, argv: list[str]) -> int:
-    with progress_line():
+    with progress_line(), forking_allowed():
         with stage("Starting"):
             command = import_module(f"skviz.cli.{name}")
             parser = Parser(prog=f"skviz {name}", description=command.__doc__, allow_abbrev=False)

@@ -16,7 +16,13 @@ from skviz.superkernel.dump import Dump
 from skviz.superkernel.readers.graph_json import read_graph_json
 from skviz.superkernel.readers.logs import read_device, read_error
 from skviz.superkernel.readers.node_log import with_logged_facts
-from skviz.superkernel.readers.records import FUSED_LOG, OUTCOME_LOG, QUEUES, SPLIT_LOG, read_record
+from skviz.superkernel.readers.records import (
+    FUSED_LOG,
+    OUTCOME_LOG,
+    QUEUES,
+    SPLIT_LOG,
+    reading_record,
+)
 from skviz.superkernel.rules import rules_named
 
 GRAPH = "sk_graph_origin.json"
@@ -105,6 +111,16 @@ def read_dump(source: Source, file: File, with_queues: bool) -> Dump:
     if b'"totalTasks"' in file.glimpse():
         raise InputError(f"{file}: {_TOO_OLD}")
     beside = _companions(source, file)
+    with reading_record(beside, with_queues) as record:
+        dump = _read_model(file, beside)
+        dump = replace(dump, record=record())
+    with naming(file):
+        _ = dump.graph  # validated here, so that a refusal names the file
+    return dump
+
+
+def _read_model(file: File, beside: Callable[[str], File | None]) -> Dump:
+    """What the compiler was given."""
     dump, modeless = read_graph_json(file)
     rules = rules_named(dump.options.rules)
     if log := beside(NODE_LOG):
@@ -115,7 +131,4 @@ def read_dump(source: Source, file: File, with_queues: bool) -> Dump:
     if (log := beside(MAIN_LOG)) and (device := read_device(log)):
         options = replace(dump.options, cube_cores=device.cube, vector_cores=device.vector)
         dump = replace(dump, options=options)
-    dump = replace(dump, record=read_record(beside, with_queues))
-    with naming(file):
-        _ = dump.graph  # validated here, so that a refusal names the file
     return dump

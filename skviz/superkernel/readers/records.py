@@ -1,7 +1,11 @@
 """The result files of one folder as a `Record`. A damaged one is noted, and left out."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 
+from msgspec.structs import replace
+
+from skviz.aside import read_aside
 from skviz.errors import InputError
 from skviz.files import File
 from skviz.superkernel.readers.queues_json import read_queues
@@ -16,15 +20,31 @@ FUSED_LOG = "sk_fused_nodes.log"
 QUEUES = "sk_task_queue.json"
 
 
-def read_record(beside: Callable[[str], File | None], with_queues: bool) -> Record:
-    """`beside` finds a file of the folder by name."""
-    cut_short = []
-    split = SplitLog()
-    if split_file := beside(SPLIT_LOG):
-        split = read_split_log(split_file)
-        if split.is_broken or (split.final is None and split.running is None):
-            cut_short.append(SPLIT_LOG)
+@contextmanager
+def reading_record(
+    beside: Callable[[str], File | None], with_queues: bool
+) -> Iterator[Callable[[], Record]]:
+    """Begin with the split log, which is the largest file, and give a function that reads the rest.
 
+    `beside` finds a file of the folder by name.
+    """
+    file = beside(SPLIT_LOG)
+    reading = read_aside(file, read_split_log, SplitLog) if file else nullcontext(SplitLog)
+    with reading as split_log:
+        yield lambda: _with_split_log(_read_results(beside, with_queues), split_log())
+
+
+def _with_split_log(record: Record, log: SplitLog) -> Record:
+    return replace(
+        record,
+        split=log.record,
+        cut_short=(SPLIT_LOG, *record.cut_short) if log.is_cut_short else record.cut_short,
+        log_rules=tuple(sorted({*record.log_rules, *log.rule_sets})),
+    )
+
+
+def _read_results(beside: Callable[[str], File | None], with_queues: bool) -> Record:
+    cut_short = []
     outcomes = Outcomes()
     if file := beside(OUTCOME_LOG):
         outcomes = read_outcomes(file)
@@ -55,13 +75,12 @@ def read_record(beside: Callable[[str], File | None], with_queues: bool) -> Reco
     kernels = tuple(by_content.get((each.scope_id, each.kept), each) for each in fused or ())
     shaped = {SEPTEMBER_2026.name for kernel in kernels if kernel.launch}
     return Record(
-        split=split.record if split_file else None,
         super_kernels=None if fused is None else kernels,
         kernel_reasons=tuple(outcomes.reasons) if outcomes.has_all_reasons else None,
         has_all_super_kernels=bool(outcomes.fused) and list(kernels) == named[-len(kernels) :],
         queues=queues,
         cut_short=tuple(cut_short),
-        log_rules=tuple(sorted(split.rule_sets | shaped)),
+        log_rules=tuple(shaped),
     )
 
 

@@ -50,6 +50,15 @@ _RULES_BY_WORDS = {
 }
 
 
+class SplitLog(Struct, frozen=True):
+    """The last run of a log. The defaults stand for a dump without one."""
+
+    record: SplitRecord | None = None
+    is_cut_short: bool = False
+    rule_sets: frozenset[str] = frozenset()
+    """Those whose wording it has."""
+
+
 class _OpenScope(Struct, gc=False):
     scope_id: int
     size: int
@@ -59,7 +68,7 @@ class _OpenScope(Struct, gc=False):
 
 
 @dataclass
-class SplitLog:
+class _Reading:
     """The last run of a log, so far."""
 
     round: int | None = None
@@ -72,17 +81,15 @@ class SplitLog:
     _listing: tuple[str, int] | None = None
     _scopes: list[_OpenScope] = field(default_factory=list)
 
-    @property
-    def record(self) -> SplitRecord:
+    def result(self) -> SplitLog:
         is_unfinished = self.final is None and not self.is_broken
         stopped_in = self.running if is_unfinished else None
-        return SplitRecord(self.round, tuple(self.listings), self.final, stopped_in)
-
-    @property
-    def rule_sets(self) -> set[str]:
-        """Those whose wording the log has."""
         texts = b"\n".join(self.break_texts)
-        return {name for words, name in _RULES_BY_WORDS.items() if words in texts}
+        return SplitLog(
+            SplitRecord(self.round, tuple(self.listings), self.final, stopped_in),
+            self.is_broken or (self.final is None and self.running is None),
+            frozenset(name for words, name in _RULES_BY_WORDS.items() if words in texts),
+        )
 
     def take_banner(self, banner: re.Match[bytes]) -> None:
         if self._listing and not banner["end"]:
@@ -101,7 +108,7 @@ class SplitLog:
         """Take the lines between two banners."""
         if self._listing is None:
             return
-        for header in _HEADER.finditer(chunk, start, stop):
+        while header := _next_header(chunk, start, stop):
             self._extend_scope(chunk, start, header.start())
             self._scopes.append(_OpenScope(int(header[1]), int(header[2])))
             start = header.end()
@@ -142,18 +149,24 @@ class SplitLog:
 
 
 def read_split_log(file: File) -> SplitLog:
-    log, chunk = SplitLog(), b""
+    log, chunk = _Reading(), b""
     for chunk in file.chunks():
         start = 0
         for banner in _BANNER.finditer(chunk) if _RULE in chunk else ():
             log.take_lines(chunk, start, banner.start())
             if banner["round"] == b"1" or log.final is not None:
-                log = SplitLog()
+                log = _Reading()
             log.take_banner(banner)
             start = banner.end()
         log.take_lines(chunk, start, len(chunk))
     log.finish(chunk)
-    return log
+    return log.result()
+
+
+def _next_header(chunk: bytes, start: int, stop: int) -> re.Match[bytes] | None:
+    # Few lines have a bracket, and one byte is found ten times as quickly as a pattern.
+    bracket = chunk.find(b"(", start, stop)
+    return _HEADER.search(chunk, bracket, stop) if bracket >= 0 else None
 
 
 def _pass_name(logged: bytes) -> str:
