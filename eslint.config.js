@@ -12,6 +12,23 @@ export default [
       "prefer-const": "error",
     },
   },
+  // skviz/bundles.py joins the modules, and knows only these forms.
+  {
+    files: ["assets/js/**"],
+    rules: {
+      "no-restricted-syntax": [
+        "error",
+        "ImportDefaultSpecifier",
+        "ImportNamespaceSpecifier",
+        "ImportExpression",
+        "ImportDeclaration[specifiers.length=0]",
+        "ExportDefaultDeclaration",
+        "ExportAllDeclaration",
+        "ExportSpecifier",
+        "ExportNamedDeclaration > VariableDeclaration[kind='let']",
+      ],
+    },
+  },
   // The state logic must stay free of the DOM, so that it can be tested without a browser.
   { files: ["assets/js/state/**"], languageOptions: { globals: globals["shared-node-browser"] } },
   {

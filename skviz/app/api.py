@@ -10,12 +10,12 @@ import msgspec
 from flask import Blueprint, Response, g, request, send_file
 from msgspec import Struct
 
+from skviz import bundles
 from skviz.app import chrome
 from skviz.app.library import Address, Library
 from skviz.app.uploads import Uploads
 from skviz.errors import MissingSettingsError, SkvizError, UsageError
 from skviz.export import Extras, export, format_named
-from skviz.export.bundles import plotly_path
 from skviz.notebook import Pages
 from skviz.options import Kind
 from skviz.progress import Progress, watched
@@ -41,6 +41,9 @@ class Api:
         self._library = library
         self._uploads = uploads
         self._jobs: dict[str, Progress] = {}
+        # Read now: during a replay, each system call waits its turn for the interpreter.
+        self._player = bundles.script("app/main.js")
+        self._styles = bundles.styles()
 
     def blueprint(self) -> Blueprint:
         routes = Blueprint("api", __name__, url_prefix="/api")
@@ -51,6 +54,8 @@ class Api:
         routes.get("/details")(self.details)
         routes.get("/tab")(self.tab)
         routes.get("/progress/<job>")(self.progress)
+        routes.get("/player.js")(self.player)
+        routes.get("/styles.css")(self.styles)
         routes.get("/plotly.js")(self.plotly)
         routes.put("/action/<action>")(self.act)
         routes.route("/notes", methods=["PUT", "DELETE"])(self.notes)
@@ -100,8 +105,14 @@ class Api:
     def progress(self, job: str) -> Response:
         return _json(self._jobs.get(job, Progress()).describe())
 
+    def player(self) -> Response:
+        return Response(self._player, mimetype="text/javascript")
+
+    def styles(self) -> Response:
+        return Response(self._styles, mimetype="text/css")
+
     def plotly(self) -> Response:
-        return send_file(plotly_path(), max_age=3600)
+        return send_file(bundles.plotly_path(), max_age=3600)
 
     def act(self, action: str) -> Response:
         self._opened().run.act(action)

@@ -9,10 +9,10 @@ from flask import Flask, Response
 from skviz.app import controls, shell
 from skviz.app.api import Api
 from skviz.app.grid import grid
+from skviz.app.index import LeanDash
 from skviz.app.library import Library
 from skviz.app.uploads import Uploads
 from skviz.errors import SkvizError
-from skviz.resources import ASSETS
 from skviz.views.background import foreground
 from skviz.views.base import Control
 from skviz.views.opened import Opened
@@ -25,13 +25,12 @@ CONTENT_POLICY = (
 
 
 def create_app(library: Library, uploads: Uploads, base_path: str = "/") -> Flask:
-    app = Dash(
+    app = LeanDash(
         __name__,
         title="skviz",
         update_title=None,
-        assets_folder=str(ASSETS),
-        assets_ignore=r"\.js$",
-        external_scripts=[{"src": f"{base_path}assets/js/app/main.js", "type": "module"}],
+        external_scripts=[{"src": f"{base_path}api/player.js", "type": "module"}],
+        external_stylesheets=[f"{base_path}api/styles.css"],
         meta_tags=[{"name": "skviz-home", "content": library.home}],
         routes_pathname_prefix="/",
         requests_pathname_prefix=base_path,

@@ -7,7 +7,7 @@ from typing import Any
 
 from markupsafe import Markup, escape
 
-from skviz.export import bundles
+from skviz import bundles
 from skviz.export.extras import Extras
 from skviz.export.session import session
 from skviz.progress import stage
@@ -30,7 +30,6 @@ def page(opened: Opened, extras: Extras) -> bytes:
     libraries = bundles.graph_library_paths()
     if any(content["plots"] for content in data["tabs"].values()):
         libraries.append(bundles.plotly_path())
-    modules = bundles.modules(ENTRY_MODULE)
     return render(
         "templates/standalone.html",
         title=data["page"]["title"],
@@ -39,8 +38,7 @@ def page(opened: Opened, extras: Extras) -> bytes:
         data=_base64(gzip.compress(to_json(data), compresslevel=6, mtime=0)),
         session=_base64(session(opened, extras)),
         libraries=[_script_url(path.read_bytes()) for path in libraries],
-        imports={name: _script_url(source.encode()) for name, source in modules.items()},
-        entry=ENTRY_MODULE,
+        player=_script_url(bundles.script(ENTRY_MODULE).encode()),
     ).encode()
 
 

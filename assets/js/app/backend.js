@@ -1,16 +1,16 @@
 // What the player asks of the server.
 
 import { placeOf } from "../ui/location.js";
-import { download, element } from "../ui/dom.js";
+import { download } from "../ui/dom.js";
 import { isAnonymous } from "./anonymity.js";
 import { showGrid } from "./dash.js";
-import { API, Refusal, call, getJson, withProgress } from "./http.js";
+import { API, call, getJson, withProgress } from "./http.js";
+import { loadScript } from "./scripts.js";
 
 export class Backend {
   isLive = true;
   /** Set once the page is assembled. */
   navigator = null;
-  #plotly = null;
 
   get #run() {
     return { address: this.navigator.address };
@@ -57,20 +57,8 @@ export class Backend {
   }
 
   /** Nearly five megabytes, so only views that plot load it. */
-  plotly() {
-    this.#plotly ??= new Promise((resolve, reject) => {
-      const onerror = () => {
-        this.#plotly = null;
-        reject(new Refusal("The plots could not be loaded. Is the skviz server still running?"));
-      };
-      document.head.append(
-        element("script", {
-          src: new URL("plotly.js", API),
-          onload: () => resolve(window.Plotly),
-          onerror,
-        }),
-      );
-    });
-    return this.#plotly;
+  async plotly() {
+    await loadScript(`${API}plotly.js`, "The plots");
+    return window.Plotly;
   }
 }

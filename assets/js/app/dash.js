@@ -1,6 +1,10 @@
 // The bridge to Dash, which renders the options form and the grids.
 
+import { byId } from "../ui/dom.js";
+import { loadScript } from "./scripts.js";
+
 let requests = 0;
+let wantedGrid = null;
 
 function ask(store, data) {
   window.dash_clientside.set_props(store, { data });
@@ -12,8 +16,13 @@ export function showForm(address) {
   ask("form-request", { address, requests });
 }
 
-export function showGrid(address, tab) {
-  ask("grid-request", tab && { address, tab });
+export async function showGrid(address, tab) {
+  const grid = tab && { address, tab };
+  wantedGrid = grid;
+  if (grid) {
+    await loadScript(byId("grid-script").content.firstChild.getAttribute("src"), "The table");
+  }
+  if (grid === wantedGrid) ask("grid-request", grid);
 }
 
 /** The link that the changed controls stand for, or null if none has changed. */

@@ -2,7 +2,8 @@
 
 import { notify } from "../ui/notices.js";
 
-export const API = new URL("../../../api/", import.meta.url);
+/** The server sends all the modules as one, from among its routes. */
+export const API = new URL(".", import.meta.url);
 const QUIET_MS = 400;
 const POLL_MS = 250;
 const REFUSED = 422;
