@@ -218,7 +218,7 @@ class Scene(Struct, frozen=True):
     boxes: Sequence[Box]
     edges: Sequence[Edge]
     steps: Sequence[Step]
-    """At least one."""
+    """At least one, numbered from `first_step`."""
     phases: Sequence[Phase]
     marks: Sequence[Mark]
     legend: Sequence[LegendItem]
@@ -237,3 +237,5 @@ class Scene(Struct, frozen=True):
     phase_name: str = "pass"
     band_name: str = ""
     landmark_name: str = ""
+    first_step: int = 0
+    """If not 0, the earlier steps are left out, and so may be whatever only they show."""

@@ -15,8 +15,10 @@ to what a decision shows, then adds the step.
 ({'ready': {7: 'released'}}, {'ready': {}})
 """
 
+from bisect import bisect_right
 from collections.abc import Iterator
 from enum import Enum
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 State = dict[str, dict[int, Any]]
@@ -80,10 +82,12 @@ class Track:
     def drop(self, key: int) -> None:
         self.changes.append((len(self._steps), key, None))
 
-    def spans(self) -> Iterator[Span]:
-        """Each value with the steps at which it is seen, in no particular order."""
-        current: dict[int, tuple[int, Any]] = {}
-        for step, key, value in self.changes:
+    def spans(self, since: int = 0) -> Iterator[Span]:
+        """Each value that is seen at step `since` or later, with its steps, in no certain order."""
+        later = bisect_right(self.changes, since, key=itemgetter(0))
+        latest = {change[1]: change for change in self.changes[:later]}
+        current = {key: (step, value) for step, key, value in latest.values() if value is not None}
+        for step, key, value in self.changes[later:]:
             if key in current:
                 start, earlier = current.pop(key)
                 if start < step:

@@ -29,13 +29,15 @@ export class Player {
   #settling = 0;
   #playing = 0;
   #detailsAsked = 0;
+  #completing = null;
 
   constructor(backend) {
     this.backend = backend;
   }
 
-  /** Events: load, step, select, details, settle, tab, board, breakpoints, play; and from the parts of the
-   * page: notes, action, theme, dock, view, draw, and link (the address is needed now). */
+  /** Events: load, whole (a long run's steps have come), step, select, details, settle, tab, board,
+   * breakpoints, play; and from the parts of the page: notes, action, theme, dock, view, draw,
+   * and link (the address is needed now). */
   on(events, listener) {
     for (const event of events.split(" ")) {
       this.#listeners.set(event, [...(this.#listeners.get(event) ?? []), listener]);
@@ -77,6 +79,15 @@ export class Player {
     this.emit("load", place);
     this.#fetchDetails({ reveal: Boolean(place.reveal) });
     this.emit("settle");
+    this.#completing = scene.isWhole ? null : this.#complete();
+  }
+
+  /** Do what needs all the steps: at once or, in the order of asking, when they have come. */
+  withSteps(action) {
+    const { scene } = this;
+    if (scene.isWhole) return action();
+    this.#completing ??= this.#complete();
+    return this.#completing.then(() => scene === this.scene && action());
   }
 
   goTo(number) {
@@ -118,6 +129,10 @@ export class Player {
     this.pause();
     if (OTHER_RUN.some((part) => link[part] !== undefined)) {
       this.backend.navigate(link);
+      return;
+    }
+    if (link.step !== undefined && !this.scene.isWhole) {
+      this.withSteps(() => this.follow(link));
       return;
     }
     if (link.tab !== undefined) this.openTab(link.tab);
@@ -164,6 +179,19 @@ export class Player {
   /** Fetch the details again, because background work may have changed them. */
   refreshDetails() {
     return this.#fetchDetails({ reveal: false });
+  }
+
+  async #complete() {
+    const { scene } = this;
+    const data = await this.backend.steps().catch((refusal) => {
+      // The next move tries again.
+      if (scene === this.scene) this.#completing = null;
+      throw refusal;
+    });
+    if (scene !== this.scene) return;
+    scene.readSteps(data);
+    this.frame = new Frame(scene, this.step);
+    this.emit("whole");
   }
 
   /** A negative number counts from the end. */

@@ -51,6 +51,7 @@ class Api:
         routes.get("/survey")(self.survey)
         routes.get("/page")(self.page)
         routes.get("/scene")(self.scene)
+        routes.get("/steps")(self.steps)
         routes.get("/details")(self.details)
         routes.get("/tab")(self.tab)
         routes.get("/progress/<job>")(self.progress)
@@ -92,8 +93,10 @@ class Api:
         return _json(page)
 
     def scene(self) -> Response:
-        content = self._library.scene(self._address())
-        return Response(content, mimetype="application/json", headers={"Content-Encoding": "gzip"})
+        return _gzipped(self._library.scene(self._address()))
+
+    def steps(self) -> Response:
+        return _gzipped(self._library.steps(self._address()))
 
     def details(self) -> Response:
         return _json(self._opened().run.details(request.args.get("selection", "")))
@@ -161,6 +164,11 @@ class Api:
 def _json(data: Any, status: int = 200) -> Response:
     headers = {"Cache-Control": "no-store"}
     return Response(to_json(data), status, headers, "application/json")
+
+
+def _gzipped(content: bytes) -> Response:
+    headers = {"Content-Encoding": "gzip", "Cache-Control": "no-store"}
+    return Response(content, mimetype="application/json", headers=headers)
 
 
 def _body(shape: type[T]) -> T:

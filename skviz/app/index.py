@@ -14,7 +14,7 @@ class LeanDash(Dash):
         tags = parts["scripts"].split("\n")
         used = [tag for tag in tags if not any(name in tag for name in UNUSED_SCRIPTS)]
         parts["scripts"] = "\n".join(map(_held_back, used))
-        page: str = super().interpolate_index(*arguments, **parts)
+        page: str = super().interpolate_index(*arguments, **parts)  # type: ignore[no-untyped-call]
         return page
 
 

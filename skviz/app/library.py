@@ -21,8 +21,9 @@ from skviz.notebook import Notebook
 from skviz.options import Kind, Settings, parse_settings
 from skviz.progress import stage
 from skviz.samples import sample_path
+from skviz.scene import Scene
 from skviz.views.background import foreground
-from skviz.views.base import view_named
+from skviz.views.base import Run, view_named
 from skviz.views.opened import Opened, as_query
 
 CACHED_DUMPS = 4
@@ -65,7 +66,7 @@ class Library:
         self._loaded: Cache[_Loaded] = Cache(CACHED_DUMPS)
         self._runs: Cache[Opened] = Cache(CACHED_RUNS, lambda opened: opened.run.act("cancel"))
         self._pairs: Cache[Opened] = Cache(2)
-        self._scenes: Cache[bytes] = Cache(CACHED_RUNS)
+        self._scenes: Cache[bytes] = Cache(2 * CACHED_RUNS)
 
     def add(
         self, path: Path, name: Callable[[Entry[Any]], Entry[Any]] = lambda entry: entry
@@ -163,18 +164,30 @@ class Library:
         )
 
     def scene(self, address: Address) -> bytes:
-        """As gzipped JSON."""
+        """As gzipped JSON. Of a long run, only the ending."""
+        return self._packed(address, "Laying out the graph", _first_scene)
 
-        def encode() -> bytes:
-            run = self._run(address).run
-            with stage("Laying out the graph"):
-                return gzip.compress(msgspec.json.encode(run.scene()), compresslevel=1)
+    def steps(self, address: Address) -> bytes:
+        """The same, with all the steps, for a player that has the boxes and edges."""
+        return self._packed(address, "Describing the steps", _without_graph)
 
-        with foreground():
-            return self._scenes.get(address.alone, encode)
+    def prepare(self, address: Address) -> None:
+        """Make what a browser will ask for, before it does."""
+        self.scene(address)
+        if self._run(address).run.is_long:
+            self.steps(address)
 
     def close(self) -> None:
         self._runs.trim(0)
+
+    def _packed(self, address: Address, label: str, make: Callable[[Run], Scene]) -> bytes:
+        def encode() -> bytes:
+            run = self._run(address).run
+            with stage(label):
+                return gzip.compress(msgspec.json.encode(make(run)), compresslevel=1)
+
+        with foreground():
+            return self._scenes.get((address.alone, make), encode)
 
     def _run(self, address: Address) -> Opened:
         def run() -> Opened:
@@ -186,6 +199,14 @@ class Library:
 
         with foreground():
             return self._runs.get(address.alone, run)
+
+
+def _first_scene(run: Run) -> Scene:
+    return run.ending() if run.is_long else run.scene()
+
+
+def _without_graph(run: Run) -> Scene:
+    return msgspec.structs.replace(run.scene(), boxes=(), edges=())
 
 
 def _side_by_side(first: Entry[Any], second: Entry[Any]) -> bool:

@@ -56,7 +56,7 @@ def run(args: argparse.Namespace) -> int:
         sys.setswitchinterval(SWITCH_SECONDS)
         _announce(listener, base_path, gate, open_browser=not args.no_browser)
         if home:
-            threading.Thread(target=library.scene, args=[home], daemon=True).start()
+            threading.Thread(target=library.prepare, args=[home], daemon=True).start()
         server.run()
     return 0
 

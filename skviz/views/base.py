@@ -173,6 +173,15 @@ class Run(ABC):
         """The decisions alone, as JSON data. A session keeps a digest of this, so that a later
         skviz can tell if it replays differently: it must not change when wording does."""
 
+    @property
+    def is_long(self) -> bool:
+        """Whether the app should show `ending` while it makes the whole scene."""
+        return False
+
+    def ending(self) -> Scene:
+        """A scene that has at least the last step."""
+        return self.scene()
+
     def act(self, action: str) -> None:  # noqa: B027 (most runs have no actions)
         """Do what a panel's `data-action` says. `cancel` is also sent when the run is dropped."""
 

@@ -22,6 +22,7 @@ export function scene(parts) {
     ...Object.fromEntries(empty),
     words,
     steps: [step(-1)],
+    first_step: 0,
     phases: [[0, "All", ""]],
     ...parts,
   });

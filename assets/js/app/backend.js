@@ -5,6 +5,7 @@ import { download } from "../ui/dom.js";
 import { isAnonymous } from "./anonymity.js";
 import { showGrid } from "./dash.js";
 import { API, call, getJson, withProgress } from "./http.js";
+import { fetchSteps } from "./navigator.js";
 import { loadScript } from "./scripts.js";
 
 export class Backend {
@@ -18,6 +19,10 @@ export class Backend {
 
   navigate(link) {
     return this.navigator.go(link);
+  }
+
+  steps() {
+    return fetchSteps(this.navigator.address);
   }
 
   details(selection) {

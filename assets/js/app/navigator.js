@@ -17,6 +17,10 @@ export function fetchRun(address) {
   });
 }
 
+export function fetchSteps(address) {
+  return withProgress("Loading the steps", (watched) => getJson("steps", { address }, watched()));
+}
+
 export class Navigator {
   /** That of the run on show. */
   address = "";
@@ -103,14 +107,12 @@ export class Navigator {
 
   async #open(address, fetching, placeIn) {
     this.#loading = address;
-    const answer = await (fetching ?? fetchRun(address)).catch((refusal) =>
+    const answer = await this.#read(address, fetching, placeIn).catch((refusal) =>
       this.#recover(address, refusal),
     );
     if (!answer || address !== this.#loading) return;
     this.#loading = "";
-    const [page, data] = answer;
-    const scene = new Scene(data);
-    const place = placeIn(scene, page);
+    const { page, scene, place } = answer;
     const isNewDump = dumpOf(address) !== dumpOf(this.address);
     const hasDroppedEdits = !isNewDump && this.player.page.hasEdits && !page.hasEdits;
     this.player.emit("link");
@@ -125,6 +127,17 @@ export class Navigator {
     if (page.draft && isNewDump) showPanel(notify("info").body, page.draft);
     if (page.hasEdits) await call("draft", { address }, { method: "PUT" });
     else if (hasDroppedEdits && !address.includes("versus=")) await this.forgetDraft();
+  }
+
+  /** A long run's ending is enough to open it at its result. Any other step needs them all. */
+  async #read(address, fetching, placeIn) {
+    const [page, data] = await (fetching ?? fetchRun(address));
+    const scene = new Scene(data);
+    const { step } = placeIn(scene, page);
+    if (!scene.isWhole && ![-1, scene.lastStep].includes(step ?? page.opening.step)) {
+      scene.readSteps(await fetchSteps(address));
+    }
+    return { page, scene, place: placeIn(scene, page) };
   }
 
   async #recover(address, refusal) {

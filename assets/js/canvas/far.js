@@ -10,18 +10,48 @@ function blockHeight(scale) {
   return Math.max(1.5, Math.min(TALLEST_BLOCK, scale.laneHeight * BLOCK_SHARE));
 }
 
+function blockOf(run, scale) {
+  const left = scale.x(run.left);
+  const width = Math.max(LEAST_GAP, (run.right - run.left) * scale.zoom - LEAST_GAP);
+  return { left, right: left + width, y: run.y };
+}
+
+/** Thousands of groups may share a pixel, so blocks that overlap are joined. */
+function joinedBlocks(bands, scale) {
+  const blocks = [];
+  const lastOnLane = new Map();
+  for (const { shape } of bands) {
+    for (const run of shape.runs) {
+      const block = blockOf(run, scale);
+      const last = lastOnLane.get(block.y);
+      if (last && last.left <= block.left && block.left <= last.right) {
+        last.right = Math.max(last.right, block.right);
+      } else {
+        blocks.push(block);
+        lastOnLane.set(block.y, block);
+      }
+    }
+  }
+  return blocks;
+}
+
 /** `scale` has x(), y(), zoom, yScale and laneHeight. */
 export function drawBlocks(brush, scale, bands, outlined = new Set()) {
   const height = blockHeight(scale);
-  for (const { band, shape } of bands) {
-    const isCurrent = band.grows || outlined.has(band.selection);
-    const colour = isCurrent ? "ink" : band.failed ? "problem" : "group";
-    const thickness = band.failed ? height / 3 : height;
-    for (const run of shape.runs) {
-      const width = Math.max(LEAST_GAP, (run.right - run.left) * scale.zoom - LEAST_GAP);
-      brush.block(scale.x(run.left), scale.y(run.y) - thickness / 2, width, thickness, colour);
+  const draw = (some, colour, thickness) => {
+    for (const { left, right, y } of joinedBlocks(some, scale)) {
+      brush.block(left, scale.y(y) - thickness / 2, right - left, thickness, colour);
     }
+  };
+  const [plain, failed, current] = [[], [], []];
+  for (const shaped of bands) {
+    const { band } = shaped;
+    if (band.grows || outlined.has(band.selection)) current.push(shaped);
+    else (band.failed ? failed : plain).push(shaped);
   }
+  draw(plain, "group", height);
+  draw(failed, "problem", height / 3);
+  for (const shaped of current) draw([shaped], "ink", shaped.band.failed ? height / 3 : height);
 }
 
 function speckColour(box, looks) {

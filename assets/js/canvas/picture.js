@@ -12,8 +12,8 @@ export function compose(player, camera) {
   const isVisible = (shape) => shape.runs.length > 0 && shape.right >= left && shape.left <= right;
   const shaped = (bands, endOf) => {
     return bands
-      .filter((band) => isVisible(geometry.shapeOf(band, endOf(band))))
-      .map((band) => ({ band, shape: geometry.shapeOf(band, endOf(band)) }));
+      .map((band) => ({ band, shape: geometry.shapeOf(band, endOf(band)) }))
+      .filter(({ shape }) => isVisible(shape));
   };
   const isFinal = frame.bands.some((band) => band.selection);
   const path = new Map();

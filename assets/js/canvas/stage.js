@@ -36,7 +36,7 @@ export class Stage {
     player.on("step", () => this.#followStep());
     player.on("select", () => this.#reveal([player.selectedNode]));
     player.on("details", ({ reveal }) => this.#reveal(reveal ? this.#evidence() : []));
-    player.on("breakpoints notes", () => this.#draw());
+    player.on("breakpoints notes whole", () => this.#draw());
     player.on("settle", () => player.scene.finalBands.length || this.#refreshOverview());
     player.on("theme", () => this.#restyle());
     new ResizeObserver(() => this.#isResized() && this.#resize()).observe(byId("stage"));

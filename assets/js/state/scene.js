@@ -19,7 +19,7 @@ function readBox(row, index) {
   const shownAs = host === NO_NODE ? index : host;
   // prettier-ignore
   return {
-    index, key, name, search, spans: [], edges: [],
+    index, key, name, search, spans: null, edges: [],
     x, y, width, height, shape, tone, label, foot, caption, far, shownAs,
   };
 }
@@ -37,19 +37,17 @@ function readLegend(rows) {
   return rows.map(([label, look, shape, tone]) => ({ label, look, shape, tone }));
 }
 
+function addMarks(marked, rows) {
+  for (const [start, stop, index, look] of rows) marked[index].spans.push({ start, stop, look });
+}
+
 export class Scene {
   constructor(data) {
     this.boxes = data.boxes.map(readBox);
     this.words = new Words(data.words, (node) => this.boxes[node].name);
-    this.steps = data.steps.map(readStep);
-    this.lastStep = this.steps.length - 1;
     this.phases = data.phases.map(([start, label, context]) => ({ start, label, context }));
     this.lanes = data.lanes.map(([label, y, detail, search]) => ({ label, y, detail, search }));
     this.landmarks = data.landmarks.map(([x, label]) => ({ x, label }));
-    this.members = data.members;
-    this.bands = data.bands.map(readBand);
-    this.bandIndex = new SpanIndex(this.bands);
-    this.finalBands = this.bands.filter((band) => band.selection);
     this.legend = readLegend(data.legend);
     this.farLegend = readLegend(data.far_legend);
     this.legendNote = data.legend_note;
@@ -59,14 +57,39 @@ export class Scene {
       band: data.band_name,
       landmark: data.landmark_name,
     };
-    this.boards = data.boards.map((board) => this.#readBoard(board));
-    this.#readEdges(data.edges, data.edge_marks);
-    for (const [start, stop, node, look] of data.marks) {
-      this.boxes[node].spans.push({ start, stop, look });
-    }
+    this.#edges = data.edges.map((row, index) => this.#readEdge(row, index));
+    this.readSteps(data);
   }
 
   #byKey;
+  #edges;
+
+  /** A long run comes as its ending first. Until the rest is read, `steps` begins with a hole. */
+  get isWhole() {
+    return 0 in this.steps;
+  }
+
+  /** Take all that changes with the steps, in place of what it had. */
+  readSteps(data) {
+    for (const marked of [...this.boxes, ...this.#edges]) marked.spans = [];
+    this.steps = [];
+    data.steps.forEach((row, place) => (this.steps[data.first_step + place] = readStep(row)));
+    this.lastStep = this.steps.length - 1;
+    this.members = data.members;
+    this.bands = data.bands.map(readBand);
+    this.bandIndex = new SpanIndex(this.bands);
+    this.finalBands = this.bands.filter((band) => band.selection);
+    this.boards = data.boards.map((board) => this.#readBoard(board));
+    addMarks(this.boxes, data.marks);
+    addMarks(this.#edges, data.edge_marks);
+  }
+
+  /** The numbers of the steps that pass the test. */
+  stepsWhere(passes) {
+    const numbers = [];
+    this.steps.forEach((step, number) => passes(step) && numbers.push(number));
+    return numbers;
+  }
 
   /** The box that is drawn for a node, which may be folded into another. */
   shown(node) {
@@ -99,21 +122,12 @@ export class Scene {
     return board;
   }
 
-  #readEdges(rows, marks) {
-    const edges = rows.map(([from, to, dotted], index) => {
-      const edge = {
-        id: `e${index}`,
-        source: this.shown(from),
-        target: this.shown(to),
-        dotted,
-        spans: [],
-      };
-      if (edge.source !== edge.target) {
-        edge.source.edges.push(edge);
-        edge.target.edges.push(edge);
-      }
-      return edge;
-    });
-    for (const [start, stop, index, look] of marks) edges[index].spans.push({ start, stop, look });
+  #readEdge([from, to, dotted], index) {
+    const edge = { id: `e${index}`, source: this.shown(from), target: this.shown(to), dotted };
+    if (edge.source !== edge.target) {
+      edge.source.edges.push(edge);
+      edge.target.edges.push(edge);
+    }
+    return edge;
   }
 }

@@ -39,9 +39,12 @@ export function breakpointMenu(player) {
   });
   const add = (event) => {
     event.preventDefault();
-    const breakpoint = input.value.trim() && parseBreakpoint(player.scene, input.value);
-    if (breakpoint && !player.hasBreakpoint(breakpoint)) player.toggleBreakpoint(breakpoint);
+    const typed = input.value.trim();
     input.value = "";
+    player.withSteps(() => {
+      const breakpoint = typed && parseBreakpoint(player.scene, typed);
+      if (breakpoint && !player.hasBreakpoint(breakpoint)) player.toggleBreakpoint(breakpoint);
+    });
   };
   const form = element(
     "form.buttons",
@@ -71,7 +74,7 @@ export function breakpointMenu(player) {
       element(`span.${count ? "problem" : "muted"}`, {}, count ? "● " : "○ "),
       `Breakpoints${count ? ` ${count}` : ""}`,
     );
-    if (!menu.open) return;
+    if (!menu.open || !player.scene.isWhole) return;
     fill(
       list,
       player.breakpoints.map((breakpoint) => breakpointRow(player, breakpoint)),
@@ -82,6 +85,6 @@ export function breakpointMenu(player) {
     );
   }
 
-  player.on("load breakpoints", show);
+  player.on("load whole breakpoints", show);
   return menu;
 }

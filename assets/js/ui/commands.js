@@ -109,11 +109,6 @@ function marking(player, stage) {
     },
   };
   return {
-    search: {
-      keys: ["/"],
-      help: "search",
-      run: () => byId("search").querySelector("input").select(),
-    },
     nextNode: {
       keys: ["j", "J"],
       help: "select the step's node, then the next",
@@ -125,7 +120,25 @@ function marking(player, stage) {
   };
 }
 
+/** Keys that come while a long run's steps are loading take effect afterwards, in their order. */
+function afterSteps(player, commands) {
+  const waiting = Object.entries(commands).map(([name, command]) => [
+    name,
+    { ...command, run: () => player.withSteps(command.run) },
+  ]);
+  return Object.fromEntries(waiting);
+}
+
 /** By the heading under which the help lists them. */
 export function runCommands(player, stage, dock) {
-  return { Step: stepping(player), Look: looking(stage, dock), Select: marking(player, stage) };
+  const search = {
+    keys: ["/"],
+    help: "search",
+    run: () => byId("search").querySelector("input").select(),
+  };
+  return {
+    Step: afterSteps(player, stepping(player)),
+    Look: looking(stage, dock),
+    Select: { search, ...afterSteps(player, marking(player, stage)) },
+  };
 }

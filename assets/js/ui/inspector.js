@@ -43,13 +43,19 @@ export function mountInspector(player) {
   }
 
   function showDetails() {
-    const { details, selection, selectedNode } = player;
+    const { details, selection } = player;
     showPanel(panel, details?.html ?? "");
     whenStale(panel, () => player.refreshDetails());
-    fill(nodePart, selectedNode !== NO_NODE && details && nodeSection(player, selectedNode));
+    showNode();
     detailsPart.hidden = !details;
     close.hidden = !selection;
     arrange();
+  }
+
+  function showNode() {
+    const { scene, details, selectedNode } = player;
+    const hasHistory = selectedNode !== NO_NODE && details && scene.isWhole;
+    fill(nodePart, hasHistory && nodeSection(player, selectedNode));
   }
 
   /** Whatever the reader moved last is on top. */
@@ -74,6 +80,7 @@ export function mountInspector(player) {
   player.on("load", () => unfolded.clear());
   player.on("load step notes tab", showStep);
   player.on("load details notes breakpoints", showDetails);
+  player.on("whole", showNode);
   player.on("select", () => {
     byId("inspector").scrollTop = 0;
     // A new selection replaces the old details when its own arrive, which avoids a flash.

@@ -41,8 +41,10 @@ export function keepPlaceInAddress(player, stage, isCurrent) {
     if (isBehind()) sessionStorage.setItem(UNWRITTEN, location.search + fragment());
   });
   window.addEventListener("hashchange", () => {
-    if (player.scene && isCurrent()) {
-      player.load(player.scene, { ...player.page, notes: player.notes }, parsePlace(location.hash));
-    }
+    if (!player.scene || !isCurrent()) return;
+    const place = parsePlace(location.hash);
+    player.withSteps(() =>
+      player.load(player.scene, { ...player.page, notes: player.notes }, place),
+    );
   });
 }

@@ -117,7 +117,7 @@ function noteRow(player, note) {
 }
 
 export function mountNotes(player) {
-  player.on("load notes", () => {
+  player.on("load whole notes", () => {
     const rows = player.notes.map((note) => noteRow(player, note));
     const empty = element(
       "p.empty",

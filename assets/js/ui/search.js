@@ -13,9 +13,9 @@ export function mountSearch(player) {
     placeholder: "Find a name, id or reason",
     "aria-label": "Search",
     "aria-controls": "search-results",
-    oninput: find,
-    onfocus: find,
-    onkeydown: move,
+    oninput: () => player.withSteps(find),
+    onfocus: () => player.withSteps(find),
+    onkeydown: (event) => player.withSteps(() => move(event)),
     onblur: () => (results.hidden = true),
   });
   fill(byId("search"), input, element("kbd", {}, "/"), results);
@@ -47,7 +47,7 @@ export function mountSearch(player) {
       rows,
       (summary || !rows.length) && element("div.item.muted", {}, summary || "Nothing found"),
     );
-    results.hidden = !input.value.trim();
+    results.hidden = !input.value.trim() || document.activeElement !== input;
     rows[active]?.scrollIntoView({ block: "nearest" });
   }
 

@@ -32,10 +32,7 @@ export function mountSteps(player) {
   };
 
   function choose() {
-    const { steps } = player.scene;
-    listed = [...steps.keys()].filter(
-      (number) => !onlyChoices.checked || steps[number].stops & STOP.choice,
-    );
+    listed = player.scene.stepsWhere((step) => !onlyChoices.checked || step.stops & STOP.choice);
     track.style.height = `${Math.min(TALLEST_LIST, listed.length * ROW_HEIGHT)}px`;
     follow();
   }
@@ -45,7 +42,9 @@ export function mountSteps(player) {
     const shown = listed
       .slice(first, first + rowsOnShow() + 1)
       .map((number) => stepRow(player, number));
-    fill(rows, shown.length ? shown : element("p.empty", {}, "Every pick had a single candidate."));
+    const { isWhole } = player.scene;
+    const empty = isWhole ? "Every pick had a single candidate." : "Loading the steps…";
+    fill(rows, isWhole && shown.length ? shown : element("p.empty", {}, empty));
   }
 
   function follow() {
@@ -59,7 +58,7 @@ export function mountSteps(player) {
     showLanes(player, lanes);
   }
 
-  player.on("load", choose);
+  player.on("load whole", choose);
   player.on("step dock", follow);
 }
 

@@ -44,7 +44,8 @@ class Slider {
     onScrub(this.element, ({ clientX }) => {
       const { left, width } = this.element.getBoundingClientRect();
       player.pause();
-      player.goTo(this.#stepAt(clamp((clientX - left) / width, 0, 1)));
+      const step = this.#stepAt(clamp((clientX - left) / width, 0, 1));
+      player.withSteps(() => player.goTo(step));
     });
   }
 
@@ -63,7 +64,7 @@ class Slider {
     });
     const marker = (kind, sign) => (step) =>
       element(`b.${kind}`, { style: `left: ${percent(this.#shareOf(step))}` }, sign);
-    const breaks = [...scene.steps.keys()].filter((step) => scene.steps[step].stops & STOP.break);
+    const breaks = scene.stepsWhere((step) => step.stops & STOP.break);
     const noted = notes.filter(
       (note) => note.target.startsWith("step:") && note.variant === page.variants.step,
     );
@@ -159,8 +160,8 @@ export function mountTransport(player) {
     total.textContent = ` of ${player.scene.lastStep}`;
     fill(keys, hints(player.scene));
   });
-  player.on("load notes", () => slider.build());
-  player.on("load step notes", () => {
+  player.on("load whole notes", () => slider.build());
+  player.on("load whole step notes", () => {
     const phase = player.scene.phases[player.scene.phaseAt(player.step)];
     position.textContent = player.step;
     context.textContent = phase.context || phase.label;

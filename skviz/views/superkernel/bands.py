@@ -1,6 +1,6 @@
 """Every scope of every round as a band, and the scopes that count as the result."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from skviz.scene import NO_NODE, Band
 from skviz.superkernel.assessment import Assessment, CountedScope
@@ -8,8 +8,7 @@ from skviz.superkernel.cores import widest_of
 from skviz.superkernel.evidence import StreamState
 from skviz.superkernel.run import Run
 from skviz.superkernel.scopes import Scope
-from skviz.superkernel.steps import SCOPES
-from skviz.trace import Span, Trace
+from skviz.trace import Span
 from skviz.views.superkernel.glyphs import cores_label
 from skviz.views.superkernel.words import TABLE
 from skviz.words import Text
@@ -18,11 +17,11 @@ SCOPE = "scope:"
 
 
 class Bands:
-    def __init__(self, assessment: Assessment, trace: Trace, last_step: int) -> None:
+    def __init__(self, assessment: Assessment, spans: Iterable[Span], last_step: int) -> None:
         self._run = assessment.run
         self.members: list[int] = []
         self._offsets: dict[int, int] = {}
-        earlier = (self._of_span(span, last_step) for span in trace.tracks[SCOPES].spans())
+        earlier = (self._of_span(span, last_step) for span in spans)
         self.bands = [band for bands in earlier for band in bands if band.start < band.stop]
         for place, scope in enumerate(assessment.scopes):
             self.bands.append(self._final(place, scope, last_step))

@@ -1,6 +1,7 @@
 """The heap and the streams during an initial split."""
 
 from collections.abc import Sequence
+from functools import cache, partial
 
 from skviz.scene import NO_NODE, Board, Criterion, Row
 from skviz.superkernel.evidence import Cursor, StreamState
@@ -8,8 +9,7 @@ from skviz.superkernel.graph import Graph
 from skviz.superkernel.heap import CLASS_OF, HeapClass, tier_of
 from skviz.superkernel.options import Heap
 from skviz.superkernel.run import Run
-from skviz.superkernel.steps import STREAMS
-from skviz.trace import Span, Trace
+from skviz.trace import Span
 from skviz.words import Phrase
 
 CLASS_NUMBERS = {heap_class: number for number, heap_class in enumerate(HeapClass)}
@@ -24,8 +24,8 @@ _CLASS_CODES = {heap_class: f"heap.{heap_class.value}" for heap_class in HeapCla
 _ROW_CODES = {state: f"stream.{state.value}" for state in StreamState}
 
 
-def boards(run: Run, trace: Trace) -> list[Board]:
-    spans = list(trace.tracks[STREAMS].spans())
+def boards(run: Run, spans: Sequence[Span]) -> list[Board]:
+    """`spans` are those of the streams' track."""
     ready = [span for span in spans if span.value.state is StreamState.READY]
     heap = _custom_heap if run.options.heap is Heap.CUSTOM else _id_heap
     streams = Board(
@@ -54,10 +54,10 @@ def _id_heap(graph: Graph, ready: Sequence[Span]) -> Board:
 
 
 def _custom_heap(graph: Graph, ready: Sequence[Span]) -> Board:
-    entries = [_custom_entry(graph, index) for index in range(len(graph.nodes))]
+    entry_of = cache(partial(_custom_entry, graph))
     rows = []
     for start, stop, _, cursor in ready:
-        phrase, order = entries[cursor.node]
+        phrase, order = entry_of(cursor.node)
         rows.append(Row(start, stop, cursor.node, phrase, order, "candidate"))
     return Board("Heap", CUSTOM_COLUMNS, rows, CUSTOM_CRITERIA, "best first", "comparison")
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from skviz.scene import NO_NODE, LegendItem, Look, Mark, Phase, Scene, Step
 from skviz.superkernel.assessment import Assessment
 from skviz.superkernel.run import Run
-from skviz.superkernel.steps import CONSUMED, UNFUSIBLE
+from skviz.superkernel.steps import CONSUMED, SCOPES, STREAMS, UNFUSIBLE
 from skviz.superkernel.summary import launches_phrase
 from skviz.trace import Trace
 from skviz.views.superkernel.bands import Bands
@@ -39,17 +39,20 @@ FAR_LEGEND = (
 )
 
 
-def build_scene(assessment: Assessment, trace: Trace, layout: Layout) -> Scene:
-    run = assessment.run
-    steps = Narrator(run, trace).steps()
+def build_scene(assessment: Assessment, layout: Layout, since: int) -> Scene:
+    """From step `since` on."""
+    run, trace = assessment.run, assessment.run.trace
+    assert trace is not None
+    steps = Narrator(run, trace, since).steps()
     segments = phases(run, trace)
-    marks = [*_tracked(trace), *_left_out(run, trace)]
+    marks = [*_tracked(trace, since), *_left_out(run, trace)]
     if assessment.counts_record:
-        marks += _recorded(assessment, len(steps))
-        segments.append(Phase(len(steps), TABLE["phase.record"], TABLE["phase.record_context"]))
+        extra = len(trace.steps)
+        marks += _recorded(assessment, extra)
+        segments.append(Phase(extra, TABLE["phase.record"], TABLE["phase.record_context"]))
         phrase = ("step.record", len(assessment.scopes), launches_phrase(assessment.launches))
         steps.append(Step(NO_NODE, phrase))
-    bands = Bands(assessment, trace, len(steps) - 1)
+    bands = Bands(assessment, trace.tracks[SCOPES].spans(since), since + len(steps) - 1)
     return Scene(
         words=TABLE,
         boxes=layout.boxes,
@@ -58,7 +61,7 @@ def build_scene(assessment: Assessment, trace: Trace, layout: Layout) -> Scene:
         phases=segments,
         marks=marks,
         legend=LEGEND,
-        boards=boards(run, trace),
+        boards=boards(run, list(trace.tracks[STREAMS].spans(since))),
         lanes=layout.lanes(),
         members=bands.members,
         bands=bands.bands,
@@ -67,13 +70,14 @@ def build_scene(assessment: Assessment, trace: Trace, layout: Layout) -> Scene:
         legend_note="c cube, v vector cores",
         band_name="Final scopes",
         landmark_name="Regions",
+        first_step=since,
     )
 
 
-def _tracked(trace: Trace) -> Iterator[Mark]:
+def _tracked(trace: Trace, since: int) -> Iterator[Mark]:
     looks: dict[str, Look] = {CONSUMED: "done", UNFUSIBLE: "problem"}
     for track, look in looks.items():
-        for start, stop, node, _ in trace.tracks[track].spans():
+        for start, stop, node, _ in trace.tracks[track].spans(since):
             yield Mark(start, stop, node, look)
 
 

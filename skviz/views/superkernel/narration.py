@@ -38,10 +38,10 @@ def phases(run: Run, trace: Trace) -> list[Phase]:
 
 
 class Narrator:
-    def __init__(self, run: Run, trace: Trace) -> None:
+    def __init__(self, run: Run, trace: Trace, since: int) -> None:
         self._run = run
-        self._trace = trace
-        self._pass_names = iter(phase.name for phase in trace.phases)
+        self._decisions = trace.steps[since:]
+        self._pass_names = (phase.name for phase in trace.phases if phase.start >= since)
         self._tellers: dict[str, Callable[[Decision, int], Step]] = {
             **{rule.value: self._pick for rule in PickRule},
             **{admission.value: self._admission for admission in Admission},
@@ -65,7 +65,7 @@ class Narrator:
             self._tellers[decision.rule](
                 decision, NO_NODE if decision.node is None else decision.node
             )
-            for decision in self._trace.steps
+            for decision in self._decisions
         ]
 
     def _pass(self, decision: Decision, node: int) -> Step:

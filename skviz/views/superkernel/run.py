@@ -22,6 +22,7 @@ from skviz.views.superkernel.timeline import timeline
 
 DOCK_SHARE = 0.56
 """Room for the findings; the canvas takes back what it needs to show nodes."""
+LONG_RUN_STEPS = 5_000
 
 
 def prepare(dump: Dump) -> Prepared:
@@ -39,8 +40,14 @@ class SuperKernelRun(Run):
         self._inspector = Inspector(self.context, self._findings)
 
     def scene(self) -> Scene:
-        assert self.run.trace is not None
-        return build_scene(self.assessment, self.run.trace, self.context.layout)
+        return build_scene(self.assessment, self.context.layout, 0)
+
+    @property
+    def is_long(self) -> bool:
+        return self.context.replay_step >= LONG_RUN_STEPS
+
+    def ending(self) -> Scene:
+        return build_scene(self.assessment, self.context.layout, self.context.replay_step)
 
     def size(self) -> str:
         graph = self.run.graph
