@@ -21,6 +21,8 @@ from enum import Enum
 from operator import itemgetter
 from typing import Any, NamedTuple
 
+from msgspec import Struct
+
 State = dict[str, dict[int, Any]]
 """Every track's mapping at one step."""
 
@@ -42,7 +44,7 @@ class Action(Enum):
     """The run is over."""
 
 
-class Step(NamedTuple):
+class Step(Struct, frozen=True):
     """One decision. It carries codes and numbers, never sentences."""
 
     action: Action
@@ -85,7 +87,7 @@ class Track:
     def spans(self, since: int = 0) -> Iterator[Span]:
         """Each value that is seen at step `since` or later, with its steps, in no certain order."""
         later = bisect_right(self.changes, since, key=itemgetter(0))
-        latest = {change[1]: change for change in self.changes[:later]}
+        latest = dict(zip(map(itemgetter(1), self.changes), self.changes[:later], strict=False))
         current = {key: (step, value) for step, key, value in latest.values() if value is not None}
         for step, key, value in self.changes[later:]:
             if key in current:

@@ -43,10 +43,10 @@ def _last_run(log: File, nodes: Sequence[Node]) -> tuple[list[int], list[int]]:
     is_whole = True
     for chunk in log.chunks():
         lines = _LINE.findall(unmarked(chunk))
-        facts += (
+        facts += [
             (int(node_id), b"isScheModeOn:1" in line, b"isFusible=0" in line)
             for node_id, line in lines
-        )
+        ]
         for _, last in lines[-1:]:
             is_whole = b", stackSize=" in last or len(last) > _LONG_MESSAGE
     if not is_whole or [fact[0] for fact in facts] != [node.id for node in nodes]:

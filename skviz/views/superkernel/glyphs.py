@@ -1,6 +1,6 @@
 """How one task is drawn, wherever it stands."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from skviz.scene import Shape, Tone
@@ -78,15 +78,20 @@ def wrap(name: str) -> list[str]:
 
 
 def glyph_of(node: Node, scale: Scale) -> Glyph:
-    if node.marker:
+    if node.is_real_kernel:
+        return _kernel(node.short_name, node.kernel_type, node.blocks, node.schedule_mode, scale)
+    return _other(node.type, len(str(node.id)), scale)
+
+
+@cache
+def _other(kind: NodeType, digits: int, scale: Scale) -> Glyph:
+    if kind is NodeType.KERNEL:  # a marker
         return Glyph(4, scale.marker, "tick")
-    caption_width = 0 if scale.is_compact else round(DIGIT_WIDTH * len(str(node.id)))
-    if node.type in SHAPES:
-        size = scale.event - 3 if node.type is NodeType.RESET else scale.event
-        return Glyph(size, size, SHAPES[node.type], room=caption_width - 4)
-    if node.type is NodeType.DEFAULT:
+    if kind is NodeType.DEFAULT:
         return Glyph(44, scale.kernel, "box", label="task")
-    return _kernel(node.short_name, node.kernel_type, node.blocks, node.schedule_mode, scale)
+    caption_width = 0 if scale.is_compact else round(DIGIT_WIDTH * digits)
+    size = scale.event - 3 if kind is NodeType.RESET else scale.event
+    return Glyph(size, size, SHAPES[kind], room=caption_width - 4)
 
 
 @lru_cache(maxsize=4096)
