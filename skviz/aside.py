@@ -1,4 +1,4 @@
-"""Reading a large file on another core, while this process reads the others.
+"""Reading large files on another core, while this process reads the others.
 
 Starting a new Python takes half as long as that reading, so the helper is a fork. Only the command
 allows one: the process of a library's user may hold things that must not be copied.
@@ -8,10 +8,9 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import partial
 from typing import NoReturn, TypeVar
 
 import msgspec
@@ -22,7 +21,7 @@ from skviz.progress import stage
 
 T = TypeVar("T")
 
-WORTHWHILE_BYTES = 10 * MB
+WORTHWHILE_BYTES = 8 * MB
 
 _is_allowed = ContextVar("may fork", default=False)
 
@@ -37,24 +36,26 @@ def forking_allowed() -> Iterator[None]:
 
 
 @contextmanager
-def read_aside(file: File, read: Callable[[File], T], shape: type[T]) -> Iterator[Callable[[], T]]:
-    """Start to read `file`, and give a function that waits for its result.
+def read_aside(
+    files: Sequence[File], read: Callable[[], T], shape: type[T]
+) -> Iterator[Callable[[], T]]:
+    """Start `read`, which reads `files`, and give a function that waits for its result.
 
     Without a helper, or if it fails, that function does the reading, and so raises any refusal.
     """
-    started = _fork(partial(read, file)) if _pays(file) else None
+    started = _fork(read) if _pays(files) else None
     if started is None:
-        yield partial(read, file)
+        yield read
         return
     helper, receiving = started
 
     def result() -> T:
-        with stage(f"Reading {file.path.name}"), open(receiving, "rb", closefd=False) as pipe:
+        with stage(f"Reading {files[0].path.name}"), open(receiving, "rb", closefd=False) as pipe:
             content = pipe.read()
         try:
             return msgspec.msgpack.decode(content, type=shape)
         except msgspec.DecodeError:
-            return read(file)
+            return read()
 
     try:
         yield result
@@ -64,12 +65,13 @@ def read_aside(file: File, read: Callable[[File], T], shape: type[T]) -> Iterato
         os.waitpid(helper, 0)
 
 
-def _pays(file: File) -> bool:
+def _pays(files: Sequence[File]) -> bool:
     # Elsewhere a fork is unsafe or missing. Members of a zip would share one file position.
-    if sys.platform != "linux" or not file.is_on_disk:
+    if sys.platform != "linux" or not all(file.is_on_disk for file in files):
         return False
     is_safe = _is_allowed.get() and threading.current_thread() is threading.main_thread()
-    return is_safe and file.size >= WORTHWHILE_BYTES and len(os.sched_getaffinity(0)) > 1
+    is_large = sum(file.size for file in files) > WORTHWHILE_BYTES
+    return is_safe and is_large and len(os.sched_getaffinity(0)) > 1
 
 
 def _fork(read: Callable[[], object]) -> tuple[int, int] | None:

@@ -31,7 +31,7 @@ def file(tmp_path):
 
 
 def is_read_elsewhere(file):
-    with read_aside(file, lambda _: os.getpid(), int) as reader:
+    with read_aside([file], os.getpid, int) as reader:
         return reader() != os.getpid()
 
 
@@ -40,6 +40,7 @@ def test_a_dump_is_the_same_with_a_helper():
         helped = superkernel.load(sample_path("small"))
 
     assert helped.record.split.final
+    assert helped.record.queues
     assert helped == superkernel.load(sample_path("small"))
 
 
@@ -59,12 +60,12 @@ def test_a_member_of_an_archive_is_read_here(tmp_path):
 
 
 def test_a_refusal_is_raised_here(file):
-    def refuse(file):
+    def refuse():
         raise InputError(f"{file}: bad")
 
     with (
         forking_allowed(),
-        read_aside(file, refuse, int) as result,
+        read_aside([file], refuse, int) as result,
         pytest.raises(InputError, match=r"a\.log: bad"),
     ):
         result()
@@ -73,21 +74,21 @@ def test_a_refusal_is_raised_here(file):
 def test_the_file_is_read_here_if_the_helper_dies(file):
     ours = os.getpid()
 
-    def read(file):
+    def read():
         return file.text() if os.getpid() == ours else os._exit(1)
 
-    with forking_allowed(), read_aside(file, read, str) as result:
+    with forking_allowed(), read_aside([file], read, str) as result:
         assert result() == "text"
 
 
 def test_a_helper_whose_result_is_not_needed_is_ended(file):
     receiving, sending = os.pipe()
 
-    def linger(_):
+    def linger():
         os.write(sending, str(os.getpid()).encode())
         time.sleep(600)
 
-    with forking_allowed(), read_aside(file, linger, int):
+    with forking_allowed(), read_aside([file], linger, int):
         helper = int(os.read(receiving, 20))
     os.close(receiving)
     os.close(sending)

@@ -3,6 +3,7 @@ import re
 
 import pytest
 from hypothesis import given, settings
+from msgspec.structs import replace
 
 from skviz.samples import sample_path
 from skviz.superkernel import Model, load
@@ -35,6 +36,36 @@ def tab(run, key):
 
 def page(run, selection):
     return text_of(run.details(selection).html)
+
+
+def seen_at_the_end(scene):
+    last = scene.first_step + len(scene.steps) - 1
+
+    def holding(spans):
+        return [span for span in spans if span.start <= last < span.stop]
+
+    bands = [
+        (replace(band, low=0, high=0), scene.members[band.low : band.high])
+        for band in holding(scene.bands)
+    ]
+    boards = [replace(board, rows=holding(board.rows)) for board in scene.boards]
+    return last, scene.steps[-1], scene.phases, scene.boxes, bands, boards, {*holding(scene.marks)}
+
+
+@given(models)
+@settings(max_examples=40)
+def test_the_ending_shows_what_the_whole_scene_ends_with(model):
+    run = run_of(model)
+
+    assert len(run.ending().steps) == 1
+    assert seen_at_the_end(run.ending()) == seen_at_the_end(run.scene())
+
+
+def test_the_ending_of_a_mismatch_shows_the_record(tmp_path):
+    run = run_of(mismatching(tmp_path))
+
+    assert run.ending().steps[-1].phrase[0] == "step.record"
+    assert seen_at_the_end(run.ending()) == seen_at_the_end(run.scene())
 
 
 def test_findings_are_ranked_by_what_their_remedies_save():

@@ -27,7 +27,8 @@ export function placeToOpen(page) {
 /** `isCurrent` says whether the address is that of the run on show. */
 export function keepPlaceInAddress(player, stage, isCurrent) {
   const fragment = () => formatPlace(placeOf(player, stage));
-  const isBehind = () => player.scene && isCurrent() && fragment() !== location.hash;
+  const hasPlace = () => player.scene && isCurrent();
+  const isBehind = () => hasPlace() && fragment() !== location.hash;
   const write = () => isBehind() && history.replaceState(null, "", fragment());
   let waiting = 0;
 
@@ -38,10 +39,11 @@ export function keepPlaceInAddress(player, stage, isCurrent) {
   });
   player.on("link", write);
   window.addEventListener("pagehide", () => {
-    if (isBehind()) sessionStorage.setItem(UNWRITTEN, location.search + fragment());
+    // Even if the address has caught up by now, a reload goes to the one that it began with.
+    if (hasPlace()) sessionStorage.setItem(UNWRITTEN, location.search + fragment());
   });
   window.addEventListener("hashchange", () => {
-    if (!player.scene || !isCurrent()) return;
+    if (!hasPlace()) return;
     const place = parsePlace(location.hash);
     player.withSteps(() =>
       player.load(player.scene, { ...player.page, notes: player.notes }, place),

@@ -1,7 +1,8 @@
 """The result files of one folder as a `Record`. A damaged one is noted, and left out."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -24,14 +25,16 @@ QUEUES = "sk_task_queue.json"
 def reading_record(
     beside: Callable[[str], File | None], with_queues: bool
 ) -> Iterator[Callable[[], Record]]:
-    """Begin with the split log, which is the largest file, and give a function that reads the rest.
-
-    `beside` finds a file of the folder by name.
-    """
-    file = beside(SPLIT_LOG)
-    reading = read_aside(file, read_split_log, SplitLog) if file else nullcontext(SplitLog)
-    with reading as split_log:
-        yield lambda: _with_split_log(_read_results(beside, with_queues), split_log())
+    """Start reading, and give a function that finishes. `beside` finds a file by its name."""
+    names = (FUSED_LOG, OUTCOME_LOG, QUEUES) if with_queues else (FUSED_LOG, OUTCOME_LOG)
+    found = {name: file for name in names if (file := beside(name))}
+    with ExitStack() as helpers:
+        split_log: Callable[[], SplitLog] = SplitLog
+        if log := beside(SPLIT_LOG):
+            reading = read_aside([log], partial(read_split_log, log), SplitLog)
+            split_log = helpers.enter_context(reading)
+        with read_aside([*found.values()], partial(_read_results, found), Record) as results:
+            yield lambda: _with_split_log(results(), split_log())
 
 
 def _with_split_log(record: Record, log: SplitLog) -> Record:
@@ -43,10 +46,10 @@ def _with_split_log(record: Record, log: SplitLog) -> Record:
     )
 
 
-def _read_results(beside: Callable[[str], File | None], with_queues: bool) -> Record:
+def _read_results(files: Mapping[str, File]) -> Record:
     cut_short = []
     outcomes = Outcomes()
-    if file := beside(OUTCOME_LOG):
+    if file := files.get(OUTCOME_LOG):
         outcomes = read_outcomes(file)
         if outcomes.fused is None or outcomes.unfinished:
             outcomes.fused = None
@@ -54,7 +57,7 @@ def _read_results(beside: Callable[[str], File | None], with_queues: bool) -> Re
 
     named: list[SuperKernel] = []
     fused = outcomes.fused
-    if file := beside(FUSED_LOG):
+    if file := files.get(FUSED_LOG):
         named, has_whole_end, has_clear_start = read_super_kernels(file)
         is_whole = has_whole_end and (
             has_clear_start if fused is None else not _stops_early(named[-1], fused)
@@ -65,7 +68,7 @@ def _read_results(beside: Callable[[str], File | None], with_queues: bool) -> Re
             fused = named
 
     queues: tuple[Queues, ...] = ()
-    if with_queues and (file := beside(QUEUES)):
+    if file := files.get(QUEUES):
         try:
             queues = read_queues(file)
         except InputError:
