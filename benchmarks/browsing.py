@@ -15,6 +15,7 @@ from tests.browser.serving import serving
 
 STOPWATCH = Path(__file__).with_name("stopwatch.js")
 VIEWPORT = {"width": 1440, "height": 900}
+OTHER_HEAP = "#controls .segments label:not(:has(:checked))"
 STEPS, JUMPS = 21, 9
 FRAME_SECONDS = 1 / 60
 TIMEOUT_MS = 120_000
@@ -37,8 +38,20 @@ def what_if(browser: Browser, dump: Path) -> Probe:
 
     def probe() -> Figures:
         with _opened(browser, (dump,)) as (page, load):
-            other_heap = page.locator("#controls .segments label:not(:has(:checked))").first
-            return {"load": load, "what-if": _timed(page, other_heap.click)}
+            return {"load": load, "what-if": _timed(page, page.locator(OTHER_HEAP).first.click)}
+
+    return probe
+
+
+def early_what_if(browser: Browser, dump: Path) -> Probe:
+    """Open a dump, at once go to its first step, and choose the other heap there."""
+
+    def probe() -> Figures:
+        with _opened(browser, (dump,)) as (page, load):
+            _timed(page, partial(page.keyboard.press, "Home"))
+            waited = page.evaluate("stopwatch.sinceFirstPicture()")
+            changed = _timed(page, page.locator(OTHER_HEAP).first.click)
+            return {"load": load, "first step": load + waited, "what-if": changed}
 
     return probe
 

@@ -35,6 +35,11 @@ window.stopwatch = {
   /** In seconds since 1970. */
   firstPicture: afterNextPicture().then((time) => (performance.timeOrigin + time) / 1000),
   start() {
-    this.seconds = afterNextPicture().then((time) => (time - inputTime) / 1000);
+    this.picture = afterNextPicture();
+    this.seconds = this.picture.then((time) => (time - inputTime) / 1000);
+  },
+  /** Until the picture that was last timed. */
+  async sinceFirstPicture() {
+    return (performance.timeOrigin + (await this.picture)) / 1000 - (await this.firstPicture);
   },
 };

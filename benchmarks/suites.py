@@ -47,6 +47,10 @@ def first_picture(bench: Bench) -> Iterator[Row]:
     load, what_if = Amount.of(ours, "load"), Amount.of(ours, "what-if")
     yield Row("Command to first picture", load, "`json.load`", Amount.of(plain, "time"), 5)
     yield Row("What-if, click to picture", what_if, "first picture", load, 1)
+    (early,) = bench.measure(browsing.early_what_if(bench.browser, dump))
+    load, first_step, what_if = (Amount.of(early, name) for name in early)
+    yield Row("The same at the first step", what_if, "first picture", load, 1)
+    yield Row("Command to the first step, by Home", first_step, "first picture", load, SAME)
 
 
 def keys(bench: Bench) -> Iterator[Row]:
