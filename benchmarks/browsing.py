@@ -19,8 +19,8 @@ OTHER_HEAP = "#controls .segments label:not(:has(:checked))"
 STEPS, JUMPS = 21, 9
 FRAME_SECONDS = 1 / 60
 TIMEOUT_MS = 120_000
-CLOSING_SECONDS = 1
-"""Chromium goes on closing a tab, which would slow whatever is measured next."""
+SETTLING_SECONDS = 1
+"""Chromium goes on opening or closing a window, which would slow whatever is measured next."""
 
 
 def stepping(browser: Browser, *arguments: object) -> Probe:
@@ -62,11 +62,12 @@ def _opened(browser: Browser, arguments: tuple[object, ...]) -> Iterator[tuple[P
         context.set_default_timeout(TIMEOUT_MS)
         context.add_init_script(path=STOPWATCH)
         page = context.new_page()
+        time.sleep(SETTLING_SECONDS)
         start = time.time()
         with serving(*arguments) as server:
             page.goto(server.url)
             yield page, page.evaluate("stopwatch.firstPicture") - start
-    time.sleep(CLOSING_SECONDS)
+    time.sleep(SETTLING_SECONDS)
 
 
 def _moves(page: Page) -> Figures:

@@ -93,7 +93,8 @@ class Api:
         return _json(page)
 
     def scene(self) -> Response:
-        return _gzipped(self._library.scene(self._address()))
+        whole = request.args.get("whole") == "true"
+        return _gzipped(self._library.scene(self._address(), whole))
 
     def steps(self) -> Response:
         return _gzipped(self._library.steps(self._address()))

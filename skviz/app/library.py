@@ -163,9 +163,10 @@ class Library:
             swapped, lambda: replace(opened, versus=self._run(other), swapped_address=swapped)
         )
 
-    def scene(self, address: Address) -> bytes:
-        """As gzipped JSON. Of a long run, only the ending."""
-        return self._packed(address, "Laying out the graph", _first_scene)
+    def scene(self, address: Address, whole: bool = False) -> bytes:
+        """As gzipped JSON. Of a long run only the ending, unless it must be `whole`."""
+        is_cut = not whole and self._run(address).run.is_long
+        return self._packed(address, "Laying out the graph", _ending if is_cut else _whole)
 
     def steps(self, address: Address) -> bytes:
         """The same, with all the steps, for a player that has the boxes and edges."""
@@ -201,8 +202,12 @@ class Library:
             return self._runs.get(address.alone, run)
 
 
-def _first_scene(run: Run) -> Scene:
-    return run.ending() if run.is_long else run.scene()
+def _whole(run: Run) -> Scene:
+    return run.scene()
+
+
+def _ending(run: Run) -> Scene:
+    return run.ending()
 
 
 def _without_graph(run: Run) -> Scene:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+from skviz.progress import stage
 from skviz.superkernel.passes.default_nodes import DEFAULT_NODES
 from skviz.superkernel.passes.event_only import EVENT_ONLY
 from skviz.superkernel.passes.initial import INITIAL
@@ -85,7 +86,8 @@ def _run_pass(
         state.trace.begin(each.name, number)
     state.note(Action.BEGIN, "PASS", facts=len(scopes))
     try:
-        scopes = each.run(state, scopes)
+        with stage(f"Replaying round {number} of the split"):
+            scopes = each.run(state, scopes)
     except RoundAbandoned:
         results.append(PassResult(number, each.name, "resplit"))
         raise

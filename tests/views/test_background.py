@@ -1,6 +1,9 @@
 import threading
 
+from skviz.progress import Progress, watched
+from skviz.superkernel import replay
 from skviz.views.background import foreground, give_way
+from tests.superkernel.graphs import one_stream
 
 
 def test_background_work_waits_until_all_foreground_work_is_done():
@@ -14,3 +17,13 @@ def test_background_work_waits_until_all_foreground_work_is_done():
     worker.join(timeout=10)
 
     assert not worker.is_alive()
+
+
+def test_a_replay_can_be_held_up_before_each_pass():
+    model, stream = one_stream()
+    stream.kernel("Add", vector=8)
+    chances = []
+    with watched(Progress(before_stage=lambda: chances.append(None))):
+        run = replay(model)
+
+    assert len(chances) > len(run.passes)

@@ -10,11 +10,15 @@ import { showForm } from "./dash.js";
 import { call, getJson, withProgress } from "./http.js";
 import { askFor } from "./missing.js";
 
-/** Both at once, since the server makes them from one replay. */
-export function fetchRun(address) {
-  return withProgress("Opening", (watched) => {
-    return Promise.all(["page", "scene"].map((route) => getJson(route, { address }, watched())));
-  });
+/** Both at once, since the server makes them from one replay. A long run's scene is only its ending,
+ * unless it must be `whole`. */
+export function fetchRun(address, whole = false) {
+  return withProgress("Opening", (watched) =>
+    Promise.all([
+      getJson("page", { address }, watched()),
+      getJson("scene", { address, whole }, watched()),
+    ]),
+  );
 }
 
 export function fetchSteps(address) {
@@ -62,7 +66,9 @@ export class Navigator {
       return;
     }
     const isNewGraph = link.open !== undefined || link.afresh;
-    await this.#open(this.#targetOf(link), null, (scene, page) => {
+    const target = this.#targetOf(link);
+    const staysEarly = !isNewGraph && this.player.step < this.player.scene.lastStep;
+    await this.#open(target, fetchRun(target, staysEarly), (scene, page) => {
       const place = isNewGraph ? { ...page.place } : this.#samePlace(scene);
       if (link.step !== undefined) {
         Object.assign(place, { step: link.step, selection: "", viewport: null, anchor: null });

@@ -3,6 +3,7 @@
 import threading
 import time
 
+from skviz.progress import Progress, watched
 from skviz.superkernel.advice.advisor import Advisor
 from skviz.views.background import give_way
 
@@ -40,7 +41,7 @@ class Consultation:
         try:
             give_way()
             while self.is_pending and time.monotonic() - self._looked_at < IDLE_SECONDS:
-                with self._replaying:
+                with self._replaying, watched(Progress(before_stage=give_way)):
                     next(self._work, None)
                 give_way()
         except Exception:
