@@ -11,7 +11,7 @@ from skviz import bundles
 from skviz.export.extras import Extras
 from skviz.export.session import session
 from skviz.progress import stage
-from skviz.views.base import STEPS_TAB, view_named
+from skviz.views.base import STEPS_TAB, Details, Run, view_named
 from skviz.views.opened import Opened
 from skviz.views.page import page_data, tab_content, to_json
 from skviz.views.panels import render
@@ -24,8 +24,7 @@ def page(opened: Opened, extras: Extras) -> bytes:
     from skviz.app import shell
 
     opened.run.settle()
-    with stage("Rendering the panels"):
-        data = _answers(opened, extras)
+    data = _answers(opened, extras)
     data["graph"] = shell.GRAPH_PROPERTIES
     libraries = bundles.graph_library_paths()
     if any(content["plots"] for content in data["tabs"].values()):
@@ -60,8 +59,18 @@ def _answers(opened: Opened, extras: Extras) -> dict[str, Any]:
         "page": described,
         "scene": run.scene(),
         "tabs": tabs,
-        "details": {selection: run.details(selection) for selection in run.selections()},
+        "details": _all_details(run),
     }
+
+
+def _all_details(run: Run) -> dict[str, Details | None]:
+    selections = list(run.selections())
+    details = {}
+    with stage("Rendering the panels", len(selections)) as progress:
+        for selection in selections:
+            details[selection] = run.details(selection)
+            progress.done += 1
+    return details
 
 
 def _static(component: Any) -> Markup:
