@@ -4,7 +4,7 @@
 // scaled apart from x, so that lanes keep filling the stage however far one zooms out. Zoomed out
 // ("far"), groups and specks are drawn instead of nodes.
 
-export const NEAR_ZOOM = 0.3;
+const NEAR_ZOOM = 0.3;
 export const MOST_ZOOM = 2;
 const MOST_NODES = 250;
 const ALWAYS_NEAR_ZOOM = 0.95;
@@ -138,7 +138,8 @@ export class Projection {
       return this.far ? Math.max(this.zoom, Math.min(fitting, FAR_ROW_SCALE)) : this.zoom;
     }
     if (this.far) return clamp(fitting, ...FAR_LANE_HEIGHTS.map((height) => height / rowGap));
-    const tightest = hasCaptions ? (tallest * this.zoom + CAPTION_ROOM) / rowGap : this.zoom;
+    const captionRoom = CAPTION_ROOM * Math.max(1, this.zoom);
+    const tightest = hasCaptions ? (tallest * this.zoom + captionRoom) / rowGap : this.zoom;
     return clamp(fitting, tightest, Math.max(LANE_STRETCH, tightest));
   }
 

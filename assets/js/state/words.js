@@ -11,7 +11,7 @@ const UNITS = [
 
 export const thousands = new Intl.NumberFormat("en").format;
 
-export function formatBytes(amount) {
+function formatBytes(amount) {
   for (const [unit, size] of UNITS) {
     if (amount >= size) {
       const tenths = Math.floor((amount * 10 + size / 2) / size);
