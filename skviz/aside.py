@@ -70,6 +70,8 @@ def _pays(files: Sequence[File]) -> bool:
     if sys.platform != "linux" or not all(file.is_on_disk for file in files):
         return False
     is_safe = _is_allowed.get() and threading.current_thread() is threading.main_thread()
+    # Where children are reaped unasked, the helper's id could pass to another process.
+    is_safe &= signal.getsignal(signal.SIGCHLD) == signal.SIG_DFL
     is_large = sum(file.size for file in files) > WORTHWHILE_BYTES
     return is_safe and is_large and len(os.sched_getaffinity(0)) > 1
 

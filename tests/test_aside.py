@@ -1,4 +1,5 @@
 import os
+import signal
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -49,6 +50,15 @@ def test_only_the_main_thread_of_a_command_forks(file):
         assert is_read_elsewhere(file)
         assert not threads.submit(copy_context().run, is_read_elsewhere, file).result()
     assert not is_read_elsewhere(file)
+
+
+def test_a_process_that_ignores_its_children_does_not_fork(file):
+    before = signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+    try:
+        with forking_allowed():
+            assert not is_read_elsewhere(file)
+    finally:
+        signal.signal(signal.SIGCHLD, before)
 
 
 def test_a_member_of_an_archive_is_read_here(tmp_path):

@@ -131,7 +131,7 @@ export class Player {
       this.backend.navigate(link);
       return;
     }
-    if (link.step !== undefined && !this.scene.isWhole) {
+    if (link.step !== undefined && !this.scene.steps[this.#within(link.step)]) {
       this.withSteps(() => this.follow(link));
       return;
     }

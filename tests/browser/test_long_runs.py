@@ -38,7 +38,8 @@ def test_the_result_can_be_read_before_the_steps_have_come(held):
     debugger = held.debugger
 
     expect(debugger.answer).to_contain_text("Matches the compiler’s log")
-    expect(debugger.part("finding").first).to_be_visible()
+    debugger.part("finding").nth(1).locator(".title").click()
+    expect(debugger.part("finding-details")).to_contain_text("Finding 2 of")
     debugger.press(*["w"] * 14)
     assert debugger.nodes_with("done")
     debugger.open_tab("steps")

@@ -63,7 +63,7 @@ export class Backend {
 
   /** Nearly five megabytes, so only views that plot load it. */
   async plotly() {
-    await loadScript(`${API}plotly.js`, "The plots");
+    await loadScript(`${API}plotly.js`, "the plots");
     return window.Plotly;
   }
 }

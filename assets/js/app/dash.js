@@ -20,7 +20,7 @@ export async function showGrid(address, tab) {
   const grid = tab && { address, tab };
   wantedGrid = grid;
   if (grid) {
-    await loadScript(byId("grid-script").content.firstChild.getAttribute("src"), "The table");
+    await loadScript(byId("grid-script").content.firstChild.getAttribute("src"), "the table");
   }
   if (grid === wantedGrid) ask("grid-request", grid);
 }

@@ -67,7 +67,8 @@ export class Navigator {
     }
     const isNewGraph = link.open !== undefined || link.afresh;
     const target = this.#targetOf(link);
-    const staysEarly = !isNewGraph && this.player.step < this.player.scene.lastStep;
+    const stays = !isNewGraph && link.step === undefined;
+    const staysEarly = stays && this.player.step < this.player.scene.lastStep;
     await this.#open(target, fetchRun(target, staysEarly), (scene, page) => {
       const place = isNewGraph ? { ...page.place } : this.#samePlace(scene);
       if (link.step !== undefined) {

@@ -1,7 +1,7 @@
 // Large libraries that only some tabs need, and which are therefore loaded late.
 
 import { element } from "../ui/dom.js";
-import { Refusal } from "./http.js";
+import { Refusal, withProgress } from "./http.js";
 
 const loading = new Map();
 
@@ -11,11 +11,14 @@ export function loadScript(src, what) {
     const loaded = new Promise((onload, reject) => {
       const onerror = () => {
         loading.delete(src);
-        reject(new Refusal(`${what} could not be loaded. Is the skviz server still running?`));
+        reject(new Refusal(`Loading ${what} failed. Is the skviz server still running?`));
       };
       document.head.append(element("script", { src, onload, onerror }));
     });
-    loading.set(src, loaded);
+    loading.set(
+      src,
+      withProgress(`Loading ${what}`, () => loaded),
+    );
   }
   return loading.get(src);
 }

@@ -18,6 +18,7 @@ SCOPE = "scope:"
 
 class Bands:
     def __init__(self, assessment: Assessment, spans: Iterable[Span], last_step: int) -> None:
+        """`spans` are those of the scopes to show before the last step."""
         self._run = assessment.run
         self.members: list[int] = []
         self._offsets: dict[int, int] = {}

@@ -52,7 +52,8 @@ def build_scene(assessment: Assessment, layout: Layout, since: int) -> Scene:
         segments.append(Phase(extra, TABLE["phase.record"], TABLE["phase.record_context"]))
         phrase = ("step.record", len(assessment.scopes), launches_phrase(assessment.launches))
         steps.append(Step(NO_NODE, phrase))
-    bands = Bands(assessment, trace.tracks[SCOPES].spans(since), since + len(steps) - 1)
+    last = since + len(steps) - 1
+    bands = Bands(assessment, trace.tracks[SCOPES].spans(since) if since < last else (), last)
     return Scene(
         words=TABLE,
         boxes=layout.boxes,
