@@ -26,7 +26,8 @@ def hidden(dump, **settings):
 def decisions(dump, settings):
     run = replay(dump, **settings)
     findings = [(each.kind, each.roots) for each in explain(run).findings]
-    return [step[:3] for step in run.trace.steps], [each.nodes for each in run.scopes], findings
+    steps = [(step.action, step.rule, step.node) for step in run.trace.steps]
+    return steps, [each.nodes for each in run.scopes], findings
 
 
 def names_in(dump):

@@ -89,8 +89,10 @@ def test_the_parting_is_a_step_of_each_trace():
 
     step_a, step_b = compare(dump, {}, dump, {"edit": ("unfusible:Mul",)}).parting
 
-    assert replay(dump).trace.steps[step_a][1:3] == ("LOWEST_ID", 1)
-    assert replay(dump, edit="unfusible:Mul").trace.steps[step_b][1:3] == ("SCOPE_END", 1)
+    in_a = replay(dump).trace.steps[step_a]
+    in_b = replay(dump, edit="unfusible:Mul").trace.steps[step_b]
+    assert (in_a.rule, in_a.node) == ("LOWEST_ID", 1)
+    assert (in_b.rule, in_b.node) == ("SCOPE_END", 1)
 
 
 def test_where_both_skip_the_parting_names_what_only_one_skips():
