@@ -4,6 +4,8 @@ import io
 import tarfile
 import zipfile
 
+UTF8_FLAG = 0x800
+
 
 def saved(folder, files):
     for name, data in files.items():
@@ -17,7 +19,7 @@ def zip_of(files, name_encoding=None):
 
     class Member(zipfile.ZipInfo):
         def _encodeFilenameFlags(self):  # noqa: N802
-            return self.filename.encode(name_encoding), self.flag_bits
+            return self.filename.encode(name_encoding), self.flag_bits & ~UTF8_FLAG
 
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as zipped:
