@@ -38,7 +38,7 @@ def what_if(browser: Browser, dump: Path) -> Probe:
 
     def probe() -> Figures:
         with _opened(browser, (dump,)) as (page, load):
-            return {"load": load, "what-if": _timed(page, page.locator(OTHER_HEAP).first.click)}
+            return {"load": load, "what-if": _timed_what_if(page)}
 
     return probe
 
@@ -50,8 +50,7 @@ def early_what_if(browser: Browser, dump: Path) -> Probe:
         with _opened(browser, (dump,)) as (page, load):
             _timed(page, partial(page.keyboard.press, "Home"))
             waited = page.evaluate("stopwatch.sinceFirstPicture()")
-            changed = _timed(page, page.locator(OTHER_HEAP).first.click)
-            return {"load": load, "first step": load + waited, "what-if": changed}
+            return {"load": load, "first step": load + waited, "what-if": _timed_what_if(page)}
 
     return probe
 
@@ -89,6 +88,13 @@ def _moves(page: Page) -> Figures:
         "step": median(press("ArrowRight") for _ in range(STEPS)),
         "slider": median(click_on(".slider", chance.random()) for _ in range(JUMPS)),
     }
+
+
+def _timed_what_if(page: Page) -> float:
+    seconds = _timed(page, page.locator(OTHER_HEAP).first.click)
+    if not page.locator("#answer .whatif").count():
+        raise SystemExit("the picture that was timed is not the what-if's")
+    return seconds
 
 
 def _timed(page: Page, act: Callable[[], None]) -> float:

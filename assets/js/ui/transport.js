@@ -161,7 +161,8 @@ export function mountTransport(player) {
     fill(keys, hints(player.scene));
   });
   player.on("load whole notes", () => slider.build());
-  player.on("load whole step notes", () => {
+  player.on("whole", () => slider.show());
+  player.on("load step notes", () => {
     const phase = player.scene.phases[player.scene.phaseAt(player.step)];
     position.textContent = player.step;
     context.textContent = phase.context || phase.label;
