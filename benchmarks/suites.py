@@ -48,7 +48,8 @@ def first_picture(bench: Bench) -> Iterator[Row]:
     yield Row("Command to first picture", load, "`json.load`", Amount.of(plain, "time"), 5)
     yield Row("What-if, click to picture", what_if, "first picture", load, 1)
     (early,) = bench.measure(browsing.early_what_if(bench.browser, dump))
-    load, first_step, what_if = (Amount.of(early, name) for name in early)
+    load, what_if = Amount.of(early, "load"), Amount.of(early, "what-if")
+    first_step = Amount.of(early, "first step")
     yield Row("The same at the first step", what_if, "first picture", load, 1)
     yield Row("Command to the first step, by Home", first_step, "first picture", load, SAME)
 

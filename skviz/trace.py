@@ -87,7 +87,7 @@ class Track:
     def spans(self, since: int = 0) -> Iterator[Span]:
         """Each value that is seen at step `since` or later, with its steps, in no certain order."""
         later = bisect_right(self.changes, since, key=itemgetter(0))
-        latest = dict(zip(map(itemgetter(1), self.changes), self.changes[:later], strict=False))
+        latest = {change[1]: change for change in self.changes[:later]}
         current = {key: (step, value) for step, key, value in latest.values() if value is not None}
         for step, key, value in self.changes[later:]:
             if key in current:

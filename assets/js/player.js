@@ -70,8 +70,8 @@ export class Player {
     this.pause();
     const { opening } = page;
     Object.assign(this, { scene, page, notes: page.notes, details: null });
-    this.frame = new Frame(scene, this.#within(place.step ?? opening.step));
-    const isOpening = this.step === this.#within(opening.step);
+    this.frame = new Frame(scene, scene.within(place.step ?? opening.step));
+    const isOpening = this.step === scene.within(opening.step);
     this.selection = place.selection ?? (isOpening ? opening.selection : "");
     this.selectionLeads = Boolean(this.selection);
     this.tab = place.tab ?? page.tabs[0].key;
@@ -91,7 +91,7 @@ export class Player {
   }
 
   goTo(number) {
-    const step = this.#within(number);
+    const step = this.scene.within(number);
     // What was selected about the result would be out of place beside an earlier state.
     const leavesSelection = this.selection && this.selectedNode === NO_NODE;
     if (leavesSelection && step !== this.step) {
@@ -131,7 +131,7 @@ export class Player {
       this.backend.navigate(link);
       return;
     }
-    if (link.step !== undefined && !this.scene.steps[this.#within(link.step)]) {
+    if (link.step !== undefined && !this.scene.has(link.step)) {
       this.withSteps(() => this.follow(link));
       return;
     }
@@ -192,12 +192,6 @@ export class Player {
     scene.readSteps(data);
     this.frame = new Frame(scene, this.step);
     this.emit("whole");
-  }
-
-  /** A negative number counts from the end. */
-  #within(number) {
-    const { lastStep } = this.scene;
-    return Math.max(0, Math.min(number < 0 ? lastStep + 1 + number : number, lastStep));
   }
 
   #settleSoon() {

@@ -60,7 +60,6 @@ _PREFERRED_AFTER = {
     HeapClass.VEC: HeapClass.CUBE,
     HeapClass.CUBE: HeapClass.VEC,
 }
-_RULE_FOR_TIER = {DEFAULT_TIER: PickRule.DEFAULT_FIRST, NON_KERNEL_TIER: PickRule.NON_KERNEL_FIRST}
 _RULE_FOR_PREFERRED: dict[HeapClass | None, PickRule] = {
     HeapClass.MIX: PickRule.MIX_AFTER_MIX,
     HeapClass.CUBE: PickRule.CUBE_AFTER_VEC,
@@ -132,8 +131,8 @@ class CustomHeap(IdHeap):
     def pop(self) -> int:
         graph, last, winner = self.graph, self.last_kernel, self._only
         if winner is None:
-            contenders = [index for alike in self._by_kind.values() for index in alike[:2]]
-            winner = min([custom_key(graph, index, last) for index in contenders]).node
+            contenders = (index for alike in self._by_kind.values() for index in alike[:2])
+            winner = min(custom_key(graph, index, last) for index in contenders).node
             self._alike(winner).remove(winner)
         self.size -= 1
         self._only = None
@@ -146,18 +145,20 @@ class CustomHeap(IdHeap):
         return self._by_kind.setdefault((node.type, node.kernel_type, is_real), [])
 
     def explain(self, winner: int, last_kernel: int | None) -> tuple[PickRule, HeapClass | None]:
-        graph = self.graph
-        preferred = preferred_class(graph, last_kernel)
-        if not graph.is_real[winner]:
-            return _RULE_FOR_TIER[tier_of(graph, winner)], preferred
-        node = graph.nodes[winner]
-        is_preferred = CLASS_OF[node.kernel_type] is preferred
-        if last_kernel is None:
-            rule = PickRule.FIRST_KERNEL_MIX if is_preferred else PickRule.FIRST_KERNEL_LOWEST_ID
-        elif graph.nodes[last_kernel].stream == node.stream:
+        key = custom_key(self.graph, winner, last_kernel)
+        preferred = preferred_class(self.graph, last_kernel)
+        if key.tier == DEFAULT_TIER:
+            rule = PickRule.DEFAULT_FIRST
+        elif key.tier == NON_KERNEL_TIER:
+            rule = PickRule.NON_KERNEL_FIRST
+        elif last_kernel is None and key.not_preferred:
+            rule = PickRule.FIRST_KERNEL_LOWEST_ID
+        elif last_kernel is None:
+            rule = PickRule.FIRST_KERNEL_MIX
+        elif key.same_stream:
             rule = PickRule.SAME_STREAM
         else:
-            rule = _RULE_FOR_PREFERRED[preferred] if is_preferred else PickRule.OTHER_STREAM
+            rule = PickRule.OTHER_STREAM if key.not_preferred else _RULE_FOR_PREFERRED[preferred]
         return rule, preferred
 
 

@@ -139,11 +139,11 @@ export class Navigator {
   /** A long run's ending is enough to open it at its result. Any other step needs them all. */
   async #read(address, fetching, placeIn) {
     const [page, data] = await (fetching ?? fetchRun(address));
+    if (address !== this.#loading) return null;
     const scene = new Scene(data);
-    const { step } = placeIn(scene, page);
-    if (!scene.isWhole && ![-1, scene.lastStep].includes(step ?? page.opening.step)) {
-      scene.readSteps(await fetchSteps(address));
-    }
+    const place = placeIn(scene, page);
+    if (scene.has(place.step ?? page.opening.step)) return { page, scene, place };
+    scene.readSteps(await fetchSteps(address));
     return { page, scene, place: placeIn(scene, page) };
   }
 

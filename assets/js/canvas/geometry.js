@@ -7,26 +7,18 @@ const LANE_GUTTER = 96;
 const RULER_HEIGHT = 38;
 const LONE_ROW_GAP = 96;
 
+function extent(items, low, high) {
+  let least = Infinity;
+  let most = -Infinity;
+  for (const item of items) {
+    least = Math.min(least, low(item));
+    most = Math.max(most, high(item));
+  }
+  return items.length ? [least, most] : [0, 0];
+}
+
 export const leftOf = (box) => box.x - box.width / 2;
 export const rightOf = (box) => box.x + box.width / 2;
-
-function measure(boxes) {
-  let [left, right] = boxes.length ? [Infinity, -Infinity] : [0, 0];
-  let [widest, tallest] = [0, 0];
-  for (const box of boxes) {
-    left = Math.min(left, leftOf(box));
-    right = Math.max(right, rightOf(box));
-    widest = Math.max(widest, box.width);
-    tallest = Math.max(tallest, box.height);
-  }
-  return { left, right, widest, tallest };
-}
-
-/** The least and the greatest y. */
-function rowsOf(items) {
-  const rows = Float64Array.from(items, (item) => item.y).sort();
-  return [rows.at(0) ?? 0, rows.at(-1) ?? 0];
-}
 
 export class Geometry {
   #runs = new WeakMap();
@@ -35,12 +27,22 @@ export class Geometry {
     this.scene = scene;
     this.boxes = scene.boxes.filter((box) => box.shownAs === box.index).sort((a, b) => a.x - b.x);
     this.specks = this.boxes.filter((box) => box.far);
-    const { left, right, widest, tallest } = measure(this.boxes);
-    Object.assign(this, { widest, tallest });
+    const [left, right] = extent(this.boxes, leftOf, rightOf);
     this.left = left - MARGIN;
     this.right = right + MARGIN;
+    const yOf = (item) => item.y;
     this.hasLanes = scene.lanes.length > 0;
-    [this.firstRow, this.lastRow] = rowsOf(this.hasLanes ? scene.lanes : this.boxes);
+    [this.firstRow, this.lastRow] = extent(this.hasLanes ? scene.lanes : this.boxes, yOf, yOf);
+    this.widest = extent(
+      this.boxes,
+      () => 0,
+      (box) => box.width,
+    )[1];
+    this.tallest = extent(
+      this.boxes,
+      () => 0,
+      (box) => box.height,
+    )[1];
     this.hasCaptions = this.boxes.some((box) => box.caption);
     this.rowGap = scene.lanes.length > 1 ? scene.lanes[1].y - scene.lanes[0].y : LONE_ROW_GAP;
     this.gutter = this.hasLanes ? LANE_GUTTER : 0;
@@ -70,8 +72,11 @@ export class Geometry {
       byLane.set(box.y, run);
     }
     const runs = [...byLane.values()].sort((a, b) => a.y - b.y);
-    const left = runs.reduce((least, run) => Math.min(least, run.left), Infinity);
-    const right = runs.reduce((most, run) => Math.max(most, run.right), -Infinity);
+    const [left, right] = extent(
+      runs,
+      (run) => run.left,
+      (run) => run.right,
+    );
     this.#runs.set(band, { end, runs, left, right });
     return this.#runs.get(band);
   }

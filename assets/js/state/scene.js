@@ -66,7 +66,7 @@ export class Scene {
 
   /** A long run comes as its ending first. Until the rest is read, `steps` begins with a hole. */
   get isWhole() {
-    return 0 in this.steps;
+    return this.has(0);
   }
 
   /** Take all that changes with the steps, in place of what it had. */
@@ -84,10 +84,21 @@ export class Scene {
     addMarks(this.#edges, data.edge_marks);
   }
 
+  /** The nearest step that the run has. A negative number counts from the end. */
+  within(number) {
+    const { lastStep } = this;
+    return Math.max(0, Math.min(number < 0 ? lastStep + 1 + number : number, lastStep));
+  }
+
+  /** Whether that step has come. */
+  has(number) {
+    return this.within(number) in this.steps;
+  }
+
   /** The numbers of the steps that pass the test. */
   stepsWhere(passes) {
     const numbers = [];
-    this.steps.forEach((step, number) => passes(step) && numbers.push(number));
+    this.steps.forEach((step, number) => passes(step, number) && numbers.push(number));
     return numbers;
   }
 

@@ -34,9 +34,8 @@ export function matchingStep(scene, number, other) {
 
   const earlier = scene.steps.slice(scene.phases[scene.phaseAt(number)]?.start ?? 0, number);
   const turn = earlier.filter((step) => step.node === node).length;
-  const turns = [];
-  other.steps.forEach((step, index) => {
-    if (step.node === twin && index >= (phase?.start ?? 0)) turns.push(index);
-  });
+  const turns = other.stepsWhere(
+    (step, index) => step.node === twin && index >= (phase?.start ?? 0),
+  );
   return turns[turn] ?? turns.at(-1) ?? phase?.start ?? 0;
 }

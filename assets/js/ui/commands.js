@@ -11,6 +11,15 @@ import { notify } from "./notices.js";
 const ZOOM_STEP = 1.5;
 const PAN_SHARE = 0.25;
 
+/** The same commands, each run by `around`, which is given its own function. */
+function wrapped(commands, around) {
+  const entries = Object.entries(commands).map(([name, command]) => [
+    name,
+    { ...command, run: () => around(command.run) },
+  ]);
+  return Object.fromEntries(entries);
+}
+
 function stepping(player) {
   const toStop = (direction, stop) => () => {
     const found = seekStop(player.scene, player.step, direction, stop);
@@ -34,19 +43,16 @@ function stepping(player) {
     continue: { keys: ["."], help: "continue to a breakpoint", run: () => player.continue(1) },
     reverseContinue: { keys: [","], help: "reverse continue", run: () => player.continue(-1) },
   };
-  const pausing = Object.entries(moves).map(([name, move]) => {
-    const run = () => {
-      player.pause();
-      move.run();
-    };
-    return [name, { ...move, run }];
+  const pausing = wrapped(moves, (move) => {
+    player.pause();
+    move();
   });
   const play = {
     keys: [" "],
     help: "play or pause",
     run: () => (player.isPlaying ? player.pause() : player.play()),
   };
-  return { ...Object.fromEntries(pausing), play };
+  return { ...pausing, play };
 }
 
 function looking(stage, dock) {
@@ -120,25 +126,18 @@ function marking(player, stage) {
   };
 }
 
-/** Keys that come while a long run's steps are loading take effect afterwards, in their order. */
-function afterSteps(player, commands) {
-  const waiting = Object.entries(commands).map(([name, command]) => [
-    name,
-    { ...command, run: () => player.withSteps(command.run) },
-  ]);
-  return Object.fromEntries(waiting);
-}
-
 /** By the heading under which the help lists them. */
 export function runCommands(player, stage, dock) {
+  // Keys that come while a long run's steps are loading take effect afterwards, in their order.
+  const afterSteps = (commands) => wrapped(commands, (run) => player.withSteps(run));
   const search = {
     keys: ["/"],
     help: "search",
     run: () => byId("search").querySelector("input").select(),
   };
   return {
-    Step: afterSteps(player, stepping(player)),
+    Step: afterSteps(stepping(player)),
     Look: looking(stage, dock),
-    Select: { search, ...afterSteps(player, marking(player, stage)) },
+    Select: { search, ...afterSteps(marking(player, stage)) },
   };
 }
