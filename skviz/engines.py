@@ -64,6 +64,10 @@ class Engine(Generic[DumpT]):
         None
     )
     """Replaces confidential names, the same way in all the given runs."""
+    for_export: Callable[[DumpT], DumpT] = lambda dump: dump
+    """Takes out what must not leave the machine, without changing a decision."""
+    as_format_1: Callable[[DumpT], object] = lambda dump: dump
+    """The data that release 0.1.0 made of the same files. It filed notes under a digest of that."""
 
 
 def engine_named(name: str) -> Engine[Any]:

@@ -138,7 +138,8 @@ class Library:
             dump = entry.read()
             with naming(entry.label):
                 prepared = view_named(entry.engine.name).prepare(dump)
-            return _Loaded(dump, prepared, Notebook(dump, entry.session))
+            notebook = Notebook(entry.engine.as_format_1(dump), entry.session)
+            return _Loaded(dump, prepared, notebook)
 
         return self._loaded.get(dump_id, read)
 
