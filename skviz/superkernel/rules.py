@@ -1,5 +1,7 @@
 """The rule sets: one for each compiler revision that skviz replays."""
 
+from dataclasses import replace
+
 from skviz.errors import InputError
 from skviz.superkernel.nodes import NodeType
 from skviz.superkernel.passes.common_shape import COMMON_SHAPE
@@ -8,6 +10,7 @@ from skviz.superkernel.passes.deadlock import deadlock_pass
 from skviz.superkernel.passes.lock_detector import LockDetector
 from skviz.superkernel.passes.per_op import PER_OP, PER_OP_WITH_SHAPES
 from skviz.superkernel.passes.shape_detector import ShapeDetector
+from skviz.superkernel.passes.sibling_detector import SiblingDetector
 from skviz.superkernel.reasons import PostStatus, Status
 from skviz.superkernel.state import RuleSet
 
@@ -27,8 +30,8 @@ JULY_2026 = RuleSet(
     status_without_roles=PostStatus.NO_TARGET_NODE,
 )
 
-SEPTEMBER_2026 = RuleSet(
-    name="2026.09",
+AUGUST_2026 = RuleSet(
+    name="2026.08",
     simt_fuses=True,
     regions_must_balance=True,
     reuses_names=True,
@@ -43,7 +46,9 @@ SEPTEMBER_2026 = RuleSet(
     status_without_roles=PostStatus.RESOURCE_INSUFFICIENT,
 )
 
-RULE_SETS = {rules.name: rules for rules in (JULY_2026, SEPTEMBER_2026)}
+SEPTEMBER_2026 = replace(AUGUST_2026, name="2026.09", deadlock=deadlock_pass(SiblingDetector))
+
+RULE_SETS = {rules.name: rules for rules in (JULY_2026, AUGUST_2026, SEPTEMBER_2026)}
 
 
 def rules_named(name: str) -> RuleSet:

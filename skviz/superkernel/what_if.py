@@ -10,6 +10,7 @@ from skviz.superkernel.dump import Dump
 from skviz.superkernel.edits import apply_edits
 from skviz.superkernel.graph import Graph, build_graph
 from skviz.superkernel.options import PAIRED_VALUE_TASKS, UNPAIRED_VALUE_WAITS, Options
+from skviz.superkernel.rules import rules_named
 from skviz.superkernel.run import Run, compile_graph, require_replayable
 from skviz.superkernel.settings import OPTIONS
 
@@ -21,7 +22,7 @@ def replay_dump(dump: Dump, settings: Settings, *, record: bool = False) -> Run:
     if dump.options.device is None:
         assumptions.append("CORES_GIVEN")
     run = compile_graph(graph, options, record=record)
-    if run.rules.has_launch_shapes and "rules" in changes:
+    if run.rules.has_launch_shapes and not rules_named(dump.options.rules).has_launch_shapes:
         assumptions.append("SCALE_UP_AS_DUMPED")
     return replace(run, changes=changes, assumptions=assumptions)
 

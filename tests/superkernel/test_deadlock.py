@@ -62,8 +62,11 @@ def test_a_scope_cannot_begin_with_a_wait():
     assert run.standings[wait].detail is DeadlockDetail.FIRST_WAIT
 
 
-@pytest.mark.parametrize(("rules", "is_refused"), [("2026.07", False), ("2026.09", True)])
-def test_scopes_that_wait_for_one_event_must_fit_together_under_the_newer_rules(rules, is_refused):
+ONLY_UNDER_THE_LATEST = [("2026.07", False), ("2026.08", False), ("2026.09", True)]
+
+
+@pytest.mark.parametrize(("rules", "is_refused"), ONLY_UNDER_THE_LATEST)
+def test_scopes_that_wait_for_one_event_must_fit_together(rules, is_refused):
     model = Model(rules=rules)
     source, left, right = model.stream(), model.stream(), model.stream()
     event = model.event()
@@ -79,6 +82,33 @@ def test_scopes_that_wait_for_one_event_must_fit_together_under_the_newer_rules(
     assert (first.break_reason is BreakReason.DEADLOCK_DETECTED) is is_refused
     if is_refused:
         assert [sibling.shape.blocks for sibling in first.ending.evidence.crowd.siblings] == [16]
+
+
+@pytest.mark.parametrize(("rules", "is_refused"), ONLY_UNDER_THE_LATEST)
+def test_the_walk_reserves_the_launch_shape_of_a_finished_scope(rules, is_refused):
+    model = Model(rules=rules)
+    side, main = model.stream(), model.stream()
+    with side.region("combine"):
+        side.kernel(vector=32)
+        side.kernel(cube=4)
+    event = model.event()
+    side.notify(event)
+    with main.region("head"):
+        main.kernel(cube=10)
+        wait = main.wait(event)
+        main.kernel(cube=10)
+
+    run = replay(reset_events(model))
+
+    assert (run.standings[wait].reason is Reason.EXIST_DEADLOCK) is is_refused
+
+
+@pytest.mark.parametrize(("dumped", "is_assumed"), [("2026.07", True), ("2026.08", False)])
+def test_scale_up_is_in_doubt_only_for_a_dump_from_before_launch_shapes(dumped, is_assumed):
+    model, stream = one_stream(rules=dumped)
+    stream.kernel(vector=1)
+
+    assert ("SCALE_UP_AS_DUMPED" in replay(model, rules="2026.09").assumptions) is is_assumed
 
 
 def test_a_long_walk_needs_no_recursion():

@@ -29,8 +29,12 @@ def folder(tmp_path):
 @pytest.mark.parametrize("seed", range(8))
 def test_a_written_model_replays_as_the_sketch_does(tmp_path, seed):
     model = random_model(seed)
+    sketched = replay(model)
 
-    assert split_json(replay(load(write_folder(model, tmp_path)))) == split_json(replay(model))
+    # The graph alone does not tell the later rule sets apart.
+    written = replay(load(write_folder(model, tmp_path)), rules=sketched.rules.name)
+
+    assert split_json(written) == split_json(sketched)
 
 
 def test_the_logs_supply_schedule_mode_task_groups_and_cores():

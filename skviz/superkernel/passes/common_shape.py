@@ -1,4 +1,4 @@
-"""The schedule-mode pass of `2026.09`: cut wherever a piece would have no launch shape."""
+"""The schedule-mode pass since `2026.08`: cut wherever a piece would have no launch shape."""
 
 from skviz.superkernel.cores import NO_CORES
 from skviz.superkernel.evidence import ShapeConflict
