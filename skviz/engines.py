@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import Any, Generic, TypeVar
 
+from skviz.files import File
 from skviz.options import Option, Settings
 from skviz.sources import Source
 
@@ -64,6 +65,9 @@ class Engine(Generic[DumpT]):
         None
     )
     """Replaces confidential names, the same way in all the given runs."""
+    caption: Callable[[File], str] = lambda file: ""
+    """What users call the dump in this file, where its path does not say: a kernel's name.
+    It may read the file, and refuses nothing."""
     for_export: Callable[[DumpT], DumpT] = lambda dump: dump
     """Takes out what must not leave the machine, without changing a decision."""
     as_format_1: Callable[[DumpT], object] = lambda dump: dump
