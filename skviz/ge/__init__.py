@@ -42,9 +42,9 @@ __all__ = [
 ]
 
 
-def load(path: StrPath, choice: str | None = None) -> Model:
-    """Read a dump, an ONNX model or a session. In a folder of stages, `choice` names one."""
-    return build_model(find_entry(path, ENGINE, choice).read())
+def load(path: StrPath, choose: str | None = None) -> Model:
+    """Read a dump, an ONNX model or a session. In a folder of stages, `choose` names one."""
+    return build_model(find_entry(path, ENGINE, choose).read())
 
 
 def sort(
