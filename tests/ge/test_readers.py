@@ -248,3 +248,25 @@ def test_a_mutated_file_is_sorted_or_refused(tmp_path_factory, name, data):
     path.write_bytes(content[:start] + patch + content[stop:])
     with suppress(SkvizError):
         assert len(ge.rank(ge.load(path)).outcomes) == 8
+
+
+@pytest.mark.parametrize(
+    "odd", [': "main"', ": 1.5", f": {2**64 - 1}", ": [1, 2]", " { i: 1 }", " {\n      i: 1\n    }"]
+)
+def test_a_recorded_stream_of_an_unknown_form_is_left_out(read, odd):
+    dump = read(GE_PROTO.replace("has_out_attr: true", f"id: 4\n    stream_id{odd}"))
+
+    data = dump.graphs[0].ops[0]
+    assert (data.id, data.stream, data.outputs[0].shape) == (4, None, (2, 3))
+
+
+@pytest.mark.parametrize("name", ["ge_proto_1.txt", "ge_onnx_1.pbtxt"])
+def test_a_name_in_another_encoding_is_shown_with_escapes(read, name):
+    in_gbk = re.sub(rb'name: "(main|g)"', rb'name: "\\315\\274\\377"', VALID[name])
+    assert read(in_gbk, name).graphs[0].name.endswith("\\xff")
+
+
+def test_a_field_of_ge_onnx_that_is_not_read_may_hold_anything(read):
+    plain = ge_onnx_text()
+    odd = 'producer_version: 3\nmodel_version: "v2"\n' + plain.replace("type: INT\n", "type: NEW\n")
+    assert read(odd, "ge_onnx_1.pbtxt") == read(plain, "ge_onnx_1.pbtxt")

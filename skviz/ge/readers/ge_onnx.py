@@ -1,12 +1,13 @@
 """`ge_onnx_*.pbtxt`: GE's graph dressed as an ONNX model, as protobuf text."""
 
+from typing import Any
+
 import msgspec
-from onnx import AttributeProto, ModelProto, NodeProto
 
 from skviz.errors import InputError
-from skviz.files import File
+from skviz.files import File, readable
 from skviz.ge.dump import Dump, GraphDump, Op, Tensor
-from skviz.ge.readers import text
+from skviz.ge.readers import schema, text
 
 _UNWANTED = text.any_of(
     text.blocks(
@@ -24,39 +25,40 @@ class _Description(msgspec.Struct):
 
 
 def read(file: File, content: str) -> Dump:
-    model = ModelProto()
+    model: Any = schema.new_model(schema.GE_ONNX, schema.number_data_types(()))
     text.parse(file, content, model, _UNWANTED)
     graphs = []
     pending = [model.graph] if model.HasField("graph") else []
     while pending:
         graph = pending.pop()
-        ops = [_op(file, node) for node in graph.node if node.op_type != "subgraph"]
-        graphs.append(GraphDump(graph.name, tuple(ops)))
-        holders = [node for node in graph.node if node.op_type == "subgraph" and node.attribute]
+        ops = [_op(file, node) for node in graph.node if node.op_type != b"subgraph"]
+        graphs.append(GraphDump(readable(graph.name), tuple(ops)))
+        holders = [node for node in graph.node if node.op_type == b"subgraph" and node.attribute]
         pending += [holder.attribute[0].g for holder in reversed(holders)]
     return Dump("ge_onnx", tuple(graphs))
 
 
-def _op(file: File, node: NodeProto) -> Op:
-    attributes = {attribute.name: attribute for attribute in node.attribute}
-    numbers = {name: attribute.i for name, attribute in attributes.items()}
+def _op(file: File, node: Any) -> Op:
+    name, inputs = readable(node.name), tuple(map(readable, node.input))
+    attributes = {readable(attribute.name): attribute for attribute in node.attribute}
+    numbers = {key: attribute.i for key, attribute in attributes.items()}
     count = numbers.get("output_desc_nums")
     try:
         outputs = None if count is None else _outputs(attributes, count)
     except (ValueError, msgspec.DecodeError) as fault:
-        raise InputError(f"{file}: the outputs of {node.name!r} are damaged ({fault})") from fault
+        raise InputError(f"{file}: the outputs of {name!r} are damaged ({fault})") from fault
     return Op(
-        name=node.name,
-        type=node.op_type.removeprefix("ge:"),
-        inputs=tuple(node.input),
-        input_slots=sum(not entry.endswith(":-1") for entry in node.input),
+        name=name,
+        type=readable(node.op_type).removeprefix("ge:"),
+        inputs=inputs,
+        input_slots=sum(not entry.endswith(":-1") for entry in inputs),
         outputs=outputs,
         id=numbers.get("id"),
         stream=numbers.get("stream_id"),
     )
 
 
-def _outputs(attributes: dict[str, AttributeProto], count: int) -> tuple[Tensor, ...]:
+def _outputs(attributes: dict[str, Any], count: int) -> tuple[Tensor, ...]:
     if count > len(attributes):
         raise ValueError(f"it claims {count:,}, but does not describe them")
     descriptions = (_description(attributes, slot) for slot in range(count))
@@ -66,12 +68,15 @@ def _outputs(attributes: dict[str, AttributeProto], count: int) -> tuple[Tensor,
     )
 
 
-def _description(attributes: dict[str, AttributeProto], slot: int) -> _Description:
+def _description(attributes: dict[str, Any], slot: int) -> _Description:
     # A node with many outputs has one JSON object for each, instead of an attribute a field.
     if (packed := attributes.get(f"output_desc_{slot}")) is not None:
         return msgspec.json.decode(packed.s, type=_Description)
     dtype, shape, layout = (
-        attributes.get(f"output_desc_{field}:{slot}", AttributeProto())
-        for field in ("dtype", "shape", "layout")
+        attributes.get(f"output_desc_{field}:{slot}") for field in ("dtype", "shape", "layout")
     )
-    return _Description(dtype.s.decode() or "DT_UNDEFINED", tuple(shape.ints), layout.s.decode())
+    return _Description(
+        dtype=dtype.s.decode() if dtype and dtype.s else "DT_UNDEFINED",
+        shape=tuple(shape.ints) if shape else (),
+        layout=layout.s.decode() if layout else "",
+    )

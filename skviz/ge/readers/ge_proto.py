@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from skviz.files import File
+from skviz.files import File, readable
 from skviz.ge.dump import Dump, GraphDump, Op, Recorded, Tensor
 from skviz.ge.readers import schema, text
 from skviz.ge.sizes import LAYOUT_NAMES
@@ -23,7 +23,8 @@ _KEYS = (
 _UNWANTED = text.any_of(
     text.blocks("attr", "key", keep="|".join(map(re.escape, _KEYS))),
     text.contents("input_desc"),
-    text.scalars(keep="|".join(name for fields in schema.MESSAGES.values() for name in fields)),
+    text.non_integers("id", "stream_id"),
+    text.scalars(keep="|".join(name for fields in schema.GE_PROTO.values() for name in fields)),
 )
 _DATA_TYPE_NAME = re.compile(r"DT_([A-Z0-9]+(?:_[A-Z0-9]+)*)")
 _NUMBERED_DATA_TYPES = {
@@ -44,13 +45,13 @@ _NUMBERED_DATA_TYPES = {
 def read(file: File, content: str) -> Dump:
     # Taking the names from the file lets in the data types of a newer GE, as unknown sizes.
     data_types = schema.number_data_types(_DATA_TYPE_NAME.findall(content))
-    model: Any = schema.new_model(data_types)
+    model: Any = schema.new_model(schema.GE_PROTO, data_types)
     text.parse(file, content, model, _UNWANTED)
     graphs = tuple(
         GraphDump(
-            graph.name,
+            readable(graph.name),
             tuple(_op(op, data_types) for op in graph.op),
-            (*graph.input, *graph.output),
+            tuple(map(readable, (*graph.input, *graph.output))),
         )
         for graph in model.graph
     )
@@ -58,21 +59,21 @@ def read(file: File, content: str) -> Dump:
 
 
 def _attributes(owner: Any) -> dict[str, Any]:
-    return {attribute.key: attribute.value for attribute in owner.attr}
+    return {readable(attribute.key): attribute.value for attribute in owner.attr}
 
 
 def _op(op: Any, data_types: dict[int, str]) -> Op:
     ranks = _attributes(op).get(RANKS)
     return Op(
-        name=op.name,
-        type=op.type,
-        inputs=tuple(op.input),
+        name=readable(op.name),
+        type=readable(op.type),
+        inputs=tuple(map(readable, op.input)),
         input_slots=len(op.input_desc),
         outputs=tuple(_tensor(tensor, data_types) for tensor in op.output_desc),
         ranks=() if ranks is None else tuple(ranks.list.i),
-        subgraphs=tuple(filter(None, op.subgraph_name)),
-        id=op.id,
-        stream=op.stream_id,
+        subgraphs=tuple(readable(name) for name in op.subgraph_name if name),
+        id=None if op.unread_id else op.id,
+        stream=None if op.unread_stream_id else op.stream_id,
     )
 
 
@@ -81,7 +82,7 @@ def _tensor(tensor: Any, data_types: dict[int, str]) -> Tensor:
     dtype = data_types.get(tensor.dtype, "UNDEFINED")
     if DATA_TYPE_NUMBER in attributes:
         dtype = _NUMBERED_DATA_TYPES.get(attributes[DATA_TYPE_NUMBER].i, "UNDEFINED")
-    layout = tensor.layout.partition(":")[0]
+    layout = readable(tensor.layout).partition(":")[0]
     if LAYOUT_NUMBER in attributes:
         number = attributes[LAYOUT_NUMBER].i & 0xFF
         layout = LAYOUT_NAMES.get(number, number)

@@ -38,6 +38,14 @@ def scalars(*, keep: str) -> str:
     return rf"""(?!(?:{keep}):)\w+: (?:[\w.+-]+|"[^"\\\n]*")(?=\n[ \t]*[a-z}}])"""
 
 
+def non_integers(*fields: str) -> str:
+    """A pattern for these fields where they hold no integer. Each becomes `unread_<field> {}`."""
+    integer = r"-?(?:\d{1,19}|0[xX][0-9a-fA-F]+)(?![\w.])"
+    value = r"""[\w.+-]+|"(?:[^"\\\n]|\\.)*"|\[[^\]\n]*\]"""
+    block = rf":? \{{(?:[^{{}}\n]*\}}|{_REST_OF_BLOCK})"
+    return rf"(?P<unread>{'|'.join(fields)})(?:: (?!{integer})(?:{value})|{block})(?=\n)"
+
+
 def any_of(*patterns: str) -> re.Pattern[str]:
     return re.compile(f"{_NEW_LINE}(?:{'|'.join(patterns)})")
 
@@ -64,6 +72,8 @@ def parse(file: File, text: str, message: Message, unwanted: re.Pattern[str] | N
 
 
 def _remainder(match: re.Match[str]) -> str:
+    if match.lastgroup == "unread":
+        return f"\nunread_{match['unread']} {{}}"
     return f"\n{match['emptied']}}}" if match.lastgroup == "emptied" else ""
 
 
