@@ -3,13 +3,14 @@
 from skviz.engines import Engine
 from skviz.options import Kind, Option
 from skviz.pypto.compare import compare
+from skviz.pypto.format_1 import as_format_1
 from skviz.pypto.latency import ARCHITECTURES
 from skviz.pypto.program import Program
-from skviz.pypto.reader import find_programs
+from skviz.pypto.reader import find_programs, kernel_name
 from skviz.pypto.scheduling import ORDERS
 from skviz.pypto.symbols.rules import RULE_SETS
 
-FUNCTION = Option("function", Kind.TEXT, "only this function, by its name or its end, as leaf1_9")
+FUNCTION = Option("function", Kind.TEXT, "only this function: its name, its end (leaf1_9) or hash")
 ORDER = Option("order", Kind.TEXT, "the order in which tiles get memory (default: program)", ORDERS)
 ARCH = Option("arch", Kind.TEXT, "whose latencies to use (default: A2A3)", ARCHITECTURES)
 BACK_PRESSURE = Option("back_pressure", Kind.SWITCH, "make tiles wait while their buffer is full")
@@ -24,5 +25,7 @@ ENGINE = Engine(
     dump_type=Program,
     file_pattern=r"\.json(\.gz)?$",
     find=find_programs,
+    caption=kernel_name,
     compare=compare,
+    as_format_1=as_format_1,
 )

@@ -94,6 +94,7 @@ class Function(Struct, frozen=True, omit_defaults=True):
     raw_tensors: tuple[RawTensor, ...] = ()
     incasts: tuple[int, ...] = ()
     outcasts: tuple[int, ...] = ()
+    starts_outside_subgraph: bool = False  # `format_1.py` needs to know
 
     @property
     def is_leaf(self) -> bool:
@@ -113,12 +114,16 @@ class Program(Struct, frozen=True):
         return tuple(function for function in self.functions if function.is_leaf)
 
     def function(self, name: str) -> Function:
-        """The first function with this name, leaf or not. `full_name` allows shorter forms."""
+        """The first function, leaf or not, with this name, a shorter form of it, or this hash."""
         names = [function.name for function in self.functions]
-        found = full_name(name, names)
-        if found is None:
-            raise UsageError(f"no function is named {name!r}; `skviz tiles` lists the leaves")
-        return self.functions[names.index(found)]
+        if (found := full_name(name, names)) is not None:
+            return self.functions[names.index(found)]
+        for function in (*self.leaves, *self.functions):
+            if name and name == function.hash:
+                return function
+        raise UsageError(
+            f"no function is named {name!r} or has that hash; `skviz tiles` lists the leaves"
+        )
 
     def select(self, name: str | None) -> tuple[Function, ...]:
         """The function with this name or, without one, every leaf."""

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
 from pathlib import PureWindowsPath
 
+from skviz.errors import InputError
 from skviz.files import File
 from skviz.pypto import layout
 from skviz.pypto.program import (
@@ -24,6 +25,7 @@ from skviz.sources import Source
 _SIGNATURE = re.compile(rb'"(func_magicname|opmagic|rawmagic|curr_funcmagic|entryhash)"\s*:')
 _PROGRAM = "program.json"
 _STATIC_FUNCTION = 1
+_KERNEL_FUNCTION = 2
 _KEPT_PATH_PARTS = 3
 _SLOT = 2  # the first half of a pair whose second is a parameter slot
 
@@ -49,6 +51,16 @@ def _is_program(file: File) -> bool:
     return head.lstrip().startswith(b"{") and bool(_SIGNATURE.search(head))
 
 
+def kernel_name(file: File) -> str:
+    """The name of the Python function that was compiled, or nothing if the file does not say."""
+    try:
+        functions = file.json(layout.JsonOutline, "a PyPTO program").functions
+    except InputError:
+        return ""
+    names = (each.rawname for each in functions if each.functype == _KERNEL_FUNCTION)
+    return next(names, "").removeprefix("TENSOR_")
+
+
 def read_program(file: File) -> Program:
     functions = file.json(layout.JsonProgram, "a PyPTO program", node_key="opmagic").functions
     from_release = any(raw.ori_rawshape for function in functions for raw in function.rawtensors)
@@ -63,12 +75,12 @@ def _function(found: layout.JsonFunction, rules: RuleSet, kinds: dict[int, int |
     else:
         static = not any(tensor.dynvalidshape for tensor in found.tensors)
     has_kernel = found.graphtype == LEAF_GRAPH
-    subgraph = found.operations[0].subgraphid if found.operations else None
+    position, subgraph = _first_subgraph(found.operations)
     return Function(
         name=found.func_magicname,
-        raw_name=found.rawname,
+        raw_name=layout.text(found.rawname),
         magic=found.funcmagic,
-        hash=str(found.hash),
+        hash=str(layout.text_or_number(found.hash)),
         graph_type=found.graphtype,
         static=static,
         rules=rules,
@@ -76,12 +88,22 @@ def _function(found: layout.JsonFunction, rules: RuleSet, kinds: dict[int, int |
         operations=tuple(_operation(op, has_kernel) for op in found.operations),
         tensors=tuple(_tensor(tensor, has_kernel, subgraph) for tensor in found.tensors),
         raw_tensors=tuple(
-            RawTensor(raw.rawmagic, raw.datatype, raw.rawshape, raw.symbol)
+            RawTensor(raw.rawmagic, raw.datatype, raw.rawshape, layout.text(raw.symbol))
             for raw in found.rawtensors
         ),
         incasts=_magics(found.incasts),
         outcasts=_magics(found.outcasts),
+        starts_outside_subgraph=position > 0,
     )
+
+
+def _first_subgraph(operations: list[layout.JsonOperation]) -> tuple[int, int | None]:
+    """The position of the first op that is in a subgraph, and its id. Inserted ops have -1."""
+    for position, op in enumerate(operations):
+        subgraph = layout.number(op.subgraphid)
+        if subgraph is not None and subgraph >= 0:
+            return position, subgraph
+    return 0, None
 
 
 def _magics(casts: list[layout.Cast]) -> tuple[int, ...]:
@@ -90,7 +112,7 @@ def _magics(casts: list[layout.Cast]) -> tuple[int, ...]:
 
 def _tensor(found: layout.JsonTensor, has_kernel: bool, subgraph: int | None) -> Tensor:
     memory = found.mem_type or found.oldest_mem_type
-    ranges = found.mem_range
+    ranges, lifetime = layout.addresses(found.mem_range), layout.span(found.life_range)
     return Tensor(
         magic=found.magic,
         raw=found.rawtensor,
@@ -101,24 +123,29 @@ def _tensor(found: layout.JsonTensor, has_kernel: bool, subgraph: int | None) ->
         dynamic_shape=found.dynvalidshape if has_kernel else (),
         addresses=ranges.get(str(subgraph)) if isinstance(ranges, dict) else ranges,
         old_layout=isinstance(ranges, dict),
-        lifetime=None if found.life_range == (-1, -1) else found.life_range,
-        storage=found.mem_id,
+        lifetime=None if lifetime == (-1, -1) else lifetime,
+        storage=layout.number(found.mem_id),
         allocates=found.need_alloc,
     )
 
 
 def _operation(found: layout.JsonOperation, has_kernel: bool) -> Operation:
-    label = found.semantic_label
     return Operation(
         magic=found.opmagic,
         opcode=found.opcode,
         inputs=found.ioperands,
         outputs=found.ooperands,
-        file=shareable_path(found.file),
-        line=found.line,
-        label=label if isinstance(label, str) else ", ".join(filter(None, label)),
+        file=shareable_path(layout.text(found.file)),
+        line=layout.number(found.line),
+        label=_label(layout.labels(found.semantic_label)),
         attributes=_attributes(found) if has_kernel else Attributes(),
     )
+
+
+def _label(found: layout.Label | tuple[layout.Label, ...]) -> str:
+    if isinstance(found, tuple):
+        return ", ".join(filter(None, map(_label, found)))
+    return found if isinstance(found, str) else found.label
 
 
 @lru_cache(maxsize=256)

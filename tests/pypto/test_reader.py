@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from skviz import SkvizError
 from skviz.entries import find_entries
 from skviz.pypto import Program, kernel_symbols, load, placements, schedule
+from skviz.pypto.engine import ENGINE
 from skviz.pypto.reader import shareable_path
 from skviz.pypto.report import kernel_json, schedule_json
 from skviz.samples import sample_path
@@ -120,3 +121,57 @@ def test_damage_gives_a_result_or_a_refusal(document):
             assert all(placement.used >= 0 for placement in placements(leaf))
             msgspec.json.encode(kernel_json(kernel_symbols(leaf)))
             msgspec.json.encode(schedule_json(leaf, schedule(leaf, back_pressure=True)))
+
+
+def test_addresses_by_subgraph_are_found_when_an_inserted_op_comes_first():
+    leaf = Leaf()
+    tile = leaf.tile(mem_range={"0": [0, 64], "3": [64, 128]})
+    leaf.op("UB_ALLOC", [], [tile], subgraphid=-1)
+    leaf.op("VEC_DUP", [], [tile], subgraphid=3)
+    program = read(document_of(leaf))
+
+    assert placements(program.leaves[0])[0].top == 128
+    assert ENGINE.as_format_1(program).leaves[0].tensors[0].addresses is None
+
+
+LABEL = {"label": "gate", "filename": "/home/li/secret/k.py", "lineno": 20}
+
+
+@pytest.mark.parametrize(
+    ("written", "shown"),
+    [(LABEL, "gate"), ("gate", "gate"), (["up", "", LABEL], "up, gate"), (None, ""), (7, "")],
+)
+def test_a_label_is_read_in_every_form_and_without_its_path(written, shown):
+    leaf = Leaf()
+    leaf.op("VEC_DUP", [], [leaf.tile()], semantic_label=written)
+
+    assert leaf.function.operations[0].label == shown
+    assert b"secret" not in msgspec.json.encode(leaf.function)
+
+
+@pytest.mark.parametrize("odd", [None, True, 1.5, "x", [], [[1], 2], {"label": {}}, 2**70])
+def test_a_field_that_is_only_shown_never_refuses_a_file(odd):
+    leaf = add_of_exp()
+    cycles = leaf.schedule().program_order.timeline.total_cycles
+    shown = {
+        "operations": ("file", "line", "semantic_label", "subgraphid"),
+        "tensors": ("mem_range", "life_range", "mem_id"),
+        "rawtensors": ("symbol",),
+    }
+    leaf.json |= {"rawname": odd, "hash": odd}
+    for table, fields in shown.items():
+        for row in leaf.json[table]:
+            row |= dict.fromkeys(fields, odd)
+
+    assert leaf.schedule().program_order.timeline.total_cycles == cycles
+
+
+@pytest.mark.parametrize("command", ["tiles", "symbols"])
+def test_a_leaf_is_chosen_by_its_hash(skviz, tmp_path, command):
+    wanted = add_of_exp("wanted_leaf1_5")
+    wanted.json["hash"] = "16787801517571374531"
+    path = saved(tmp_path, add_of_exp(), wanted)
+
+    report = skviz(command, path, "--function", "16787801517571374531", "--json").json
+
+    assert [function["name"] for function in report["functions"]] == ["wanted_leaf1_5"]
