@@ -1,12 +1,14 @@
 """An engine declares each option once; flags, addresses, forms and sessions all follow from it."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from enum import Enum
-from typing import Any
+from typing import Any, TypeVar
 
-from skviz.errors import UsageError
+from skviz.errors import MissingSettingsError, UsageError
+
+T = TypeVar("T")
 
 Settings = Mapping[str, Any]
 """The options that the user set, by name. One that is absent is as the dump recorded it."""
@@ -31,6 +33,8 @@ class Option:
     choices: tuple[str, ...] = ()
     least: int = 0
     most: int = 2**32 - 1
+    selects: bool = False
+    """It chooses a part of a dump, and so holds for both sides of a comparison."""
 
     @property
     def flag(self) -> str:
@@ -81,6 +85,23 @@ def merge_settings(base: Settings, changes: Settings) -> dict[str, Any]:
     for name, value in changes.items():
         merged[name] = (*merged.get(name, ()), *value) if isinstance(value, tuple) else value
     return merged
+
+
+def selections_among(options: Iterable[Option], settings: Settings) -> dict[str, Any]:
+    """The settings that choose a part of a dump."""
+    names = {option.name for option in options if option.selects}
+    return {name: value for name, value in settings.items() if name in names}
+
+
+def run_borrowing(run: Callable[[Settings], T], settings: Settings, other_side: Settings) -> T:
+    """Run one side of a comparison. What its dump lacks, it takes from the other's settings."""
+    try:
+        return run(settings)
+    except MissingSettingsError as missing:
+        borrowed = {name: other_side[name] for name in missing.names if name in other_side}
+        if not borrowed:
+            raise
+    return run({**borrowed, **settings})
 
 
 def as_arguments(settings: Settings) -> list[str]:

@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from skviz.errors import UsageError
+from skviz.superkernel.names import without_build
 from skviz.superkernel.nodes import Marker, Node, NodeType
 from skviz.superkernel.regions import Region, find_regions
 
@@ -112,7 +113,9 @@ def _selector(target: str, names: Callable[[Node], Iterable[str]]) -> Callable[[
 
 
 def _kernel_names(node: Node) -> tuple[str, ...]:
-    return (node.name, node.short_name) if node.is_real_kernel else ()
+    if not node.is_real_kernel:
+        return ()
+    return node.name, without_build(node.name), node.short_name
 
 
 def _region_names(node: Node) -> tuple[str, ...]:

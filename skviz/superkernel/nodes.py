@@ -1,17 +1,14 @@
 """One task of a captured model, as the dump describes it."""
 
-import re
 from enum import Enum
-from functools import lru_cache
 from typing import Annotated
 
 from msgspec import Meta, Struct
 
 from skviz.superkernel.cores import KernelType
+from skviz.superkernel.names import operator_of
 
 Count = Annotated[int, Meta(ge=0)]
-
-_HASH_SUFFIX = re.compile(r"_[0-9a-f]{16,}.*", re.DOTALL)
 
 
 class NodeType(str, Enum):
@@ -71,10 +68,5 @@ class Node(Struct, frozen=True, omit_defaults=True, gc=False):
 
     @property
     def short_name(self) -> str:
-        """The kernel's name without the hash that tells its builds apart."""
-        return _shorten(self.name)
-
-
-@lru_cache(maxsize=4096)
-def _shorten(name: str) -> str:
-    return _HASH_SUFFIX.sub("", name)
+        """The kernel's operator, by which it is shown, grouped and compared."""
+        return operator_of(self.name)
