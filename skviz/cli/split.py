@@ -20,7 +20,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     assessment = read_assessment(args)
     if args.json:
-        output.print_json({**split_json(assessment.run), **trust_json(assessment)})
+        options = {"recorded_options": assessment.dump.recorded_options}
+        output.print_json({**split_json(assessment.run), **trust_json(assessment), **options})
         return 0
     print_heading(assessment)
     if assessment.scopes:

@@ -21,6 +21,10 @@ class Dump(Struct, frozen=True, dict=True):
     record: Record = Record()
     assumptions: tuple[Literal["NO_SCHEDULE_MODE", "NO_TASK_GROUPS"], ...] = ()
     """Without the node log: `NO_TASK_GROUPS`, or `NO_SCHEDULE_MODE` if that is unknown too."""
+    recorded_options: dict[str, str] | None = None
+    """Every option in the JSON, with its value as JSON text. The two groups are flattened, as in
+    `aggressive_opt_strategies.taskBreakerBypass` and `inner_options.simt_op_support`.
+    None if they are not known, as in a sketch or a session of format 1."""
 
     def __post_init__(self) -> None:
         limits.require_within(limits.NODES, len(self.nodes), "nodes", "the model")
@@ -29,6 +33,9 @@ class Dump(Struct, frozen=True, dict=True):
     def graph(self) -> Graph:
         """The nodes, linked and validated."""
         return build_graph(self.nodes, len(self.stream_ids))
+
+    def __hash__(self) -> int:
+        return hash((self.model_id, self.options, self.nodes))
 
     def __repr__(self) -> str:
         return f"<Dump of model {self.model_id}: {len(self.nodes)} nodes>"

@@ -26,4 +26,5 @@ ENGINE = Engine(
     compare=_on_demand("comparison.report:compare"),
     fingerprint=_on_demand("comparison.difference:fingerprint"),
     anonymise=_on_demand("anonymise:anonymise"),
+    as_format_1=_on_demand("format_1:as_format_1"),
 )

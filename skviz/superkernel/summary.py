@@ -7,28 +7,34 @@ from typing import Any
 
 from skviz.options import Settings, as_arguments
 from skviz.superkernel.assessment import Assessment, CountedScope
-from skviz.superkernel.run import Launches, Run
+from skviz.superkernel.options import other_options_set
+from skviz.superkernel.run import Launches
 from skviz.superkernel.verification import Verdict
 from skviz.superkernel.words import words_for
 from skviz.words import Phrase, Text
 
 LONGEST_FLAGS = 28
+LONGEST_OPTION = 40
 
 
 def model_phrase(assessment: Assessment) -> Phrase:
     run = assessment.run
     sizes = (len(run.graph.nodes), len(run.graph.streams))
-    return ("model", assessment.dump.model_id, *sizes, options_phrase(run))
+    return ("model", assessment.dump.model_id, *sizes, options_phrase(assessment))
 
 
-def options_phrase(run: Run) -> Phrase:
-    """The rule set, the heap, the device, and the other options that are on."""
+def options_phrase(assessment: Assessment) -> Phrase:
+    """The rule set, the heap, the device, and the other options that are set."""
+    run = assessment.run
     others = {
         "task_breaker_bypass": run.options.task_breaker_bypass,
         "value_breaker_bypass": run.options.value_breaker_bypass,
         "debug_per_op_max_core_num": run.options.per_op,
     }
-    are_on = [("option", name, int(value)) for name, value in others.items() if value]
+    are_on: list[Phrase] = [("option", name, int(value)) for name, value in others.items() if value]
+    for name, value in other_options_set(assessment.dump.recorded_options or {}).items():
+        is_long = len(value) > LONGEST_OPTION
+        are_on.append(("option", name, f"{value[:LONGEST_OPTION]}…" if is_long else value))
     return listed([("options", run.rules.name, run.options.heap.value, *run.device), *are_on])
 
 

@@ -31,6 +31,8 @@ _SUMMARY = {
     "model": "Model {0}: {1:node/nodes} on {2:stream/streams}, {3}.",
     "options": "rules {0}, {1} heap, {2} cube and {3} vector cores",
     "option": "{0} {1}",
+    "options.none": "The dump records no options.",
+    "options.not_kept": "Only the options that change the split were saved with this run.",
     "launches": "{0:count} → {1:launch/launches}: {2:super kernel/super kernels} + "
     "{3:kernel/kernels} alone.",
     "launches.failed": "{0:launch/launches} before; the compilation fails.",

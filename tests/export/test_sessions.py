@@ -2,6 +2,7 @@ import json
 import zipfile
 from pathlib import Path
 
+import msgspec
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -77,7 +78,9 @@ def test_a_file_of_each_released_format_opens_whole(skviz, tmp_path, path):
     assert [note.text for note in again.notes] == ["Look here: 看这里", ""]
     assert (again.place, again.versus) == (opened.saved_place, opened.entry.session.versus)
     for name in before.keys() - {SESSION_MEMBER}:
-        assert json.loads(after[name]) == json.loads(before[name])
+        dump = msgspec.json.decode(after[name], type=opened.entry.engine.dump_type)
+        as_released = msgspec.json.encode(opened.entry.engine.as_format_1(dump))
+        assert json.loads(as_released) == json.loads(before[name])
 
 
 def test_there_is_a_file_of_each_engine_in_todays_format():

@@ -3,7 +3,8 @@
 from functools import lru_cache
 from typing import Annotated
 
-from msgspec import Meta, Struct, field
+from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from skviz import limits
 from skviz.errors import InputError, naming
@@ -11,9 +12,9 @@ from skviz.files import File
 from skviz.superkernel.cores import KernelType
 from skviz.superkernel.dump import Dump
 from skviz.superkernel.nodes import Count, Marker, Node, NodeType
-from skviz.superkernel.options import Heap, Options
+from skviz.superkernel.options import INNER
+from skviz.superkernel.readers.options_json import deciding_options, option_texts
 from skviz.superkernel.rules import JULY_2026, SEPTEMBER_2026
-from skviz.superkernel.state import RuleSet
 
 EXTERNAL_EVENT = 0x20
 SCALE_UP = 0x10
@@ -36,8 +37,8 @@ class _Kernel(Struct, rename="camel", gc=False):
     num_blocks: Count
     bin_handle: str
     resolved_num: int
-    kernel_type_int: int = 0
-    task_ratio: tuple[int, int] = (0, 0)
+    kernel_type_int: object = None
+    task_ratio: object = None
     cap: str = "0x0"
     is_simt_op: bool = False
     has_dyn_ubuf_size: bool = False
@@ -52,7 +53,7 @@ class _Event(Struct, rename="camel", gc=False):
 
 class _Task(Struct, rename="camel", gc=False):
     task_type: str
-    stream_id: int | None = None
+    stream_id: object = None
     kernel_params: _Kernel | None = None
     event_params: _Event | None = None
 
@@ -62,7 +63,7 @@ class _Node(Struct, rename="camel", gc=False):
     node_idx_in_stream: Count
     node_type: str
     task_info: Annotated[list[_Task], Meta(min_length=1)]
-    scope_name: str | None = None
+    scope_name: object = None
     is_scope_node: bool = False
     is_scope_begin: bool = False
     is_scope_end: bool = False
@@ -74,30 +75,10 @@ class _Stream(Struct, rename="camel"):
     nodes: list[_Node]
 
 
-class _Number(Struct):
-    value: int = 0
-
-
-class _Bypasses(Struct, rename="camel"):
-    value_breaker_bypass: Count = 0
-    task_breaker_bypass: int = 0
-
-
-class _Strategies(Struct):
-    value: _Bypasses = field(default_factory=_Bypasses)
-
-
-class _Options(Struct):
-    auto_op_parallel: _Number = field(default_factory=_Number)
-    debug_per_op_max_core_num: _Number = field(default_factory=_Number)
-    aggressive_opt_strategies: _Strategies = field(default_factory=_Strategies)
-    inner_options: dict[str, object] | None = None
-
-
 class _Graph(Struct, rename="camel"):
     streams: list[_Stream]
-    options: _Options = field(default_factory=_Options)
-    model_id: str = ""
+    options: dict[str, object] = {}
+    model_id: object = ""
 
 
 def read_graph_json(file: File) -> tuple[Dump, set[int]]:
@@ -110,6 +91,7 @@ def read_graph_json(file: File) -> tuple[Dump, set[int]]:
     handles: dict[str, int] = {}
     with naming(file):
         nodes = tuple(_node(raw, stream, handles) for stream, raw in raw_nodes)
+        options = deciding_options(graph.options)
     stream_ids = (each.nodes[0].task_info[0].stream_id if each.nodes else None for each in streams)
     modes = {
         raw.node_id: kernel.is_sche_mode_on
@@ -117,21 +99,17 @@ def read_graph_json(file: File) -> tuple[Dump, set[int]]:
         if (kernel := raw.task_info[0].kernel_params)
     }
     modeless = {node for node, mode in modes.items() if mode is None}
-    inner_options = graph.options.inner_options or ()
-    is_newer = len(modeless) < len(modes) if modes else "simt_op_support" in inner_options
-    options = _options(graph.options, SEPTEMBER_2026 if is_newer else JULY_2026)
-    return Dump(graph.model_id, options, tuple(stream_ids), nodes), modeless
+    recorded = option_texts(graph.options)
+    is_newer = len(modeless) < len(modes) if modes else f"{INNER}.simt_op_support" in recorded
+    options = replace(options, rules=(SEPTEMBER_2026 if is_newer else JULY_2026).name)
+    model_id = str(graph.model_id) if isinstance(graph.model_id, str | int) else ""
+    shown_ids = tuple(map(_shown_id, stream_ids))
+    return Dump(model_id, options, shown_ids, nodes, recorded_options=recorded), modeless
 
 
-def _options(options: _Options, rules: RuleSet) -> Options:
-    bypasses = options.aggressive_opt_strategies.value
-    return Options(
-        rules=rules.name,
-        heap=Heap.CUSTOM if options.auto_op_parallel.value == 1 else Heap.ID,
-        task_breaker_bypass=bypasses.task_breaker_bypass == 1,
-        value_breaker_bypass=bypasses.value_breaker_bypass,
-        per_op=options.debug_per_op_max_core_num.value == 1,
-    )
+def _shown_id(value: object) -> int | None:
+    """An id that is only displayed, so that another shape is no reason to refuse the file."""
+    return value if isinstance(value, int) and not isinstance(value, bool) else None
 
 
 def _node(raw: _Node, stream: int, handles: dict[str, int]) -> Node:
@@ -174,9 +152,16 @@ def _bits(text: str) -> int:
 
 def _type_by_number(kernel: _Kernel) -> KernelType:
     """For a name that skviz does not know, the type that the runtime's raw values give."""
-    mixed = {0: KernelType.AIC_ONLY, 1: KernelType.MIX_1_1, 2: KernelType.MIX_1_2}
-    types = {1: KernelType.AIC_ONLY, 2: KernelType.AIV_ONLY, 3: mixed.get(kernel.task_ratio[1])}
-    return types.get(kernel.kernel_type_int) or KernelType.DEFAULT
+    match kernel.kernel_type_int, kernel.task_ratio or [0, 0]:
+        case (1, _) | (3, [_, 0]):
+            return KernelType.AIC_ONLY
+        case (2, _):
+            return KernelType.AIV_ONLY
+        case (3, [_, 1]):
+            return KernelType.MIX_1_1
+        case (3, [_, 2]):
+            return KernelType.MIX_1_2
+    return KernelType.DEFAULT
 
 
 def _kernel(raw: _Node, stream: int, kernel: _Kernel) -> Node:
@@ -199,5 +184,11 @@ def _kernel(raw: _Node, stream: int, kernel: _Kernel) -> Node:
         simt=kernel.is_simt_op,
         simt_sizes_missing=kernel.is_simt_op and not kernel.has_dyn_ubuf_size,
         marker=marker,
-        region=(raw.scope_name or "") if marker and raw.scope_name != DEFAULT_REGION else "",
+        region=_region(raw) if marker else "",
     )
+
+
+def _region(marker: _Node) -> str:
+    if not isinstance(marker.scope_name, str | None):
+        raise InputError(f"the scopeName of marker node {marker.node_id} is not text")
+    return "" if marker.scope_name == DEFAULT_REGION else marker.scope_name or ""
