@@ -13,6 +13,7 @@ from skviz.pypto.engine import ENGINE
 from skviz.pypto.reader import shareable_path
 from skviz.pypto.report import kernel_json, schedule_json
 from skviz.samples import sample_path
+from skviz.sources import open_source
 from skviz.views.pypto import VIEW
 from tests import packing
 from tests.pypto.builder import L1, Leaf, add_of_exp, document_of, read, saved
@@ -175,3 +176,19 @@ def test_a_leaf_is_chosen_by_its_hash(skviz, tmp_path, command):
     report = skviz(command, path, "--function", "16787801517571374531", "--json").json
 
     assert [function["name"] for function in report["functions"]] == ["wanted_leaf1_5"]
+
+
+def saved_kernel(folder, name):
+    kernel = Leaf(f"TENSOR_{name}_2")
+    kernel.json |= {"rawname": f"TENSOR_{name}", "functype": 2, "graphtype": 0}
+    folder.mkdir()
+    return saved(folder, add_of_exp(f"{name}_leaf0_4"), kernel)
+
+
+def test_a_program_is_called_after_its_kernel(tmp_path):
+    saved_kernel(tmp_path / "output_1", "rms_norm")
+    packing.saved(tmp_path, {"output_2/program.json": b'{"functions": ['})
+
+    files = open_source(tmp_path, lambda name: True).candidates
+
+    assert list(map(ENGINE.caption, files)) == ["rms_norm", ""]
