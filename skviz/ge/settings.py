@@ -39,7 +39,9 @@ SORT_OPTIONS = (
         tuple(kind.value for kind in GraphKind),
     ),
 )
-GRAPH = Option("graph", Kind.TEXT, "one graph of the dump, by its name or a part of it")
+GRAPH = Option(
+    "graph", Kind.TEXT, "one graph of the dump, by its name or a part of it", selects=True
+)
 FOCUS = Option("focus", Kind.TEXT, "draw only this GE node, its ancestors and its descendants")
 
 _TORCHAIR_NAMES = dict(zip(Mode, ("BFS", "DFS", "RDFS", "StableRDFS"), strict=True))

@@ -10,7 +10,9 @@ from skviz.pypto.reader import find_programs, kernel_name
 from skviz.pypto.scheduling import ORDERS
 from skviz.pypto.symbols.rules import RULE_SETS
 
-FUNCTION = Option("function", Kind.TEXT, "only this function: its name, its end (leaf1_9) or hash")
+FUNCTION = Option(
+    "function", Kind.TEXT, "only this function: its name, its end (leaf1_9) or hash", selects=True
+)
 ORDER = Option("order", Kind.TEXT, "the order in which tiles get memory (default: program)", ORDERS)
 ARCH = Option("arch", Kind.TEXT, "whose latencies to use (default: A2A3)", ARCHITECTURES)
 BACK_PRESSURE = Option("back_pressure", Kind.SWITCH, "make tiles wait while their buffer is full")
