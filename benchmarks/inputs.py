@@ -29,6 +29,9 @@ class Inputs:
     def one_scope(self, cuts: int) -> Path:
         return self._made(f"cuts-{cuts}", _write_model, models.one_scope, cuts)
 
+    def one_event(self, waiters: int) -> Path:
+        return self._made(f"waiters-{waiters}", _write_model, models.one_event, waiters)
+
     def streams(self, count: int) -> Path:
         return self._made(f"streams-{count}", _write_model, models.many_streams, count, LARGE)
 

@@ -1,4 +1,4 @@
-"""Made-up SuperKernel models: one like a real decoder, and two of extreme shapes."""
+"""Made-up SuperKernel models: one like a real decoder, and three of extreme shapes."""
 
 import hashlib
 import random
@@ -107,6 +107,23 @@ def one_scope(cuts: int) -> Dump:
         main.wait(event)
     for event in events:
         main.reset(event)
+    return model.dump()
+
+
+def one_event(waiters: int) -> Dump:
+    """Scopes on two streams that all wait for one event. Every third is too wide for a sibling."""
+    model = Model(rules="2026.09")
+    source, *lanes = (model.stream() for _ in range(3))
+    event = model.event()
+    source.kernel(_built("TritonRope"), vector=8, has_entry=False)
+    source.notify(event)
+    for number in range(waiters):
+        lane = lanes[number % 2]
+        with lane.region(f"layer_{number % LAYERS}"):
+            lane.kernel(_built("MatMul"), cube=8 if number % 3 else 16)
+            lane.wait(event)
+            lane.kernel(_built("BatchMatMul"), cube=8)
+    source.reset(event)
     return model.dump()
 
 

@@ -76,6 +76,12 @@ def cuts(bench: Bench) -> Iterator[Row]:
     yield from _moves("10,000 cuts", many, "1,000", few)
 
 
+def waiters(bench: Bench) -> Iterator[Row]:
+    dumps = [bench.inputs.one_event(count) for count in (10_000, 1_000)]
+    many, few = bench.measure(*(command("explain", dump, "--rules", "2026.09") for dump in dumps))
+    yield _row("`explain`, one event with 10,000 waiters", "time", many, "1,000", few, TENFOLD)
+
+
 def streams(bench: Bench) -> Iterator[Row]:
     dumps = [bench.inputs.streams(count) for count in (200, 20)]
     for heap in ("id", "custom"):
@@ -124,7 +130,19 @@ def ge(bench: Bench) -> Iterator[Row]:
 
 SUITES: dict[str, Callable[[Bench], Iterator[Row]]] = {
     suite.__name__: suite
-    for suite in (verify, first_picture, keys, explain, cuts, streams, ranks, long_log, pypto, ge)
+    for suite in (
+        verify,
+        first_picture,
+        keys,
+        explain,
+        cuts,
+        waiters,
+        streams,
+        ranks,
+        long_log,
+        pypto,
+        ge,
+    )
 }
 
 

@@ -84,6 +84,51 @@ def test_scopes_that_wait_for_one_event_must_fit_together(rules, is_refused):
         assert [sibling.shape.blocks for sibling in first.ending.evidence.crowd.siblings] == [16]
 
 
+def waiting_scope(stream, event, name, cube):
+    with stream.region(name):
+        first = stream.kernel(cube=cube)
+        stream.wait(event)
+        stream.kernel(cube=cube)
+    return first
+
+
+def first_kernels_of_crowd(run):
+    siblings = run.scopes[0].ending.evidence.crowd.siblings
+    return [run.graph.real_kernels(sibling.scope.nodes)[0] for sibling in siblings]
+
+
+def test_a_crowd_is_the_oldest_siblings_that_do_not_fit_one_from_each_stream():
+    model = Model(rules="2026.09")
+    source, own, left, right = (model.stream() for _ in range(4))
+    event = model.event()
+    source.notify(event)
+    waiting_scope(own, event, "own", cube=8)
+    on_left = [waiting_scope(left, event, f"l{n}", cube) for n, cube in enumerate((2, 2, 9, 9))]
+    on_right = [waiting_scope(right, event, f"r{n}", cube) for n, cube in enumerate((1, 9, 9))]
+
+    assert first_kernels_of_crowd(replay(reset_events(model))) == [on_left[2], on_right[1]]
+
+
+@pytest.mark.parametrize("ordered", range(3))
+def test_a_sibling_that_must_finish_first_is_no_part_of_a_crowd(ordered):
+    model = Model(rules="2026.09")
+    source, own, other = (model.stream() for _ in range(3))
+    event = model.event()
+    source.notify(event)
+    for number in range(ordered):
+        waiting_scope(other, event, f"earlier{number}", cube=16)
+    signal(model, other, own)
+    first = waiting_scope(own, event, "own", cube=16)
+    beside = waiting_scope(other, event, "beside", cube=16)
+    waiting_scope(other, event, "later", cube=16)
+
+    run = replay(reset_events(model))
+
+    (cut,) = (scope.ending for scope in run.scopes if first in scope.nodes)
+    (sibling,) = cut.evidence.crowd.siblings
+    assert beside in sibling.scope.nodes
+
+
 @pytest.mark.parametrize(("rules", "is_refused"), ONLY_UNDER_THE_LATEST)
 def test_the_walk_reserves_the_launch_shape_of_a_finished_scope(rules, is_refused):
     model = Model(rules=rules)

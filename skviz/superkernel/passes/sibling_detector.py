@@ -7,7 +7,8 @@ from skviz.superkernel.cores import NO_CORES, Cores
 from skviz.superkernel.evidence import Admission, Crowd, Judgement
 from skviz.superkernel.passes.lock_detector import Refusal
 from skviz.superkernel.passes.shape_detector import ShapeDetector
-from skviz.superkernel.passes.siblings import Group, Siblings, Watch
+from skviz.superkernel.passes.sibling_chains import Group
+from skviz.superkernel.passes.siblings import Siblings, Watch
 from skviz.superkernel.reasons import DeadlockDetail
 from skviz.superkernel.scopes import Scope
 from skviz.superkernel.state import State
@@ -28,6 +29,8 @@ class SiblingDetector(ShapeDetector):
         super().begin_piece()
         self._tails: dict[int, int] = {}
         self._watches: dict[int, Watch] = {}
+        # By the cores held, which seldom change: the watches that a recheck must look at.
+        self._tight: dict[Cores, list[Watch]] = {}
 
     def judge(self, index: int) -> Judgement | None:
         judgement = super().judge(index)
@@ -48,12 +51,13 @@ class SiblingDetector(ShapeDetector):
     def admit_wait(self, wait: int) -> Admission:
         admission = super().admit_wait(wait)
         notify = self.graph.events[wait].notify
-        if notify is not None and (siblings := self._siblings.of(notify)):
-            walked = frozenset(self.graph.nodes[branch.start].stream for branch in self.walk)
-            watch = Watch(wait, walked, siblings)
-            if crowd := self._check(watch):
+        walked = (self.graph.nodes[branch.start].stream for branch in self.walk)
+        if notify is not None and (watch := self._siblings.watch(wait, notify, walked)):
+            is_tight = self._siblings.is_tight(watch, self._held)
+            if is_tight and (crowd := self._check(watch)):
                 raise Refusal(DeadlockDetail.NOTIFY_INSUFFICIENT_CORES, crowd=crowd)
-            self._watches.setdefault(notify, watch)
+            if notify not in self._watches:
+                self._remember(notify, watch)
         return admission
 
     def reserve(
@@ -71,9 +75,22 @@ class SiblingDetector(ShapeDetector):
         else:
             super().meet_kernel(kernel)
 
+    @property
+    def _held(self) -> Cores:
+        return self.own.plus(self.outside)
+
+    def _remember(self, notify: int, watch: Watch) -> None:
+        self._watches[notify] = watch
+        for held, tight in self._tight.items():
+            if self._siblings.is_tight(watch, held):
+                tight.append(watch)
+
     def _recheck(self) -> Crowd | None:
-        return next(filter(None, map(self._check, self._watches.values())), None)
+        held = self._held
+        if held not in self._tight:
+            watches = self._watches.values()
+            self._tight[held] = [each for each in watches if self._siblings.is_tight(each, held)]
+        return next(filter(None, map(self._check, self._tight[held])), None)
 
     def _check(self, watch: Watch) -> Crowd | None:
-        group = Group(self.heads, self._tails)
-        return self._siblings.crowd(watch, group, self.own.plus(self.outside))
+        return self._siblings.crowd(watch, Group(self.heads, self._tails), self._held)
