@@ -28,13 +28,18 @@ class Gate:
         self._tickets[ticket] = True
         return ticket
 
+    def has_token(self, request: Request) -> bool:
+        """In its address or in its cookie."""
+        offers = request.args.get("token", ""), request.cookies.get(self._cookie_name, "")
+        return any(map(self._is_token, offers))
+
     def __call__(self, environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
         request = Request(environ)
         offered = request.args.get("token", "")
         headers = list(PRIVACY_HEADERS)
         if self._is_token(offered) or self._tickets.pop(offered, False):
             headers.append(("Set-Cookie", self._cookie()))
-        elif not self._is_token(request.cookies.get(self._cookie_name, "")):
+        elif not self.has_token(request):
             return Response(FORBIDDEN, 403, headers, "text/plain")(environ, start_response)
 
         # Some proxies pass their prefix on and some strip it.
