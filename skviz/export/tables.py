@@ -12,7 +12,6 @@ FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def table(opened: Opened, extras: Extras) -> bytes:
-    opened.run.settle()
     tables = {tab.key: tab.table for tab in opened.tabs() if tab.table}
     key = extras.table or next(iter(tables), "")
     if key not in tables:

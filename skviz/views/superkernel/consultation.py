@@ -1,5 +1,6 @@
 """The advisor, at work in the background for as long as someone is looking."""
 
+import logging
 import threading
 import time
 
@@ -15,6 +16,8 @@ class Consultation:
     def __init__(self, advisor: Advisor) -> None:
         self.advisor = advisor
         self.is_cancelled = False
+        self.failure: BaseException | None = None
+        """What ended the advisor. Replays are deterministic, so a second try would end alike."""
         self._work = advisor.work()
         self._replaying = threading.Lock()
         self._has_thread = threading.Lock()
@@ -22,7 +25,7 @@ class Consultation:
 
     @property
     def is_pending(self) -> bool:
-        return not (self.advisor.is_finished or self.is_cancelled)
+        return not (self.advisor.is_finished or self.is_cancelled or self.failure)
 
     def look(self) -> bool:
         """Keep it going, and say whether more results are to come."""
@@ -33,19 +36,27 @@ class Consultation:
         return is_pending
 
     def finish(self) -> None:
+        """Raises the advisor's failure, now or earlier, since the advice is then incomplete."""
+        while not (self.advisor.is_finished or self.failure):
+            self._replay_next()
+        if self.failure:
+            raise self.failure
+
+    def _replay_next(self) -> None:
         with self._replaying:
-            for _ in self._work:
-                pass
+            try:
+                next(self._work, None)
+            except BaseException as failure:  # an interrupt, too, ends the generator
+                self.failure = failure
 
     def _work_while_watched(self) -> None:
         try:
             give_way()
             while self.is_pending and time.monotonic() - self._looked_at < IDLE_SECONDS:
-                with self._replaying, watched(Progress(before_stage=give_way)):
-                    next(self._work, None)
+                with watched(Progress(before_stage=give_way)):
+                    self._replay_next()
                 give_way()
-        except Exception:
-            self.is_cancelled = True  # or the page would wait for it for ever
-            raise
+            if self.failure:
+                logging.getLogger(__name__).error("The advisor failed", exc_info=self.failure)
         finally:
             self._has_thread.release()
