@@ -38,6 +38,8 @@ class Comparison:
     listings: Sequence[Listing] = ()
     parting: tuple[int, int] | None = None
     """The first decision that differs, as a step of each run."""
+    skipped: Sequence[str] = ()
+    """The lines of the summary that name what could not be compared."""
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,8 @@ class Engine(Generic[DumpT]):
     options: tuple[Option, ...]
     dump_type: type[DumpT]
     """A frozen msgspec Struct of what was read. Sessions store it, so it is a stable format, and
-    it holds no local path, user or host name, pid or device address."""
+    it holds no local path, user or host name or device address, and no pid that `without_pids`
+    leaves in."""
     file_pattern: str
     """A regular expression, valid in JavaScript too, that is found in the lower-case name of every
     file that the engine may read. Only those files of a dropped folder are uploaded."""
@@ -68,8 +71,12 @@ class Engine(Generic[DumpT]):
     caption: Callable[[File], str] = lambda file: ""
     """What users call the dump in this file, where its path does not say: a kernel's name.
     It may read the file, and refuses nothing."""
-    for_export: Callable[[DumpT], DumpT] = lambda dump: dump
-    """Takes out what must not leave the machine, without changing a decision."""
+    compiled_at: Callable[[Sequence[File]], str] = lambda files: ""
+    """When the dump among these files was made, as `2026-12-31 08:47:19`; empty if none says."""
+    graph_pattern: str = ""
+    """Matches the name of a graph's folder, if each process of a job dumps several."""
+    without_pids: Callable[[str], str] | None = None
+    """For an engine whose dumps quote pids: takes them out of a text, changing no decision."""
     as_format_1: Callable[[DumpT], object] = lambda dump: dump
     """The data that release 0.1.0 made of the same files. It filed notes under a digest of that."""
 

@@ -1,8 +1,9 @@
 """A path, an archive or an upload as a flat collection of named files."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+import stat
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 
@@ -12,6 +13,7 @@ from skviz.files import File, readable, reading
 from skviz.progress import stage
 
 StrPath = str | os.PathLike[str]
+_OnFault = Callable[[OSError], None]
 
 
 @dataclass(frozen=True)
@@ -23,8 +25,9 @@ class Source:
     """Sorted by path, each relative to the folder or archive."""
     chosen: File | None = None
     """Set if PATH is one plain file. `files` are then that file and those beside it."""
-    closed_folders: tuple[str, ...] = ()
-    """Those that could not be listed, each with the cause."""
+    unreadable: Mapping[str, str] = field(default_factory=dict)
+    """The folders and links that could not be looked into, each with the cause."""
+    empty_folders: tuple[PurePosixPath, ...] = ()
 
     @property
     def candidates(self) -> tuple[File, ...]:
@@ -74,29 +77,35 @@ def archives_in(source: Source) -> list[File]:
     ]
 
 
-def open_archives(
-    name: str, packed: Iterable[File], is_wanted: Callable[[str], object] = bool
-) -> Source:
-    """The content of these archives, each as a folder of its name."""
-    files: list[File] = []
-    for archive in packed:
-        members = archives.members(archive, is_wanted)
-        if members is None:
-            raise InputError(f"{archive}: empty, damaged, or not a zip or tar archive")
-        files += (replace(member, path=archive.path / member.path) for member in members)
-        limits.require_within(limits.FILES, len(files), "files", name)
+def open_archive(archive: File, is_wanted: Callable[[str], object] = bool) -> list[File]:
+    """The content of an archive that lies in a source, as a folder of its name."""
+    members = archives.members(archive, is_wanted)
+    if members is None:
+        raise InputError(f"{archive}: empty, damaged, or not a zip or tar archive")
+    return [replace(member, path=archive.path / member.path) for member in members]
+
+
+def source_of(name: str, files: Iterable[File]) -> Source:
     return Source(name, _tidy(files))
 
 
-def _folder(location: Path, name: str) -> Source:
+def _folder(root: Path, name: str) -> Source:
+    files: list[File] = []
+    empty: list[PurePosixPath] = []
     faults: list[OSError] = []
     with stage(f"Looking through {name}"):
-        files = _tidy(_walk(location, faults.append))
-    closed = (f"{_shown(fault.filename)} ({fault.strerror})" for fault in faults)
-    return Source(name, files, closed_folders=tuple(closed))
+        for folder, names, is_empty in _walk(root, faults.append):
+            files += _files(folder, names, root, faults.append)
+            if is_empty:
+                empty.append(_relative(folder, root))
+    unreadable = {
+        str(_relative(Path(fault.filename), root)): str(fault.strerror) for fault in faults
+    }
+    return Source(name, _tidy(files), unreadable=unreadable, empty_folders=tuple(empty))
 
 
-def _walk(root: Path, on_fault: Callable[[OSError], None]) -> Iterator[File]:
+def _walk(root: Path, on_fault: _OnFault) -> Iterator[tuple[Path, list[str], bool]]:
+    """Each folder, the names of its files, and whether it is empty."""
     visited: set[Path] = set()
     count = 0
     for name, folders, file_names in os.walk(root, onerror=on_fault, followlinks=True):
@@ -110,19 +119,27 @@ def _walk(root: Path, on_fault: Callable[[OSError], None]) -> Iterator[File]:
         depth = len(folder.relative_to(root).parts)
         limits.require_within(limits.FOLDER_DEPTH, depth, "levels of folders", root)
         folders[:] = sorted(child for child in folders if not child.startswith("."))
-        yield from _files(folder, file_names, root)
+        yield folder, file_names, not (folders or file_names)
 
 
-def _files(folder: Path, names: Iterable[str], root: Path) -> Iterator[File]:
+def _files(
+    folder: Path, names: Iterable[str], root: Path, on_fault: _OnFault = lambda fault: None
+) -> Iterator[File]:
     for name in names:
-        # Unlike Path.is_file, this passes over what we may not look at.
-        if os.path.isfile(folder / name):  # noqa: PTH113
-            yield _on_disk(folder / name, root)
+        try:
+            if stat.S_ISREG((folder / name).stat().st_mode):
+                yield _on_disk(folder / name, root)
+        except OSError as fault:
+            on_fault(fault)
 
 
 def _on_disk(location: Path, root: Path) -> File:
-    path = PurePosixPath(_shown(location.relative_to(root).as_posix()))
+    path = _relative(location, root)
     return File(path, location.stat().st_size, lambda: location.open("rb"), is_on_disk=True)
+
+
+def _relative(location: Path, root: Path) -> PurePosixPath:
+    return PurePosixPath(_shown(location.relative_to(root).as_posix()))
 
 
 def _shown(path: StrPath) -> str:

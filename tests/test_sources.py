@@ -10,7 +10,7 @@ import pytest
 from skviz import limits, tars
 from skviz.entries import find_entries
 from skviz.errors import InputError, LimitError
-from skviz.sources import archives_in, open_archives, open_source
+from skviz.sources import archives_in, open_archive, open_source, source_of
 from tests.packing import tar_of, zip_of
 
 CONTENT = {"top/a.json": b"[1]", "top/inner/b.log": b"line\n"}
@@ -55,7 +55,8 @@ def test_a_zip_from_macos_or_windows_has_the_same_files(tmp_path):
 def test_archives_in_a_folder_are_folders_of_their_name(tmp_path):
     write_zip(tmp_path / "rank0.zip")
 
-    inner = open_archives("ranks", archives_in(open_source(tmp_path)))
+    (archive,) = archives_in(open_source(tmp_path))
+    inner = source_of("ranks", open_archive(archive))
 
     assert set(contents(inner)) == {f"rank0.zip/{name}" for name in CONTENT}
 
@@ -134,7 +135,7 @@ def test_a_folder_that_may_not_be_listed_is_named(tmp_path, monkeypatch):
 def test_archives_that_are_nested_too_deeply_are_named(tmp_path):
     write_zip(tmp_path / "a.zip", {"b.zip": zip_of(CONTENT)})
 
-    with pytest.raises(InputError, match=r"a\.zip/b\.zip, which is nested too deeply"):
+    with pytest.raises(InputError, match=r"a\.zip/b\.zip \(it is nested too deeply"):
         find_entries(tmp_path)
 
 

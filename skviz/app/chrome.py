@@ -1,5 +1,6 @@
 """The parts of the page that are about dumps rather than about a run: header and start screen."""
 
+from dataclasses import replace
 from typing import Any
 
 from skviz.app.library import SAMPLE, Address, Library, join_address
@@ -9,6 +10,7 @@ from skviz.entries import Entry
 from skviz.errors import UsageError
 from skviz.export import FORMATS
 from skviz.options import Settings
+from skviz.ranks import order_remark
 from skviz.samples import samples_of
 from skviz.survey import survey
 from skviz.views.base import view_named
@@ -23,7 +25,7 @@ def header(library: Library, address: Address, opened: Opened) -> dict[str, Any]
         for dump_id, other in list(library.entries.items())
         if other.engine is engine and dump_id != address.dump_id
     ]
-    comparable = [(target, f"{other.source_name} / {other.label}") for target, other in others]
+    comparable = [(target, _full_name(other)) for target, other in others]
     comparable += [
         (join_address(SAMPLE + sample.name, {}), f"sample {sample.name}")
         for sample in samples_of(engine.name)
@@ -58,7 +60,13 @@ def draft_offer(address: Address, draft: Settings) -> str:
 def start_screen(library: Library) -> dict[str, Any]:
     engines = [{"view": view_named(name), "samples": samples_of(name)} for name in ENGINE_NAMES]
     listed = _listed(library).items()
-    html = render("templates/start.html", engines=engines, listed=listed, sample_prefix=SAMPLE)
+    html = render(
+        "templates/start.html",
+        engines=engines,
+        listed=listed,
+        skipped=dict(library.skipped),
+        sample_prefix=SAMPLE,
+    )
     return {"html": html, "wanted": wanted_pattern()}
 
 
@@ -70,13 +78,24 @@ def survey_panel(library: Library) -> str:
     if len(entries) < 2:
         raise UsageError("there is only one dump here, and nothing to compare it with")
     result = survey(entries)
-    return render("templates/survey.html", survey=result, entries=entries, addresses=list(listed))
+    return render(
+        "templates/survey.html",
+        survey=result,
+        entries=entries,
+        addresses=list(listed),
+        left_out=result.not_compared([_full_name(entry) for entry in entries], library.skipped),
+        order_remark=order_remark,
+    )
+
+
+def _full_name(entry: Entry[Any]) -> str:
+    return f"{entry.source_name} / {entry.title}"
 
 
 def _listed(library: Library) -> dict[str, Entry[Any]]:
-    """What the user named or uploaded, by address."""
+    """What the user named or uploaded, by address, with the settings that it opens with."""
     return {
-        library.address_of(dump_id): entry
+        library.address_of(dump_id): replace(entry, settings=library.settings_of(dump_id))
         for dump_id, entry in list(library.entries.items())
         if not dump_id.startswith(SAMPLE)
     }

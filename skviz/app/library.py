@@ -15,13 +15,15 @@ from urllib.parse import parse_qs, urlencode
 import msgspec
 
 from skviz.app.cache import Cache
-from skviz.entries import Entry, find_entries, find_entry
+from skviz.entries import Entry, discover, find_entry
 from skviz.errors import UsageError, naming
 from skviz.notebook import Notebook
-from skviz.options import Kind, Settings, parse_settings
+from skviz.options import Kind, Settings, merge_settings, parse_settings, run_borrowing
 from skviz.progress import stage
+from skviz.ranks import in_order_of_time
 from skviz.samples import sample_path
 from skviz.scene import Scene
+from skviz.sources import StrPath
 from skviz.views.background import foreground
 from skviz.views.base import Run, view_named
 from skviz.views.opened import Opened, as_query
@@ -61,6 +63,10 @@ class Library:
     def __init__(self) -> None:
         self.entries: dict[str, Entry[Any]] = {}
         """Those named on the command line or uploaded, by id."""
+        self.flags: dict[str, Settings] = {}
+        """What the command line set for each of its dumps."""
+        self.skipped: dict[str, str] = {}
+        """The places beside the entries that gave no dump, each with the cause."""
         self.home = ""
         """The address that a bare page opens, if any."""
         self._loaded: Cache[_Loaded] = Cache(CACHED_DUMPS)
@@ -69,12 +75,17 @@ class Library:
         self._scenes: Cache[bytes] = Cache(2 * CACHED_RUNS)
 
     def add(
-        self, path: Path, name: Callable[[Entry[Any]], Entry[Any]] = lambda entry: entry
+        self, path: StrPath, name: Callable[[Entry[Any]], Entry[Any]] = lambda entry: entry
     ) -> list[str]:
         """Offer the dumps at `path`. Their ids outlive the server, so that addresses do."""
+        found = discover(path)
+        if found.damage and len(found.entries) == 1:
+            raise found.damage  # a lone dump opens at once, with no list that would show this
+        source = found.entries[0].source_name
+        self.skipped |= {f"{source} / {label}": why for label, why in found.skipped.items()}
         added = []
-        for entry in find_entries(path):
-            place = repr((path.resolve(), entry.label)).encode()
+        for entry in found.entries:
+            place = repr((Path(path).expanduser().resolve(), entry.label)).encode()
             dump_id = hashlib.sha256(place).hexdigest()[:10]
             self.entries[dump_id] = name(entry)
             if entry.versus:
@@ -99,23 +110,28 @@ class Library:
         name = dump_id.removeprefix(SAMPLE)
         return replace(find_entry(sample_path(name)), source_name=name)
 
-    def address_of(self, dump_id: str, settings: Settings | None = None) -> str:
-        """Where a dump opens: as its session was saved, unless `settings` are given."""
-        entry = self.entry(dump_id)
-        versus = self.address_of(f"{dump_id}-versus") if entry.versus else ""
-        return join_address(dump_id, entry.settings if settings is None else settings, versus)
+    def settings_of(self, dump_id: str) -> Settings:
+        """The command line's flags, over what a session was saved with."""
+        return merge_settings(self.entry(dump_id).settings, self.flags.get(dump_id, {}))
+
+    def address_of(self, dump_id: str) -> str:
+        """Where a dump opens."""
+        versus = self.address_of(f"{dump_id}-versus") if self.entry(dump_id).versus else ""
+        return join_address(dump_id, self.settings_of(dump_id), versus)
 
     def address_for(self, dump_ids: list[str]) -> str:
         """Where to go once these have been added; empty for the list on the start screen.
 
         One dump opens. Two of an engine that can compare them are compared, if they were named
-        or dropped one beside the other rather than found in one folder.
+        or dropped one beside the other rather than found in one folder. Of two that were
+        dropped together, the earlier run is A.
         """
         entries = [self.entry(dump_id) for dump_id in dump_ids]
         if len(entries) == 1:
             return self.address_of(dump_ids[0])
-        if len(entries) == 2 and _side_by_side(*entries):
-            return join_address(dump_ids[0], entries[0].settings, self.address_of(dump_ids[1]))
+        if len(set(dump_ids)) == len(entries) == 2 and _side_by_side(*entries):
+            a, b = in_order_of_time(dict(zip(dump_ids, entries, strict=True)))
+            return join_address(a, self.settings_of(a), self.address_of(b))
         return ""
 
     def parse(self, query: str) -> Address:
@@ -159,9 +175,14 @@ class Library:
         if not address.versus:
             return opened
         other = self.parse(address.versus)
-        swapped = join_address(other.dump_id, other.settings, address.alone)
+        versus = run_borrowing(
+            lambda settings: self._run(replace(other, settings=settings)),
+            other.settings,
+            address.settings,
+        )
+        swapped = join_address(other.dump_id, versus.settings, address.alone)
         return self._pairs.get(
-            swapped, lambda: replace(opened, versus=self._run(other), swapped_address=swapped)
+            swapped, lambda: replace(opened, versus=versus, swapped_address=swapped)
         )
 
     def scene(self, address: Address, whole: bool = False) -> bytes:

@@ -3,7 +3,9 @@ nothing), .md (a report), .trace.json (for Perfetto and MindStudio Insight) or .
 
 import argparse
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
@@ -13,13 +15,16 @@ from skviz.cli.inputs import (
     add_json,
     add_options_of_all_engines,
     chosen_entry,
+    flags_for,
     settings_for,
 )
 from skviz.cli.output import print_json, print_lines
-from skviz.entries import find_entry
+from skviz.entries import Entry, find_entry
 from skviz.errors import UsageError
 from skviz.export import Extras, export, format_named
+from skviz.export.pids import input_without_pids
 from skviz.notebook import Notebook
+from skviz.options import Settings, run_borrowing, selections_among
 from skviz.session import Place
 from skviz.views.opened import Opened
 from skviz.words import format_bytes
@@ -45,8 +50,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     form = format_named(args.output.name)
     require_free(args.output, args.force)
-    opened = _open(args)
-    notes = Notebook(opened.dump, opened.entry.session).read().notes
+    entry = chosen_entry(args)
+    settings, dump = settings_for(entry, args), entry.read()
+    opened = _with_versus(_open(entry, dump, settings), args)
+    notes = Notebook(entry.engine.as_format_1(dump), entry.session).read().notes
     extras = Extras(_place(opened, args.step), notes, args.table)
     content = export(opened, form, extras, args.anonymise)
     write_file(args.output, content, replace=args.force)
@@ -59,14 +66,20 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _open(args: argparse.Namespace) -> Opened:
-    entry = chosen_entry(args)
-    settings = settings_for(entry, args)
-    opened = Opened.of(entry, entry.read(), settings)
-    other = find_entry(args.versus, entry.engine) if args.versus else entry.versus
+def _open(entry: Entry[Any], dump: Any, settings: Settings) -> Opened:
+    # Taking the pids out now spares `export` a second replay.
+    return Opened.of(entry, *input_without_pids(entry.engine, dump, settings))
+
+
+def _with_versus(opened: Opened, args: argparse.Namespace) -> Opened:
+    entry = opened.entry
+    other = entry.versus if args.versus is None else find_entry(args.versus, entry.engine)
     if other is None:
         return opened
-    return replace(opened, versus=Opened.of(other, other.read(), other.settings))
+    selections = selections_among(entry.engine.options, flags_for(entry, args))
+    open_other = partial(_open, other, other.read())
+    versus = run_borrowing(open_other, {**other.settings, **selections}, opened.settings)
+    return replace(opened, versus=versus)
 
 
 def _place(opened: Opened, step: int | None) -> Place:

@@ -12,6 +12,7 @@ from skviz.cli.superkernel_report import add_replay_arguments
 from skviz.entries import Entry
 from skviz.errors import UsageError
 from skviz.export import ANONYMOUS_NAME, FORMATS, Extras
+from skviz.export.pids import run_without_pids
 from skviz.export.session import session
 from skviz.session import Place
 from skviz.superkernel.anonymise import anonymise
@@ -68,7 +69,8 @@ def run(args: argparse.Namespace) -> int:
 def _session(entry: Entry[Dump], name: str, reduction: Reduction) -> bytes:
     renamed = replace(entry, label=name, settings={}, session=None)
     place = Place(selection=f"scope:{reduction.scope}")
-    return session(Opened.of(renamed, reduction.dump, {}), Extras(place))
+    opened = run_without_pids(Opened.of(renamed, reduction.dump, {}))
+    return session(opened, Extras(place))
 
 
 def _json(file: Path, whole: Assessment, why: Explanation, place: int) -> dict[str, Any]:

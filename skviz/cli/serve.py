@@ -9,7 +9,6 @@ import sys
 import threading
 import webbrowser
 from contextlib import ExitStack, closing, suppress
-from pathlib import Path
 
 from waitress.server import create_server
 
@@ -19,7 +18,7 @@ from skviz.app.access import Gate
 from skviz.app.library import Address, Library
 from skviz.app.server import create_app
 from skviz.app.uploads import Uploads
-from skviz.cli.inputs import add_options_of_all_engines, flags_given, settings_for
+from skviz.cli.inputs import add_options_of_all_engines, flags_for, flags_given
 from skviz.cli.output import print_lines
 from skviz.errors import MissingSettingsError, UsageError
 
@@ -29,7 +28,7 @@ SWITCH_SECONDS = 0.001
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("paths", nargs="*", type=Path, metavar="PATH", help="dumps or sessions")
+    parser.add_argument("paths", nargs="*", metavar="PATH", help="dumps or sessions")
     parser.add_argument("--sample", action="append", default=[], metavar="NAME", help="as a PATH")
     parser.add_argument(
         "--port", type=int, help=f"default: the first free one from {listening.DEFAULT_PORT}"
@@ -63,14 +62,12 @@ def run(args: argparse.Namespace) -> int:
 
 def _stock(library: Library, args: argparse.Namespace) -> Address | None:
     """Add what the command names, and give the run that a browser will ask for first."""
-    dump_ids = [dump_id for path in args.paths for dump_id in library.add(path.expanduser())]
+    dump_ids = [dump_id for path in args.paths for dump_id in library.add(path)]
     dump_ids += [library.add_sample(name) for name in args.sample]
+    if flags_given(args) and not dump_ids:
+        raise UsageError("an engine's flags need a dump; give a PATH, or set them in the app")
+    library.flags = {dump_id: flags_for(library.entry(dump_id), args) for dump_id in dump_ids}
     library.home = library.address_for(dump_ids)
-    if len(dump_ids) == 1:
-        settings = settings_for(library.entry(dump_ids[0]), args)
-        library.home = library.address_of(dump_ids[0], settings)
-    elif flags_given(args):
-        raise UsageError("an engine's flags need exactly one dump; set them in the app")
     if library.home:
         # A bad dump is refused here, in the terminal. What is merely missing, the app asks for.
         with suppress(MissingSettingsError):

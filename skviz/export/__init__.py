@@ -8,6 +8,7 @@ from skviz.export.extras import Extras
 from skviz.export.html import page
 from skviz.export.markdown import report
 from skviz.export.perfetto import trace
+from skviz.export.pids import extras_without_pids, run_without_pids
 from skviz.export.session import session
 from skviz.export.tables import table
 from skviz.session import Place
@@ -47,7 +48,8 @@ def format_named(file_name: str) -> Format:
 
 def export(opened: Opened, form: Format, extras: Extras, anonymise: bool = False) -> bytes:
     # Without a server, the comparison cannot be swapped, and must not name local folders.
-    opened = replace(opened, swapped_address="")
+    opened = run_without_pids(replace(opened, swapped_address=""))
+    extras = extras_without_pids(opened.entry.engine, extras)
     if anonymise:
         opened = _anonymous(opened)
         extras = replace(extras, notes=(), place=_without_names(extras.place))

@@ -21,6 +21,7 @@ MARKER_NAME = "marker"
 HIDDEN_TEXT = "(hidden)"
 
 _CODE = re.compile(r"[A-Z][A-Z0-9_]*")
+_PLAIN_VALUE = re.compile(r'-?[0-9.]+|true|false|null|\[\]|\{\}|""')
 _REGION_VERBS = ("rename", "inherit", "remove")
 
 
@@ -53,9 +54,16 @@ class _Names:
         self._short_names: dict[str, int] = {}
         self._members: dict[str, int] = {}
         self._models: dict[str, int] = {}
+        self._values: dict[str, int] = {}
 
     def model(self, model_id: str) -> str:
         return model_id and str(self._models.setdefault(model_id, len(self._models) + 1))
+
+    def option_value(self, text: str) -> str:
+        """Values that differ stay different, so that a comparison still finds them."""
+        if _PLAIN_VALUE.fullmatch(text):
+            return text
+        return f'"(hidden {self._values.setdefault(text, len(self._values) + 1)})"'
 
     def node(self, node: Node) -> Node:
         name = MARKER_NAME if node.marker and node.name else self._kernel(node)
@@ -91,13 +99,15 @@ def _letters(number: int) -> str:
 
 
 def _hide_dump(dump: Dump, names: _Names) -> Dump:
-    return Dump(
-        names.model(dump.model_id),
-        dump.options,
-        dump.stream_ids,
-        tuple(map(names.node, dump.nodes)),
-        _hide_record(dump.record, names),
-        dump.assumptions,
+    options = dump.recorded_options and {
+        name: names.option_value(value) for name, value in dump.recorded_options.items()
+    }
+    return replace(
+        dump,
+        model_id=names.model(dump.model_id),
+        nodes=tuple(map(names.node, dump.nodes)),
+        record=_hide_record(dump.record, names),
+        recorded_options=options,
     )
 
 

@@ -12,6 +12,7 @@ from skviz.engines import Comparison
 from skviz.entries import Entry
 from skviz.errors import UsageError
 from skviz.options import Settings
+from skviz.ranks import order_remark
 from skviz.session import Place, digest
 from skviz.views.base import Control, Menu, Run, Tab, view_named
 from skviz.views.panels import render
@@ -105,4 +106,8 @@ class Opened:
         return self.settings == self.entry.settings
 
     def _compare_panel(self, _selection: str) -> Markup:
-        return render("templates/compare.html", opened=self, comparison=self.comparison)
+        assert self.versus is not None
+        order = order_remark(self.entry, self.versus.entry)
+        return render(
+            "templates/compare.html", opened=self, comparison=self.comparison, order=order
+        )

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from skviz.app.chrome import survey_panel
 from skviz.errors import InputError
 from tests.superkernel.folders import copy_of_small
 
@@ -20,3 +21,26 @@ def test_what_a_view_refuses_names_the_file(library, tmp_path):
 
     with pytest.raises(InputError, match=r"^program\.json: [^:]*$"):
         library.check(library.parse(library.address_of(dump_id)))
+
+
+def test_the_other_side_borrows_the_core_counts_that_it_lacks(library, tmp_path):
+    for run in "ab":
+        (copy_of_small(tmp_path / run) / "super_kernel.log").unlink()
+    address = library.address_for([*library.add(tmp_path / "a"), *library.add(tmp_path / "b")])
+
+    opened = library.open(library.parse(f"{address}&cube_cores=24&vector_cores=48&heap=custom"))
+
+    assert opened.versus.settings == {"cube_cores": 24, "vector_cores": 48}
+
+
+def test_the_groups_use_the_flags_and_list_what_was_skipped(library, tmp_path):
+    for pid in "12":
+        (copy_of_small(tmp_path / pid) / "super_kernel.log").unlink()
+    (tmp_path / "3.tar.gz").touch()
+    cores = {"cube_cores": 24, "vector_cores": 48}
+    library.flags = dict.fromkeys(library.add(tmp_path), cores)
+
+    panel = survey_panel(library)
+
+    assert "All 2 dumps that could be compared are the same in what they record." in panel
+    assert "3.tar.gz</b>: empty, damaged" in panel

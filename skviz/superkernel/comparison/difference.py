@@ -8,6 +8,7 @@ from skviz.progress import stage
 from skviz.session import digest
 from skviz.superkernel.assessment import Assessment, assess
 from skviz.superkernel.comparison.alignment import align, facts_of, label_of
+from skviz.superkernel.comparison.gaps import Gap, gaps_between, lacks_of
 from skviz.superkernel.comparison.inputs import (
     Change,
     NodeChange,
@@ -18,6 +19,7 @@ from skviz.superkernel.comparison.inputs import (
 from skviz.superkernel.comparison.parting import Decision, find_parting
 from skviz.superkernel.comparison.scopes import ScopeChange, changed_scopes
 from skviz.superkernel.dump import Dump
+from skviz.superkernel.verification import Verdict
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,7 @@ class Difference:
     """Another build of a kernel is no difference, unless it has other properties."""
     scopes: Sequence[ScopeChange]
     parting: tuple[Decision, Decision] | None
+    gaps: Sequence[Gap]
 
     @property
     def in_inputs(self) -> bool:
@@ -40,8 +43,15 @@ class Difference:
         return bool(self.scopes) or self.a.launches != self.b.launches
 
     @property
+    def in_logs(self) -> bool:
+        """Whether both have logs, which the replay follows on one side only."""
+        verdicts = {side.verification.verdict for side in (self.a, self.b)}
+        have_logs = all(side.record.has_results for side in (self.a, self.b))
+        return have_logs and Verdict.NO_RECORD not in verdicts and len(verdicts) > 1
+
+    @property
     def exists(self) -> bool:
-        return self.in_inputs or self.in_results or self.parting is not None
+        return self.in_inputs or self.in_results or self.in_logs or self.parting is not None
 
 
 def difference_of(a: Assessment, b: Assessment) -> Difference:
@@ -54,11 +64,12 @@ def difference_of(a: Assessment, b: Assessment) -> Difference:
         return Difference(
             a,
             b,
-            options=changed_options(a.run, b.run, alignment),
+            options=changed_options(a, b, alignment),
             nodes=changed_nodes(*graphs, alignment),
             rebuilt_kernels=count_rebuilt(*graphs, alignment),
             scopes=changed_scopes(a.scopes, b.scopes, alignment),
             parting=find_parting(a.run.trace, b.run.trace, alignment),
+            gaps=list(gaps_between(a, b)),
         )
 
 
@@ -72,4 +83,6 @@ def fingerprint(dump: Dump, settings: Settings) -> str:
     ]
     notifies = sorted((index, event.notify) for index, event in graph.events.items())
     scopes = [(each.nodes, each.reason, each.trigger, each.is_fused) for each in assessment.scopes]
-    return digest([assessment.run.options, nodes, notifies, scopes, tuple(assessment.launches)])
+    options = assessment.run.options, dump.recorded_options
+    standing = assessment.verification.verdict, lacks_of(assessment)
+    return digest([options, nodes, notifies, scopes, tuple(assessment.launches), standing])

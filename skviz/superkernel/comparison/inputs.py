@@ -6,10 +6,15 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from skviz.superkernel.assessment import Assessment
 from skviz.superkernel.comparison.alignment import FACTS, Alignment, facts_of, label_of
+from skviz.superkernel.dump import Dump
 from skviz.superkernel.graph import Graph
 from skviz.superkernel.nodes import NodeType
-from skviz.superkernel.run import Run
+from skviz.superkernel.options import DECIDING
+
+ABSENT = "(absent)"
+"""The value of an option that only the other compiler has."""
 
 
 class Change(NamedTuple):
@@ -25,13 +30,32 @@ class NodeChange(NamedTuple):
     changes: Sequence[Change]
 
 
-def changed_options(a: Run, b: Run, alignment: Alignment) -> list[Change]:
-    ours, theirs = msgspec.to_builtins(a.options), msgspec.to_builtins(b.options)
+def changed_options(a: Assessment, b: Assessment, alignment: Alignment) -> list[Change]:
+    """Those of the replays, and then the others that the dumps record."""
+    ours, theirs = msgspec.to_builtins(a.run.options), msgspec.to_builtins(b.run.options)
     changes = [Change(name, ours[name], theirs[name]) for name in ours]
     counterparts = list(alignment.streams.values())
     if counterparts != sorted(counterparts):
         changes.append(Change("stream_order", list(alignment.streams), counterparts))
-    return [change for change in changes if change.a != change.b]
+    return [*(each for each in changes if each.a != each.b), *_changed_records(a.dump, b.dump)]
+
+
+def _changed_records(a: Dump, b: Dump) -> Iterator[Change]:
+    ours, theirs = a.recorded_options, b.recorded_options
+    if ours is None or theirs is None:
+        return
+    for name in {**ours, **theirs}:
+        field = DECIDING.get(name)
+        is_replayed = field and getattr(a.options, field) != getattr(b.options, field)
+        if ours.get(name) != theirs.get(name) and not is_replayed:
+            yield Change(name, _value(ours.get(name, ABSENT)), _value(theirs.get(name, ABSENT)))
+
+
+def _value(text: str) -> object:
+    try:
+        return msgspec.json.decode(text)
+    except (msgspec.DecodeError, RecursionError):
+        return text
 
 
 def changed_nodes(a: Graph, b: Graph, alignment: Alignment) -> list[NodeChange]:
@@ -57,7 +81,7 @@ def changed_nodes(a: Graph, b: Graph, alignment: Alignment) -> list[NodeChange]:
 
 
 def count_rebuilt(a: Graph, b: Graph, alignment: Alignment) -> int:
-    """The kernels whose names differ in nothing but the hash of their build."""
+    """The kernels of one operator whose whole names differ."""
     kernels = ((a.nodes[i], b.nodes[j]) for i, j in alignment.in_b.items() if a.is_real[i])
     return sum(old.name != new.name and old.short_name == new.short_name for old, new in kernels)
 

@@ -1,5 +1,6 @@
 """The tables of a comparison: options, nodes and scopes."""
 
+import json
 from collections.abc import Sequence
 
 from skviz.engines import Listing
@@ -37,7 +38,7 @@ def _options(difference: Difference) -> Listing:
 def _spelt(value: object) -> str:
     if isinstance(value, bool):
         return "on" if value else "off"
-    return str(value)
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
 def _nodes(difference: Difference) -> Listing:

@@ -7,6 +7,7 @@ from skviz.engines import Comparison
 from skviz.options import Settings
 from skviz.superkernel.assessment import Assessment, assess
 from skviz.superkernel.comparison.difference import Difference, difference_of
+from skviz.superkernel.comparison.gaps import Gap
 from skviz.superkernel.comparison.listings import describe, few, listings, subject_of
 from skviz.superkernel.comparison.parting import Decision, outcome_of
 from skviz.superkernel.comparison.words import TABLE, say
@@ -31,17 +32,21 @@ def compare(dump_a: Dump, settings_a: Settings, dump_b: Dump, settings_b: Settin
         summary=[say(phrase) for phrase in _summary(difference)],
         listings=listings(difference),
         parting=parting and (parting[0].number, parting[1].number),
+        skipped=[say(_gap_phrase(gap)) for gap in difference.gaps],
     )
 
 
 def _summary(difference: Difference) -> Iterator[Phrase]:
     a, b = difference.a, difference.b
     if not difference.exists:
-        yield ("compare.same",)
+        yield ("compare.same_in_part",) if difference.gaps else ("compare.same",)
     yield _launches_phrase(a.launches, b.launches)
     if difference.exists:
         yield ("sentences", [_inputs_phrase(difference), _scopes_phrase(difference)])
         yield _parting_phrase(difference)
+    if difference.in_logs:
+        yield ("compare.logs",)
+    yield from map(_gap_phrase, difference.gaps)
     if difference.rebuilt_kernels:
         yield ("compare.rebuilt", difference.rebuilt_kernels)
     standings = _standing(a), _standing(b)
@@ -50,6 +55,10 @@ def _summary(difference: Difference) -> Iterator[Phrase]:
     else:
         yield ("compare.side", "A", standings[0])
         yield ("compare.side", "B", standings[1])
+
+
+def _gap_phrase(gap: Gap) -> Phrase:
+    return (f"gap.{gap.code}", (f"gap.{gap.sides}",))
 
 
 def _launches_phrase(a: Launches, b: Launches) -> Phrase:
@@ -127,6 +136,10 @@ def _json(difference: Difference) -> dict[str, Any]:
         "rebuilt_kernels": difference.rebuilt_kernels,
         "changed_scopes": scopes,
         "parting": _parting_json(difference),
+        "skipped": [
+            {"code": gap.code, "sides": list(gap.sides), "text": say(_gap_phrase(gap))}
+            for gap in difference.gaps
+        ],
     }
 
 

@@ -5,6 +5,8 @@ from skviz.words import Words
 
 _SUMMARY = {
     "compare.same": "No difference: the same options, nodes and decisions.",
+    "compare.same_in_part": "No difference in what could be compared.",
+    "compare.logs": "The compiler's logs differ in how far the replay follows them.",
     "compare.launches": "Launches: {0} in A, {1} in B.",
     "compare.launches_change": "Launches: {0} in A, {1} in B ({2}).",
     "compare.fails": "a failed compilation",
@@ -18,11 +20,23 @@ _SUMMARY = {
     "compare.same_scopes": "The scopes are the same.",
     "compare.parting": "The replays part where A {0} (step {1}) and B {2} (step {3}).",
     "compare.no_parting": "The replays make the same decisions.",
-    "compare.rebuilt": "Ignored: another build hash in the name of {0:kernel/kernels}.",
+    "compare.rebuilt": "Ignored: another build of the same operator, in {0:kernel/kernels}.",
     "compare.side": "{0}: {1:sentences}",
     "compare.match": "✓ Matches the compiler's log.",
     "compare.marker": "marker of the region {0}",
     "compare.more": "{0} +{1:count}",
+}
+
+_GAPS = {
+    "gap.A": "A lacks",
+    "gap.B": "B lacks",
+    "gap.AB": "both lack",
+    "gap.OTHER_OPTIONS": "Not compared: the options that change no scope, which {0}. "
+    "Sketches and the sessions of skviz 0.1 do not hold them.",
+    "gap.CORES": "Not compared: the devices' core counts, since {0} super_kernel.log.",
+    "gap.SCHEDULE_MODE": "Not compared: schedule modes, since {0} sk_node_detail.log.",
+    "gap.TASK_GROUPS": "Not compared: task groups, since {0} sk_node_detail.log.",
+    "gap.RECORD": "Not compared: what the compiler decided, since {0} its logs.",
 }
 
 _DECISIONS = {
@@ -93,6 +107,6 @@ _SCOPES = {
     "scopes.not_fused": "not fused",
 }
 
-TABLE = {**words.TABLE, **_SUMMARY, **_DECISIONS, **_CHANGES, **_SCOPES}
+TABLE = {**words.TABLE, **_SUMMARY, **_GAPS, **_DECISIONS, **_CHANGES, **_SCOPES}
 
 say = Words(TABLE, str).text

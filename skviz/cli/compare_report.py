@@ -1,0 +1,97 @@
+"""What `skviz compare` prints: two runs side by side, or many in groups."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from skviz.cli import output
+from skviz.engines import Comparison, Listing
+from skviz.entries import Entry
+from skviz.ranks import order_remark
+from skviz.survey import GraphGroups, Group, Survey
+
+LISTED_ROWS = 20
+LISTED_ROWS_OF_A_GROUP = 6
+NAMES_IN_A_LINE = 4
+
+
+def print_pair(heading: Sequence[str], comparison: Comparison) -> None:
+    output.print_lines(*filter(None, heading), "")
+    _print_comparison(comparison, LISTED_ROWS)
+
+
+def print_survey(
+    result: Survey,
+    entries: Sequence[Entry[Any]],
+    names: Sequence[str],
+    left_out: Mapping[str, str],
+) -> None:
+    output.print_lines(result.headline(len(left_out)))
+    for graph in result.graphs:
+        for number, group in enumerate(graph.groups, start=1):
+            role = f"{graph.name}, group" if graph.name else "Group"
+            role += f" {number} (B), against group 1 (A)" if number > 1 else " 1"
+            output.print_lines("", f"== {role}: {len(group.members)} of {graph.size} ==")
+            _print_group(group, names, _order(graph, group, entries))
+    print_left_out(left_out)
+
+
+def print_left_out(left_out: Mapping[str, str]) -> None:
+    if left_out:
+        output.print_lines("", "== Not compared ==")
+        output.print_lines(*(f"  {name}: {why}" for name, why in left_out.items()))
+
+
+def survey_json(
+    result: Survey,
+    entries: Sequence[Entry[Any]],
+    names: Sequence[str],
+    left_out: Mapping[str, str],
+) -> dict[str, Any]:
+    groups = [
+        {
+            "graph": graph.name or None,
+            "members": [names[member] for member in group.members],
+            "compiled_at": entries[group.members[0]].compiled_at() or None,
+            "comparison": group.comparison.data if group.comparison else None,
+            "skipped": {names[member]: lines for member, lines in group.remarks.items()},
+        }
+        for graph in result.graphs
+        for group in graph.groups
+    ]
+    return {"differs": result.differs, "groups": groups, "not_compared": left_out_json(left_out)}
+
+
+def left_out_json(left_out: Mapping[str, str]) -> list[dict[str, str]]:
+    return [{"name": name, "error": why} for name, why in left_out.items()]
+
+
+def _order(graph: GraphGroups, group: Group, entries: Sequence[Entry[Any]]) -> str:
+    usual = graph.groups[0]
+    if group is usual:
+        return ""
+    return order_remark(entries[usual.members[0]], entries[group.members[0]])
+
+
+def _print_group(group: Group, names: Sequence[str], order: str) -> None:
+    members = [names[member] for member in group.members]
+    for start in range(0, len(members), NAMES_IN_A_LINE):
+        output.print_lines("  " + ", ".join(members[start : start + NAMES_IN_A_LINE]))
+    for member, lines in group.remarks.items():
+        output.print_prose(f"{members[0]} (A) and {names[member]} (B). {' '.join(lines)}")
+    if group.comparison:
+        output.print_lines("", *filter(None, [order]))
+        _print_comparison(group.comparison, LISTED_ROWS_OF_A_GROUP)
+
+
+def _print_comparison(comparison: Comparison, limit: int) -> None:
+    output.print_prose(*comparison.summary)
+    for listing in comparison.listings:
+        if listing.rows:
+            _print_listing(listing, limit)
+
+
+def _print_listing(listing: Listing, limit: int) -> None:
+    output.print_lines("", listing.title)
+    output.print_table(listing.columns, listing.rows[:limit])
+    if len(listing.rows) > limit:
+        output.print_lines(f"… and {len(listing.rows) - limit:,} more.")
