@@ -1,7 +1,6 @@
 """Serve the debugger and open it in a browser. With no PATH it opens the start screen."""
 
 import argparse
-import logging
 import re
 import signal
 import socket
@@ -10,11 +9,9 @@ import threading
 import webbrowser
 from contextlib import ExitStack, closing, suppress
 
-from waitress.server import create_server
-
-from skviz import limits
 from skviz.app import listening
 from skviz.app.access import Gate
+from skviz.app.http_server import http_server
 from skviz.app.library import Address, Library
 from skviz.app.server import create_app
 from skviz.app.uploads import Uploads
@@ -22,7 +19,6 @@ from skviz.cli.inputs import add_options_of_all_engines, flags_for, flags_given
 from skviz.cli.output import print_lines
 from skviz.errors import MissingSettingsError, UsageError
 
-THREADS = 12
 SWITCH_SECONDS = 0.001
 """After each system call, a request waits this long for a thread that is replaying."""
 
@@ -48,10 +44,7 @@ def run(args: argparse.Namespace) -> int:
         _end_on_signals()
         home = _stock(library, args)
         gate = Gate(create_app(library, uploads, base_path), base_path)
-        logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-        server = create_server(
-            gate, sockets=[listener], threads=THREADS, max_request_body_size=limits.UPLOAD_BYTES
-        )
+        server = http_server(gate, listener)
         sys.setswitchinterval(SWITCH_SECONDS)
         _announce(listener, base_path, gate, open_browser=not args.no_browser)
         if home:
