@@ -192,3 +192,12 @@ def test_a_program_is_called_after_its_kernel(tmp_path):
     files = open_source(tmp_path, lambda name: True).candidates
 
     assert list(map(ENGINE.caption, files)) == ["rms_norm", ""]
+
+
+def test_several_programs_are_offered_and_chosen_by_kernel_name(skviz, tmp_path):
+    saved_kernel(tmp_path / "output_1", "rms_norm")
+    saved_kernel(tmp_path / "output_2", "rms_norm_fused")
+
+    assert "rms_norm_fused (output_2/program.json)" in skviz("tiles", tmp_path).refusal
+    assert load(tmp_path, choose="rms_norm").leaves[0].name == "rms_norm_leaf0_4"
+    assert load(tmp_path, choose="fused").leaves[0].name == "rms_norm_fused_leaf0_4"
