@@ -77,8 +77,8 @@ def _print_group(group: Group, names: Sequence[str], order: str) -> None:
     for start in range(0, len(members), NAMES_IN_A_LINE):
         output.print_lines("  " + ", ".join(members[start : start + NAMES_IN_A_LINE]))
     for member, lines in group.remarks.items():
-        output.print_prose(f"{members[0]} (A) and {names[member]} (B). {' '.join(lines)}")
-    if group.comparison:
+        output.print_prose("", f"{members[0]} (A) against {names[member]} (B):", *lines)
+    if group.comparison and not group.remarks:
         output.print_lines("", *filter(None, [order]))
         _print_comparison(group.comparison, LISTED_ROWS_OF_A_GROUP)
 
