@@ -13,6 +13,8 @@ from typing import Any
 
 CORPUS, SKVIZ = Path(sys.argv[1]), sys.argv[2]
 DUMPS = CORPUS / "dumps" / "superkernel"
+UNKNOWN_REVISION = "small-later"
+LOGGED_OF_A_BREAK = ("reason", "trigger_node", "trigger_stream")
 first_difference = runpy.run_path(str(CORPUS / "conformance" / "run.py"))["first_difference"]
 
 Check = tuple[str, object]
@@ -34,9 +36,25 @@ def expected(name: str) -> Any:
 
 def replays() -> Iterator[Check]:
     for name in sorted(folder.name for folder in DUMPS.iterdir() if folder.is_dir()):
+        if name == UNKNOWN_REVISION:
+            yield from unknown_revision(name)
+            continue
         yield f"verify {name}", first_difference({"verdict": "match"}, skviz("verify", dump(name)))
         if (DUMPS / name / "expected.json.gz").exists():
             yield f"split {name}", first_difference(expected(name), skviz("split", dump(name)))
+
+
+def unknown_revision(name: str) -> Iterator[Check]:
+    """No replay equals this compiler's answer, so the scopes must come from its logs."""
+    answer = expected(name)
+    passes = dict.fromkeys(each["pass"] for each in answer["passes"] if each["pass"][0].isupper())
+    verdict = {"verdict": "unknown_revision", "unknown_revision": {"passes": list(passes)}}
+    yield f"verify {name}", first_difference(verdict, skviz("verify", dump(name)))
+    for scope in answer["scopes"]:
+        scope["post"]["main_node"] = None
+        scope["break"] = {key: scope["break"][key] for key in LOGGED_OF_A_BREAK}
+    logged = {key: answer[key] for key in ("status", "iterations", "scopes")}
+    yield f"split {name}", first_difference(logged, skviz("split", dump(name)))
 
 
 def edits() -> Iterator[Check]:

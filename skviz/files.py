@@ -99,6 +99,16 @@ class File:
         except InputError:
             return b""
 
+    @property
+    def is_utf_16(self) -> bool:
+        """Whether it was saved as Windows PowerShell does. No reader takes that."""
+        return self.glimpse().startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+
+    def refuse_utf_16(self) -> None:
+        """For a reader that has failed, so that its message names the real cause."""
+        if self.is_utf_16:
+            raise InputError(f"{self}: the file is in UTF-16; save it as UTF-8")
+
     def chunks(self) -> Iterator[bytes]:
         """The content in pieces that end with a line, for scanning logs."""
         limits.require_within(limits.LOG_BYTES, self.size, "bytes", self)
@@ -138,6 +148,7 @@ class File:
         try:
             return self.read().decode()
         except UnicodeDecodeError as fault:
+            self.refuse_utf_16()
             raise InputError(f"{self}: not UTF-8 text ({fault.reason})") from fault
 
     def json(self, shape: type[T], kind: str, node_key: str = "") -> T:
@@ -155,6 +166,7 @@ class File:
         except msgspec.ValidationError as fault:
             raise InputError(f"{self}: not {kind} ({fault})") from fault
         except (msgspec.DecodeError, UnicodeDecodeError) as fault:
+            self.refuse_utf_16()
             raise InputError(f"{self}: not UTF-8 JSON, or cut short ({fault})") from fault
         except RecursionError as fault:
             raise InputError(f"{self}: not {kind} (it is nested too deeply)") from fault

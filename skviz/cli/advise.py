@@ -16,7 +16,7 @@ from skviz.options import Settings, as_arguments, merge_settings
 from skviz.superkernel.advice.advisor import Advisor
 from skviz.superkernel.advice.remedy import Effort, Trial
 from skviz.superkernel.assessment import Assessment
-from skviz.superkernel.summary import launches_json, replay_caveat, trust_json
+from skviz.superkernel.summary import advice_warning, launches_json, replay_caveat, trust_json
 from skviz.superkernel.why.explanation import Explanation
 from skviz.words import Phrase, Text
 
@@ -53,7 +53,8 @@ class _Report:
 
     @property
     def warning(self) -> str | None:
-        return self.why.text(("advice.mismatch",)) if self.assessment.is_in_doubt else None
+        phrase = advice_warning(self.assessment)
+        return self.why.text(phrase) if phrase else None
 
     def json(self) -> dict[str, Any]:
         plan = self.advisor.plan

@@ -5,8 +5,9 @@ import argparse
 from skviz.cli import output
 from skviz.cli.superkernel_report import add_replay_arguments, print_heading, read_assessment
 from skviz.superkernel.assessment import Assessment, CountedScope
+from skviz.superkernel.record_json import record_json
 from skviz.superkernel.scopes import runs_of
-from skviz.superkernel.split_json import split_json
+from skviz.superkernel.split_json import Json, split_json
 from skviz.superkernel.summary import trust_json
 from skviz.superkernel.words import node_name
 
@@ -20,8 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     assessment = read_assessment(args)
     if args.json:
-        options = {"recorded_options": assessment.dump.recorded_options}
-        output.print_json({**split_json(assessment.run), **trust_json(assessment), **options})
+        output.print_json(_json(assessment))
         return 0
     print_heading(assessment)
     if assessment.scopes:
@@ -31,14 +31,22 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
+def _json(assessment: Assessment) -> Json:
+    result = split_json(assessment.run)
+    if assessment.counts_record and not assessment.dump.revision.is_known:
+        result = {**record_json(assessment), "replay": result}
+    options = assessment.dump.recorded_options
+    return {**result, **trust_json(assessment), "recorded_options": options}
+
+
 def _row(assessment: Assessment, place: int, scope: CountedScope) -> tuple[object, ...]:
     graph, regions = assessment.run.graph, assessment.run.regions
     result = "fused" if scope.is_fused else "not fused"
-    if scope.replayed and not assessment.counts_record:
-        if scope.replayed.post and not scope.is_fused:
-            result = scope.replayed.post.status.value
-        elif scope.is_fused and (shape := scope.replayed.launch):
-            result = f"fused as {shape.type.value}×{shape.blocks}"
+    post = scope.replayed.post if scope.replayed and not assessment.counts_record else None
+    if post and not scope.is_fused:
+        result = post.status.value
+    elif scope.is_fused and scope.launch:
+        result = f"fused as {scope.launch.type.value}×{scope.launch.blocks}"
     return (
         place,
         ", ".join(regions.names_in(regions.flags[scope.nodes[0]])),

@@ -8,8 +8,8 @@ from skviz.cli import output
 from skviz.cli.superkernel_report import add_replay_arguments, print_heading, read_as_recorded
 from skviz.options import Settings, as_arguments
 from skviz.superkernel.assessment import Assessment
-from skviz.superkernel.summary import trust_json
-from skviz.superkernel.verification import Difference, Verdict
+from skviz.superkernel.differences import Difference
+from skviz.superkernel.summary import difference_hint, trust_json
 from skviz.superkernel.words import words_for
 from skviz.words import Phrase
 
@@ -21,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     assessment, left_out = read_as_recorded(args)
     remarks = _remarks(assessment, left_out)
-    differs = assessment.verification.verdict is Verdict.MISMATCH
+    differs = assessment.verification.first_difference is not None
     if args.json:
         output.print_json(_json(assessment, remarks))
     else:
@@ -52,7 +52,7 @@ def _print_checks(assessment: Assessment) -> None:
     ]
     output.print_lines("")
     output.print_table(("Compared", "First difference"), rows)
-    output.print_prose("", words.text(("mismatch_causes",)))
+    output.print_prose("", words.text(difference_hint(assessment.verification)))
 
 
 def _json(assessment: Assessment, remarks: list[Phrase]) -> dict[str, Any]:

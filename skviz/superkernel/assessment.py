@@ -9,15 +9,17 @@ from msgspec.structs import asdict, replace
 
 from skviz.errors import SkvizError
 from skviz.options import Settings
-from skviz.superkernel.cores import Cores
+from skviz.superkernel.cores import Cores, KernelType
+from skviz.superkernel.differences import recorded_reason, scope_difference
 from skviz.superkernel.dump import Dump
 from skviz.superkernel.postprocess import process
 from skviz.superkernel.reasons import PostStatus
 from skviz.superkernel.record import KernelReason, Record, RecordedScope, SuperKernel
 from skviz.superkernel.run import Launches, Run, count_launches
 from skviz.superkernel.scopes import Scope
-from skviz.superkernel.verification import Verdict, Verification, scope_difference, verify_run
-from skviz.superkernel.what_if import lacking_cores, replay_dump
+from skviz.superkernel.shapes import Shape
+from skviz.superkernel.verification import Verdict, Verification, verify_run
+from skviz.superkernel.what_if import as_compiled, lacking_cores, replay_dump
 
 
 class CountedScope(NamedTuple):
@@ -34,6 +36,8 @@ class CountedScope(NamedTuple):
     scope_id: int | None = None
     name: str | None = None
     """Its recorded id and its super kernel's name, as profilers show them."""
+    launch: Shape | None = None
+    """A recorded scope has the recorded one, if any."""
 
 
 class Baseline(NamedTuple):
@@ -80,13 +84,15 @@ class Assessment:
         """That of the replay without changes, which says how far a what-if can be trusted."""
         if not self.run.is_what_if:
             return self.verification.verdict
+        if not self.dump.revision.is_known:
+            return Verdict.UNKNOWN_REVISION
         baseline = self.baseline if self.dump.record.has_results else None
         return baseline.verdict if baseline else Verdict.NO_RECORD
 
     @property
     def is_in_doubt(self) -> bool:
-        """Whether the replay differs from the record, or would without a what-if's changes."""
-        return self.verdict_as_dumped is Verdict.MISMATCH
+        """Whether the replay rests on other rules or, without a what-if, differs from the logs."""
+        return self.verdict_as_dumped in (Verdict.MISMATCH, Verdict.UNKNOWN_REVISION)
 
     @property
     def record(self) -> Record:
@@ -95,9 +101,17 @@ class Assessment:
 
     @property
     def counts_record(self) -> bool:
-        """Whether `scopes` and `launches` are the compiler's, because the replay differs."""
-        is_known = self._recorded is not None or self._compiler_failed
-        return self.verification.verdict is Verdict.MISMATCH and is_known
+        """Whether `scopes` and `launches` are the compiler's, because the replay is in doubt."""
+        verification = self.verification
+        if self._recorded is None and not self._compiler_failed:
+            return False
+        if verification.verdict is Verdict.UNKNOWN_REVISION:
+            return True
+        if verification.contradiction:
+            # Of logs that disagree, only the split log can stand in for the replay.
+            differing = {check.name for check in verification.checks if check.difference}
+            return bool(differing & {"scopes", "status"})
+        return verification.verdict is Verdict.MISMATCH
 
     @property
     def scopes(self) -> Sequence[CountedScope]:
@@ -119,7 +133,9 @@ class Assessment:
         counted = []
         for scope in self.run.scopes:
             reason, trigger, *_ = scope.break_info
-            ours = CountedScope(scope.nodes, reason.value, trigger, scope.is_fused, scope)
+            ours = CountedScope(
+                scope.nodes, reason.value, trigger, scope.is_fused, scope, launch=scope.launch
+            )
             if theirs := recorded.get(scope):
                 ours = ours._replace(
                     agrees=theirs.agrees, scope_id=theirs.scope_id, name=theirs.name
@@ -192,12 +208,23 @@ class Assessment:
             is_fused = self._status(nodes) is PostStatus.SUCCESS
         trigger = None if recorded.trigger is None else run.graph.index_of.get(recorded.trigger)
         name = kernel.name if kernel else None
+        reason = recorded_reason(run, recorded.reported)
+        launch = self._shapes.get(recorded.scope_id)
         return CountedScope(
-            nodes, recorded.reason, trigger, is_fused, ours, agrees, recorded.scope_id, name
+            nodes, reason, trigger, is_fused, ours, agrees, recorded.scope_id, name, launch
         )
+
+    @cached_property
+    def _shapes(self) -> dict[int, Shape]:
+        return {
+            scope_id: Shape(KernelType[kind], blocks)
+            for scope_id, (kind, blocks) in self.record.shapes.items()
+            if kind in KernelType.__members__
+        }
 
 
 def assess(dump: Dump, settings: Settings, *, record: bool = False) -> Assessment:
     """Replay a dump, and check the replay. `record` keeps a trace of every step."""
     run = replay_dump(dump, settings, record=record)
-    return Assessment(dump, run, verify_run(run, dump.record))
+    dump = as_compiled(dump, settings)
+    return Assessment(dump, run, verify_run(run, dump))

@@ -6,10 +6,14 @@ from typing import Literal
 from msgspec import Struct
 
 from skviz import limits
+from skviz.superkernel.cores import Cores
 from skviz.superkernel.graph import Graph, build_graph
 from skviz.superkernel.nodes import Node
 from skviz.superkernel.options import Options
 from skviz.superkernel.record import Record
+from skviz.superkernel.revision import Mark, Revision, detect
+
+Assumption = Literal["NO_SCHEDULE_MODE", "NO_TASK_GROUPS", "RULES_GUESSED"]
 
 
 class Dump(Struct, frozen=True, dict=True):
@@ -19,12 +23,15 @@ class Dump(Struct, frozen=True, dict=True):
     """The runtime's id of each stream, as profilers show it. None for one without tasks."""
     nodes: tuple[Node, ...]
     record: Record = Record()
-    assumptions: tuple[Literal["NO_SCHEDULE_MODE", "NO_TASK_GROUPS"], ...] = ()
-    """Without the node log: `NO_TASK_GROUPS`, or `NO_SCHEDULE_MODE` if that is unknown too."""
+    assumptions: tuple[Assumption, ...] = ()
+    """Without the node log: `NO_TASK_GROUPS`, or `NO_SCHEDULE_MODE` if that is unknown too.
+    `RULES_GUESSED` if the files leave two rule sets open, and their scopes differ."""
     recorded_options: dict[str, str] | None = None
     """Every option in the JSON, with its value as JSON text. The two groups are flattened, as in
     `aggressive_opt_strategies.taskBreakerBypass` and `inner_options.simt_op_support`.
     None if they are not known, as in a sketch or a session of format 1."""
+    marks: tuple[Mark, ...] | None = None
+    """Those of the graph's file; None for the same reasons."""
 
     def __post_init__(self) -> None:
         limits.require_within(limits.NODES, len(self.nodes), "nodes", "the model")
@@ -33,6 +40,21 @@ class Dump(Struct, frozen=True, dict=True):
     def graph(self) -> Graph:
         """The nodes, linked and validated."""
         return build_graph(self.nodes, len(self.stream_ids))
+
+    @cached_property
+    def revision(self) -> Revision:
+        """What the files say about the compiler that wrote them."""
+        record, rules = self.record, self.options.rules
+        unknown = record.split.unknown_passes if record.split else []
+        if self.marks is None:
+            is_between = any(name != rules for name in record.log_rules)
+            return Revision(rules, is_between=is_between, unknown_passes=unknown)
+        return detect((*self.marks, *record.marks), unknown)
+
+    @cached_property
+    def settled(self) -> dict[Cores, "Dump"]:
+        """The cache of `second_try.settle_rules`."""
+        return {}
 
     def __hash__(self) -> int:
         return hash((self.model_id, self.options, self.nodes))

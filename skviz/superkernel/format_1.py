@@ -3,12 +3,21 @@
 The types here are that release's, field for field, and must never change.
 """
 
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
+from skviz.superkernel.classify import own_standing
 from skviz.superkernel.dump import Dump
+from skviz.superkernel.nodes import Node
+from skviz.superkernel.record import Record
+from skviz.superkernel.regions import find_regions
+from skviz.superkernel.revision import Mark
+from skviz.superkernel.rules import JULY_2026, SEPTEMBER_2026
+from skviz.superkernel.state import RuleSet
 
 
 class _Scope(Struct, array_like=True, gc=False):
@@ -58,5 +67,47 @@ class _Dump(Struct):
     assumptions: Any
 
 
+_RULES_BY_MARK = {
+    Mark.CORE_DROP: JULY_2026.name,
+    Mark.CORE_RISE: JULY_2026.name,
+    Mark.PARENT_SCOPE: JULY_2026.name,
+    Mark.SHAPE_BEFORE: SEPTEMBER_2026.name,
+}
+
+
 def as_format_1(dump: Dump) -> object:
+    # One without marks was not read from files, but from a session of that release.
+    if dump.marks is not None:
+        rules = _rules(dump.marks)
+        dump = replace(
+            dump,
+            options=replace(dump.options, rules=rules.name),
+            nodes=_nodes(dump.nodes, rules, Mark.SIMT_WITHOUT_SIZE_KEY in dump.marks),
+            record=replace(dump.record, log_rules=_log_rules(dump.record)),
+        )
     return msgspec.convert(dump, _Dump, from_attributes=True)
+
+
+def _rules(marks: Collection[Mark]) -> RuleSet:
+    telling = Mark.SCHEDULE_MODE_KEY if Mark.KERNELS in marks else Mark.SIMT_OPTION
+    return SEPTEMBER_2026 if telling in marks else JULY_2026
+
+
+def _nodes(nodes: Sequence[Node], rules: RuleSet, lacks_size_key: bool) -> tuple[Node, ...]:
+    """The release took an absent `hasDynUbufSize` for false, and so inferred fewer task groups."""
+    ruled_out = find_regions(nodes, rules.reuses_names).reasons
+    released = list(nodes)
+    for index, node in enumerate(nodes):
+        if node.simt or node.dynamic:
+            is_missing = node.simt and (node.simt_sizes_missing or lacks_size_key)
+            plain = replace(node, simt_sizes_missing=is_missing, dynamic=False)
+            could_fuse = index not in ruled_out and own_standing(plain, rules.simt_fuses).fusible
+            released[index] = replace(plain, dynamic=node.dynamic and could_fuse)
+    return tuple(released)
+
+
+def _log_rules(record: Record) -> tuple[str, ...]:
+    names = {_RULES_BY_MARK[mark] for mark in record.marks if mark in _RULES_BY_MARK}
+    if any(kernel.launch for kernel in record.super_kernels or ()):
+        names.add(SEPTEMBER_2026.name)
+    return tuple(sorted(names))

@@ -40,22 +40,25 @@ def _listed(graph: Graph, scope: Scope) -> Json:
     return {"nodes": graph.ids(scope.nodes), "break": _break(graph, scope.break_info)}
 
 
-def _scope(run: Run, scope: Scope) -> Json:
-    graph = run.graph
-    streams = [
+def streams_json(graph: Graph, members: Sequence[int]) -> list[Json]:
+    return [
         {
             "stream": stream,
             "head": graph.id_of(nodes[0]),
             "tail": graph.id_of(nodes[-1]),
             "size": len(nodes),
         }
-        for stream, nodes in runs_of(graph, scope.nodes).items()
+        for stream, nodes in runs_of(graph, members).items()
     ]
+
+
+def _scope(run: Run, scope: Scope) -> Json:
+    graph = run.graph
     launch = {"launch": _shape(scope.launch)} if run.rules.has_launch_shapes else {}
     return {
         **_listed(graph, scope),
         "scope_names": run.names_of(scope),
-        "streams": streams,
+        "streams": streams_json(graph, scope.nodes),
         "post": scope.post and _post(graph, scope.post),
         **launch,
     }

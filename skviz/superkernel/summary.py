@@ -8,8 +8,9 @@ from typing import Any
 from skviz.options import Settings, as_arguments
 from skviz.superkernel.assessment import Assessment, CountedScope
 from skviz.superkernel.options import other_options_set
-from skviz.superkernel.run import Launches
-from skviz.superkernel.verification import Verdict
+from skviz.superkernel.revision import Revision
+from skviz.superkernel.run import Launches, Run
+from skviz.superkernel.verification import Verdict, Verification
 from skviz.superkernel.words import words_for
 from skviz.words import Phrase, Text
 
@@ -35,7 +36,9 @@ def options_phrase(assessment: Assessment) -> Phrase:
     for name, value in other_options_set(assessment.dump.recorded_options or {}).items():
         is_long = len(value) > LONGEST_OPTION
         are_on.append(("option", name, f"{value[:LONGEST_OPTION]}…" if is_long else value))
-    return listed([("options", run.rules.name, run.options.heap.value, *run.device), *are_on])
+    rules = "rules" if assessment.dump.revision.is_known else "rules.stand_in"
+    main = ("options", (rules, run.rules.name), run.options.heap.value, *run.device)
+    return listed([main, *are_on])
 
 
 def heading(assessment: Assessment) -> list[Phrase]:
@@ -64,6 +67,10 @@ def verdict_phrase(assessment: Assessment) -> Phrase:
     run, verification = assessment.run, assessment.verification
     if run.is_what_if:
         return ("verdict.what_if", shlex.join(as_arguments(run.changes)))
+    if verification.verdict is Verdict.UNKNOWN_REVISION:
+        return revision_phrase(assessment.dump.revision)
+    if verification.contradiction:
+        return ("verdict.contradiction", verification.contradiction.phrase)
     if verification.first_difference:
         return ("verdict.mismatch", verification.first_difference.phrase)
     if verification.verdict is Verdict.NO_RECORD:
@@ -72,16 +79,46 @@ def verdict_phrase(assessment: Assessment) -> Phrase:
     return ("verdict.match", listed(checks))
 
 
+def revision_phrase(revision: Revision) -> Phrase:
+    """That the revision is unknown, and what gave it away."""
+    signs: list[Phrase] = [("revision.option", name) for name in revision.unknown_options]
+    if passes := revision.unknown_passes:
+        signs.insert(0, ("revision.passes", len(passes), ", ".join(passes)))
+    return ("verdict.unknown_revision", signs)
+
+
+def advice_warning(assessment: Assessment) -> Phrase | None:
+    """Why causes and advice may not hold for the user's compiler."""
+    if not assessment.dump.revision.is_known:
+        return ("advice.other_rules", assessment.run.rules.name)
+    return ("advice.mismatch",) if assessment.is_in_doubt else None
+
+
+def difference_hint(verification: Verification) -> Phrase:
+    """What to make of a difference."""
+    if verification.contradiction:
+        return ("contradiction_causes",)
+    is_known = verification.verdict is not Verdict.UNKNOWN_REVISION
+    return ("mismatch_causes",) if is_known else ("unknown_differences",)
+
+
+def other_assumptions(run: Run) -> list[str]:
+    """An unknown revision has its own place in every report."""
+    return [code for code in run.assumptions if code != "OTHER_RULES"]
+
+
 def basis_phrase(assessment: Assessment) -> Phrase:
     """A few words on what the result rests on."""
     run = assessment.run
     parts: list[Phrase] = [(f"basis.{assessment.verification.verdict.value}",)]
+    is_known = assessment.dump.revision.is_known
     if assessment.counts_record:
-        parts = [("basis.recorded",)]
+        parts = [("basis.recorded",) if is_known else ("basis.recorded_unknown",)]
     elif run.is_what_if:
         parts = [("basis.what_if", changes_phrase(run.changes))]
-        parts += [("basis.in_doubt",)] if assessment.is_in_doubt else []
-    parts += [("basis.assumes",)] if run.assumptions else []
+        if assessment.is_in_doubt:
+            parts.append(("basis.in_doubt",) if is_known else ("basis.unknown_revision",))
+    parts += [("basis.assumes",)] if other_assumptions(run) else []
     return reduce(lambda left, right: ("clauses", left, right), parts)
 
 
@@ -100,15 +137,19 @@ def caveats(assessment: Assessment) -> list[Phrase]:
 
 def _doubt(assessment: Assessment) -> list[Phrase]:
     """A what-if has no record, but it is no better than the replay that it changes."""
+    revision, contradiction = assessment.dump.revision, assessment.verification.contradiction
+    if not revision.is_known and contradiction:
+        return [("verdict.contradiction", contradiction.phrase)]
     is_due = assessment.run.is_what_if and assessment.is_in_doubt
     baseline = assessment.baseline if is_due else None
     if baseline is None:
         return []
+    doubt = ("in_doubt",) if revision.is_known else revision_phrase(revision)
     counts = (baseline.counted.after, baseline.launches.after)
     if counts[0] == counts[1]:
-        return [("in_doubt",)]
+        return [doubt]
     both = (("no_count",) if count is None else f"{count:,}" for count in counts)
-    return [("then", ("in_doubt",), ("both_counts", *both))]
+    return [("then", doubt, ("both_counts", *both))]
 
 
 def reported_phrase(scope: CountedScope) -> Phrase:
@@ -128,10 +169,12 @@ def launches_json(launches: Launches) -> dict[str, int | None]:
 def trust_json(assessment: Assessment) -> dict[str, Any]:
     """What every JSON report says about its own standing."""
     run = assessment.run
-    words = words_for(run.graph)
+    words, revision = words_for(run.graph), assessment.dump.revision
+    signs = {"passes": revision.unknown_passes, "options": revision.unknown_options}
     return {
         "verdict": assessment.verification.verdict,
         "verdict_as_dumped": assessment.verdict_as_dumped,
+        "unknown_revision": None if revision.is_known else signs,
         "what_if": as_arguments(run.changes),
         "assumptions": [
             {"code": code, "text": words.text((f"assumes.{code}",))} for code in run.assumptions

@@ -5,32 +5,53 @@ from typing import Any
 
 import msgspec
 
+from skviz.errors import MissingSettingsError
 from skviz.options import Settings, parse_settings
 from skviz.superkernel.dump import Dump
 from skviz.superkernel.edits import apply_edits
 from skviz.superkernel.graph import Graph, build_graph
 from skviz.superkernel.options import PAIRED_VALUE_TASKS, UNPAIRED_VALUE_WAITS, Options
+from skviz.superkernel.record import MAIN_LOG
 from skviz.superkernel.rules import rules_named
 from skviz.superkernel.run import Run, compile_graph, require_replayable
+from skviz.superkernel.second_try import settle_rules
 from skviz.superkernel.settings import OPTIONS
 
 
 def replay_dump(dump: Dump, settings: Settings, *, record: bool = False) -> Run:
     """Replay with `settings` over the recorded options. `record` keeps a trace of every step."""
-    graph, options, changes = _changed(dump, settings)
-    assumptions: list[str] = list(dump.assumptions)
+    first = None
+    if not changes_among(dump, settings):
+        first = compile_graph(*_changed(dump, settings), record=record)
+    dump = as_compiled(dump, settings, first)
+    run = first
+    if run is None or run.rules.name != (settings.get("rules") or dump.options.rules):
+        run = compile_graph(*_changed(dump, settings), record=record)
+    assumptions = _assumptions(dump, run, are_rules_given=bool(settings.get("rules")))
+    return replace(run, changes=changes_among(dump, settings), assumptions=assumptions)
+
+
+def as_compiled(dump: Dump, settings: Settings, first: Run | None = None) -> Dump:
+    """The dump with its rule set settled. `first` is its unchanged replay, if that is at hand."""
+    if dump.revision.second_try is None:
+        return dump
+    cores = lacking_cores(dump, parse_settings(OPTIONS, settings))
+    return settle_rules(dump, msgspec.structs.replace(dump.options, **cores), first)
+
+
+def _assumptions(dump: Dump, run: Run, are_rules_given: bool) -> list[str]:
+    codes: list[str] = [] if dump.revision.is_known else ["OTHER_RULES"]
+    codes += [code for code in dump.assumptions if code != "RULES_GUESSED" or not are_rules_given]
     if dump.options.device is None:
-        assumptions.append("CORES_GIVEN")
-    run = compile_graph(graph, options, record=record)
+        codes.append("CORES_GIVEN")
     if run.rules.has_launch_shapes and not rules_named(dump.options.rules).has_launch_shapes:
-        assumptions.append("SCALE_UP_AS_DUMPED")
-    return replace(run, changes=changes, assumptions=assumptions)
+        codes.append("SCALE_UP_AS_DUMPED")
+    return codes
 
 
 def check_replay(dump: Dump, settings: Settings) -> None:
     """Refuse what `replay_dump` would, without replaying."""
-    graph, options, _ = _changed(dump, settings)
-    require_replayable(graph, options)
+    require_replayable(*_changed(dump, settings))
 
 
 def lacking_cores(dump: Dump, settings: Settings) -> dict[str, Any]:
@@ -48,15 +69,21 @@ def changes_among(dump: Dump, settings: Settings) -> Settings:
     return {**changes, "edit": edits} if edits else changes
 
 
-def _changed(dump: Dump, settings: Settings) -> tuple[Graph, Options, Settings]:
-    """The graph and the options under `settings`, and those of them that change something."""
+def _changed(dump: Dump, settings: Settings) -> tuple[Graph, Options]:
+    """The graph and the options under `settings`."""
     given = parse_settings(OPTIONS, settings)
     edits = given.pop("edit", ())
     options = msgspec.convert({**msgspec.structs.asdict(dump.options), **given}, Options)
+    if options.device is None and MAIN_LOG in dump.record.in_utf_16:
+        raise MissingSettingsError(
+            f"the device's core counts cannot be read, because {MAIN_LOG} is in UTF-16; save it "
+            "as UTF-8, or give them with --cube-cores and --vector-cores",
+            ("cube_cores", "vector_cores"),
+        )
     graph = dump.graph
     if edits:
         graph = build_graph(apply_edits(graph.nodes, edits), len(graph.streams))
-    return graph, options, changes_among(dump, settings)
+    return graph, options
 
 
 def _differs(name: str, value: Any, recorded: Settings) -> bool:

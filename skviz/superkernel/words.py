@@ -29,7 +29,9 @@ _PARTS = {
 
 _SUMMARY = {
     "model": "Model {0}: {1:node/nodes} on {2:stream/streams}, {3}.",
-    "options": "rules {0}, {1} heap, {2} cube and {3} vector cores",
+    "rules": "rules {0}",
+    "rules.stand_in": "unknown rules (replayed under {0})",
+    "options": "{0}, {1} heap, {2} cube and {3} vector cores",
     "option": "{0} {1}",
     "options.none": "The dump records no options.",
     "options.not_kept": "Only the options that change the split were saved with this run.",
@@ -39,11 +41,18 @@ _SUMMARY = {
     "verdict.match": "✓ Matches the compiler's log. Compared: {0}.",
     "verdict.mismatch": "≠ Differs from the compiler's log. {0}",
     "verdict.no_record": "? Not checked: the dump has no whole record of the compiler's result.",
+    "verdict.contradiction": "≠ The compiler's logs contradict one another. {0}",
+    "verdict.unknown_revision": "! Unknown compiler revision: skviz has no rules for it. "
+    "{0:sentences}",
+    "revision.passes": "It ran {0:pass/passes} that skviz does not know: {1}.",
+    "revision.option": "Its option {0:code} is on.",
     "verdict.what_if": "◇ What-if, which the compiler has no record of: {0:code}",
     "basis.match": "replayed; matches the compiler's log",
     "basis.mismatch": "replayed; differs from the compiler's log",
     "basis.no_record": "replayed; no log to check",
     "basis.recorded": "recorded; the replay differs",
+    "basis.recorded_unknown": "recorded; unknown compiler revision",
+    "basis.unknown_revision": "replayed under other rules; unknown compiler revision",
     "basis.what_if": "what-if: {0}",
     "basis.in_doubt": "without it the replay differs from the compiler's log",
     "basis.assumes": "rests on an assumption",
@@ -58,6 +67,12 @@ _SUMMARY = {
     "verify.session": "The session's what-if was left out, to check the dump as recorded: {0:code}",
     "mismatch_causes": "Likely causes: a missing sk_node_detail.log, wrong core counts, another "
     "compiler revision, or the order of an event's waiters.",
+    "contradiction_causes": "Likely causes: files of different runs or models in one folder, or a "
+    "log that was edited or cut short.",
+    "unknown_differences": "Differences between the replay and this compiler's record are to be "
+    "expected, and are no fault of the dump.",
+    "check.logs": "the logs with one another",
+    "check.launch_shapes": "{0:launch shape/launch shapes}",
     "check.passes": "{0:pass listing/pass listings}",
     "check.rounds": "the number of rounds",
     "check.status": "how the compilation ended",
@@ -68,13 +83,26 @@ _SUMMARY = {
     "taken to be in schedule mode or in a task group, so the compiler may have fused less.",
     "assumes.NO_TASK_GROUPS": "Rests on an assumption: without sk_node_detail.log, no kernel is "
     "taken to be in a task group, so the compiler may have fused less.",
+    "assumes.OTHER_RULES": "Causes, advice and what-ifs rest on other rules than this compiler's, "
+    "so they are approximations.",
+    "assumes.RULES_GUESSED": "The rules are guessed: these files fit both 2026.08 and 2026.09, "
+    "which give this model different scopes. Add sk_fused_nodes.log, or choose with --rules.",
     "assumes.CORES_GIVEN": "The core counts are as given: the dump does not record them.",
     "assumes.SCALE_UP_AS_DUMPED": "Rests on an assumption: newer builds of these operators may "
     "declare scale-up, and would then fuse better than shown.",
     "note.cut_short": "{0} is cut short or damaged; what it lacks was not compared.",
+    "note.utf_16": "{0} is in UTF-16, and was not read; save it as UTF-8.",
+    "note.stopped_in": "The compiler's log stops in {0}: either the compilation failed there, or "
+    "the log is cut short.",
+    "note.no_shapes": "Launch shapes were not compared. Here only super_kernel.log could give "
+    "them, and it is absent, cut down, of several runs, or too long to read.",
+    "note.reasons_skipped": "The reason of {0:unfusible kernel/unfusible kernels} was not "
+    "compared: the log gives a sentence, or a task group that the dump hides.",
+    "note.second_try": "The files have the format of the rules {0}, but the compiler's log "
+    "matches the rules {1}, so those are used.",
     "note.may_be_cut_short": "The record lists only the first {0:count} of the replay's "
     "{1:super kernel/super kernels}. It may be cut short, so they were not counted as compared.",
-    "note.between_revisions": "The graph is of the rules {0}, but the logs have another "
+    "note.between_revisions": "The files are nearest to the rules {0}, but also have another "
     "revision's wording: this compiler may lie between two rule sets.",
 }
 
@@ -94,7 +122,23 @@ _DIFFERENCES = {
     "short there), but the replay does not.",
     "differs.replay_fails": "The compiler finished its split, but the replay fails at {0:node}.",
     "differs.kept": "In super kernel {0}, {1}",
-    "differs.launch": "The compiler launches super kernel {0} as {1}, the replay as {2}.",
+    "differs.launch": "The compiler launches the scope of {0:node} as {1}, the replay as {2}.",
+    "differs.post_status": "The compiler gives super kernel {0} the status {1:code}.",
+    "differs.trigger_stream": "the compiler's break puts {0:node} on stream {1}, not its own.",
+    "differs.sync_nodes": "the compiler blames other schedule-mode kernels for the break at "
+    "{0:node}.",
+    "no_node": "no more nodes",
+    "contradicts.count": "In {0}, a list is not as long as its own header says.",
+    "contradicts.kernel_count": "sk_fused_nodes.log lists {0:super kernel/super kernels}, but "
+    "sk_fusion_fail_reasons.log {1:count}.",
+    "contradicts.member": "In super kernel {0}, sk_fused_nodes.log has {1} where "
+    "sk_fusion_fail_reasons.log has {2}.",
+    "contradicts.scope": "{0} has #{1} in the scope of scopeId {2}, but sk_scope_split.log does "
+    "not.",
+    "contradicts.break": "sk_fusion_fail_reasons.log and sk_scope_split.log give scopeId {0} "
+    "different breaks.",
+    "contradicts.shape": "sk_fused_nodes.log and super_kernel.log give scopeId {0} different "
+    "launch shapes.",
     "differs.fused_count": "The log has {0:super kernel/super kernels}, the replay {1:count}.",
     "differs.reason": "{0} is {1} for the compiler, but {2} in the replay.",
 }
@@ -184,9 +228,9 @@ _CAUSES = {
     "the model.",
     "why.COMPILATION_FAILED": "{0:node} is not fused, because the compilation fails.",
     "why.REGION_NEVER_CLOSED": "The region {1} opened by {0:node} is never closed, so it lasts to "
-    "the end of the model. The rules 2026.09 refuse such a model.",
-    "why.STRAY_END": "{0:node} has no open region of its name to close. The rules 2026.09 refuse "
-    "such a model.",
+    "the end of the model. Rules from 2026.08 on refuse such a model.",
+    "why.STRAY_END": "{0:node} has no open region of its name to close. Rules from 2026.08 on "
+    "refuse such a model.",
     "why.DROPPED_RESET": "{0:node} is dropped, because {1:node} writes the same address in the "
     "same scope. Its value is never written.",
     "why.WAIT_PAST_NOTIFY": "Under the custom heap {0:node} moves past {1:node} of its own stream, "
@@ -397,6 +441,8 @@ _ADVICE = {
     "effort.on_purpose": "What you excluded on purpose",
     "advice.mismatch": "The replay does not match the compiler's log, so this advice may not hold "
     "for your compiler.",
+    "advice.other_rules": "This rests on the rules {0}, which are not those of your compiler, so "
+    "it may not hold for it.",
     "advice.repairs": "What makes it compile",
     "advice.on_top": "What follows is on top of the first of these, which has {0:launch/launches}.",
     "advice.none": "No change that skviz can replay lowers the launches.",

@@ -1,9 +1,11 @@
 """Writing a model as the compiler would dump it, with only what skviz reads."""
 
 import json
+import re
 import shutil
 
 from skviz.samples import sample_path
+from skviz.superkernel import load, replay
 from skviz.superkernel.nodes import Marker, NodeType
 
 GRAPH = "sk_graph_origin.json"
@@ -25,6 +27,61 @@ def rewrite(file, old, new):
     text = file.read_text()
     assert old in text
     file.write_text(text.replace(old, new))
+
+
+def as_august(folder):
+    """Rewrite a folder's graph and result logs as the rules 2026.08 would have written them."""
+    run = _relog(folder, "2026.08")
+    with (folder / "super_kernel.log").open("a") as log:
+        for scope in (scope for scope in run.scopes if scope.launch):
+            kind, blocks = scope.launch.type.value, scope.launch.blocks
+            log.write(f"[ScopeCoreFinalize] scope {scope.serial} final core: ")
+            log.write(f"type={kind}, blocks={blocks}, cube=0, vector=0\n")
+    return folder
+
+
+def as_september(folder):
+    _relog(folder, "2026.09")
+    return folder
+
+
+def log_results(run, folder, *, with_shapes):
+    """Write a replay as the split log's final listing and the log of fused nodes."""
+    listing, fused = [], []
+    for scope in run.scopes:
+        info, graph = scope.break_info, run.graph
+        listing.append(f"Scope (scopeId={scope.serial}): {len(scope.nodes)} nodes")
+        if info.trigger is not None:
+            trigger = graph.id_of(info.trigger)
+            listing.append(f"BreakInfo: breakReason={info.reason.value}, triggerNode={trigger}")
+        listing += [f"[nodeId:{node}, ]" for node in graph.ids(scope.nodes)]
+        if scope.is_fused:
+            kept, (kind, blocks) = graph.ids(scope.post.kept), scope.launch
+            shape = f", kernelType: {kind.value}, numBlocks: {blocks}, batchMode: 1"
+            header = f"SK Function: sk, scope id: {scope.serial}, Node Count: {len(kept)}"
+            fused += [header + shape * with_shapes, *(f"[nodeId:{node}, ]" for node in kept)]
+    banner = "===== Scope split results {}: pass=ScopeSplitPipelineFinal{} ====="
+    begin = banner.format("begin", f", totalScopes={len(run.scopes)}")
+    lines = [begin, *listing, banner.format("end", "")]
+    (folder / "sk_scope_split.log").write_text("\n".join(lines) + "\n")
+    (folder / "sk_fused_nodes.log").write_text("\n".join(fused) + "\n")
+
+
+def _relog(folder, rules):
+    dump = load(folder)
+    run = replay(dump, rules=rules)
+    graph = json.loads((folder / GRAPH).read_text())
+    syncing = {node.id for node in dump.nodes if node.schedule_mode}
+    for node in (node for stream in graph["streams"] for node in stream["nodes"]):
+        node["taskInfo"][0].get("kernelParams", {})["isScheModeOn"] = node["nodeId"] in syncing
+    (folder / GRAPH).write_text(json.dumps(graph))
+    log_results(run, folder, with_shapes=rules == "2026.09")
+    # The same nodes are fused as before, but under other ids and with other breaks.
+    outcomes = folder / "sk_fusion_fail_reasons.log"
+    ids = (scope.serial for scope in run.scopes if scope.is_fused)
+    text = re.sub(r"\d+(?=, scopeBitFlag=)", lambda _: str(next(ids)), outcomes.read_text())
+    outcomes.write_text(re.sub(r".*breakReason=.*\n", "", text))
+    return run
 
 
 def write_folder(model, folder):

@@ -1,9 +1,14 @@
+import gzip
+import re
+
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from skviz.samples import sample_path
 from skviz.superkernel import Verdict, assess, load, verify
 from skviz.superkernel.words import words_for
-from tests.superkernel.folders import copy_of_small, rewrite
+from tests.superkernel.folders import as_august, as_september, copy_of_small, rewrite
 
 SPLIT, OUTCOMES, FUSED = "sk_scope_split.log", "sk_fusion_fail_reasons.log", "sk_fused_nodes.log"
 
@@ -79,9 +84,12 @@ def test_on_a_mismatch_the_recorded_scopes_are_counted(folder):
 @pytest.mark.parametrize(
     ("name", "old", "new", "check"),
     [
-        (SPLIT, "triggerNode=24", "triggerNode=25", "passes"),
+        (SPLIT, "triggerNode=24", "triggerNode=25", "logs"),
+        (SPLIT, "iteration 1", "iteration 2", "passes"),
         (SPLIT, "headNode=22", "headNode=21", "scopes"),
-        (OUTCOMES, "[22, 23]", "[22]", "fused_nodes"),
+        (OUTCOMES, "[22, 23]", "[22]", "logs"),
+        (OUTCOMES, "scopeStatus=SUCCESS", "scopeStatus=NO_TARGET_NODE", "fused_nodes"),
+        (OUTCOMES, "reason: OP_UNSUPPORT", "reason: BRAND_NEW", "kernel_reasons"),
         (OUTCOMES, "reason: OP_UNSUPPORT", "reason: NOT_IN_SCOPE", "kernel_reasons"),
     ],
 )
@@ -119,3 +127,86 @@ def test_logs_in_the_wording_of_other_rules_are_pointed_out(folder):
     rewrite(folder / SPLIT, 'detail="Deadlock', 'detail="beforeSk= Deadlock')
 
     assert verify(load(folder)).notes == [("note.between_revisions", "2026.07")]
+
+
+def super_kernels(log):
+    """The lines of each entry of the log of fused nodes."""
+    return re.split(r"(?m)^(?=.*SK Function)", log.read_text())[1:]
+
+
+@pytest.mark.parametrize(
+    "alter",
+    [
+        lambda entries: [entry.replace("nodeId:5,", "nodeId:17,") for entry in entries],
+        lambda entries: entries[1:],
+        lambda entries: entries[:3] + entries[4:],
+        lambda entries: entries[:-1],
+        lambda entries: entries[:1] + entries,
+        lambda entries: entries + entries[-1:],
+        lambda _: [gzip.decompress((sample_path("decoder") / f"{FUSED}.gz").read_bytes()).decode()],
+    ],
+    ids=["node", "no first", "no middle", "no last", "extra first", "extra last", "other model"],
+)
+def test_logs_that_list_other_super_kernels_contradict_one_another(skviz, folder, alter):
+    (folder / FUSED).write_text("".join(alter(super_kernels(folder / FUSED))))
+
+    outcome = skviz("verify", folder)
+
+    assert outcome.status == 1
+    assert "The compiler's logs contradict one another" in outcome.out
+    assert "20 → 11 launches" in outcome.out
+
+
+def test_a_wrong_node_does_not_hide_a_wrong_shape(folder):
+    as_september(folder)
+    assert checked(folder)[0] is Verdict.MATCH
+    rewrite(
+        folder / FUSED, "kernelType: MIX_1_2, numBlocks: 24", "kernelType: MIX_1_2, numBlocks: 2"
+    )
+    assert checked(folder)[0] is Verdict.MISMATCH
+    rewrite(folder / FUSED, "nodeId:5,", "nodeId:17,")
+    assert checked(folder)[0] is Verdict.MISMATCH
+
+
+DECISIONS = {
+    SPLIT: r"(?:nodeId:|trigger\w+=|breakReason=|syncAllNodes=\[|iteration |totalScopes=|"
+    r"running pass: |begin: pass=|\(scopeId=\d+\): )(\w+)",
+    OUTCOMES: r"(?:Node \[nodeId:|: reason: |fusedNodeIds=\[(?:\d+, )*|scopeStatus=|trigger\w+=|"
+    r"\[breakReason=|syncAllNodes=\[|scopeId=(?=\d+, scopeBit))(\w+)",
+    FUSED: r"(?:nodeId:|scope id: |kernelType: |numBlocks: )(\w+)",
+    "super_kernel.log": r"final core: type=(?:\w+, blocks=)?(\w+)",
+}
+
+
+@given(data=st.data(), convert=st.sampled_from([None, as_august, as_september]))
+def test_with_any_one_decision_altered_in_any_one_log_there_is_no_match(
+    tmp_path_factory, data, convert
+):
+    folder = copy_of_small(tmp_path_factory.mktemp("altered"))
+    if convert:
+        convert(folder)
+    assert checked(folder)[0] is Verdict.MATCH
+    places = [
+        (name, found.span(1))
+        for name, pattern in DECISIONS.items()
+        for found in re.finditer(pattern, (folder / name).read_text())
+    ]
+    name = data.draw(st.sampled_from(sorted({name for name, _ in places})))
+    start, end = data.draw(st.sampled_from([span for each, span in places if each == name]))
+    text = (folder / name).read_text()
+    old = text[start:end]
+    new = str(int(old) + data.draw(st.integers(1, 40))) if old.isdigit() else "OTHER"
+    (folder / name).write_text(text[:start] + new + text[end:])
+
+    assert checked(folder)[0] is not Verdict.MATCH
+
+
+@pytest.mark.parametrize("name", [SPLIT, OUTCOMES, FUSED, "sk_node_detail.log", "super_kernel.log"])
+def test_a_log_in_utf_16_is_named_as_that(skviz, folder, name):
+    (folder / name).write_text((folder / name).read_text(), encoding="utf-16")
+
+    outcome = skviz("verify", folder)
+
+    message = " ".join((outcome.out + outcome.err).split())
+    assert re.search(f"{name}.* is in UTF-16.* save it as UTF-8", message)
+    assert "cut short" not in message

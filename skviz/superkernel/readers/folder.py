@@ -12,23 +12,19 @@ from msgspec.structs import replace
 from skviz.errors import InputError, naming
 from skviz.files import File
 from skviz.sources import Source
+from skviz.superkernel.cores import Cores
 from skviz.superkernel.dump import Dump
 from skviz.superkernel.readers.graph_json import read_graph_json
-from skviz.superkernel.readers.logs import read_device, read_error
-from skviz.superkernel.readers.node_log import with_logged_facts
-from skviz.superkernel.readers.records import (
-    FUSED_LOG,
-    OUTCOME_LOG,
-    QUEUES,
-    SPLIT_LOG,
-    reading_record,
-)
+from skviz.superkernel.readers.logs import read_device, read_error, read_launches
+from skviz.superkernel.readers.node_log import read_node_log, with_logged_facts
+from skviz.superkernel.readers.records import reading_record
+from skviz.superkernel.record import FUSED_LOG, MAIN_LOG, OUTCOME_LOG, QUEUES, SPLIT_LOG, Record
+from skviz.superkernel.revision import by_format
 from skviz.superkernel.rules import rules_named
 
 GRAPH = "sk_graph_origin.json"
 REWRITTEN_GRAPH = "sk_graph_updated.json"
 NODE_LOG = "sk_node_detail.log"
-MAIN_LOG = "super_kernel.log"
 LOGS = (MAIN_LOG, NODE_LOG, SPLIT_LOG, OUTCOME_LOG, FUSED_LOG)
 MAY_FILES = (
     *("sk_graph_before.json", "sk_graph_after.json"),
@@ -111,24 +107,35 @@ def read_dump(source: Source, file: File, with_queues: bool) -> Dump:
     if b'"totalTasks"' in file.glimpse():
         raise InputError(f"{file}: {_TOO_OLD}")
     beside = _companions(source, file)
-    with reading_record(beside, with_queues) as record:
-        dump = _read_model(file, beside)
-        dump = replace(dump, record=record())
+    node_log, main_log = beside(NODE_LOG), beside(MAIN_LOG)
+    with reading_record(beside, with_queues) as finish_record:
+        dump, modeless = read_graph_json(file)
+        facts = read_node_log(node_log, dump.nodes) if node_log else None
+        device = read_device(main_log) if main_log else None
+        record, has_earlier_run = finish_record()
+
+    writer = rules_named(by_format((*(dump.marks or ()), *record.marks)).rules)
+    if facts:
+        dump = replace(dump, nodes=with_logged_facts(dump.nodes, modeless, facts, writer))
+    else:
+        dump = replace(dump, assumptions=("NO_SCHEDULE_MODE" if modeless else "NO_TASK_GROUPS",))
+    # Scope ids repeat from run to run, and a main log that was cut down may lack the last.
+    if main_log and writer.has_launch_shapes and not has_earlier_run:
+        record = replace(record, launches=read_launches(main_log))
+
+    dump = replace(dump, record=_with_encodings(record, beside, device))
+    cube, vector = device or (None, None)
+    options = replace(dump.options, rules=dump.revision.rules, cube_cores=cube, vector_cores=vector)
+    dump = replace(dump, options=options)
     with naming(file):
         _ = dump.graph  # validated here, so that a refusal names the file
     return dump
 
 
-def _read_model(file: File, beside: Callable[[str], File | None]) -> Dump:
-    """What the compiler was given."""
-    dump, modeless = read_graph_json(file)
-    rules = rules_named(dump.options.rules)
-    if log := beside(NODE_LOG):
-        dump = replace(dump, nodes=with_logged_facts(dump.nodes, modeless, log, rules))
-    else:
-        dump = replace(dump, assumptions=("NO_SCHEDULE_MODE" if modeless else "NO_TASK_GROUPS",))
-
-    if (log := beside(MAIN_LOG)) and (device := read_device(log)):
-        options = replace(dump.options, cube_cores=device.cube, vector_cores=device.vector)
-        dump = replace(dump, options=options)
-    return dump
+def _with_encodings(
+    record: Record, beside: Callable[[str], File | None], device: Cores | None
+) -> Record:
+    """Note which of the files that gave nothing are in UTF-16."""
+    unread = record.cut_short if device else (MAIN_LOG, *record.cut_short)
+    names = (name for name in unread if (file := beside(name)) and file.is_utf_16)
+    return replace(record, in_utf_16=tuple(names))

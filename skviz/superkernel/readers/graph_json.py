@@ -1,10 +1,10 @@
 """`sk_graph_origin.json`. Only the fields declared here are decoded, which keeps it fast."""
 
+from collections.abc import Collection, Mapping
 from functools import lru_cache
 from typing import Annotated
 
 from msgspec import Meta, Struct
-from msgspec.structs import replace
 
 from skviz import limits
 from skviz.errors import InputError, naming
@@ -13,8 +13,8 @@ from skviz.superkernel.cores import KernelType
 from skviz.superkernel.dump import Dump
 from skviz.superkernel.nodes import Count, Marker, Node, NodeType
 from skviz.superkernel.options import INNER
-from skviz.superkernel.readers.options_json import deciding_options, option_texts
-from skviz.superkernel.rules import JULY_2026, SEPTEMBER_2026
+from skviz.superkernel.readers.options_json import deciding_options, option_texts, recommends_scopes
+from skviz.superkernel.revision import Mark
 
 EXTERNAL_EVENT = 0x20
 SCALE_UP = 0x10
@@ -41,7 +41,7 @@ class _Kernel(Struct, rename="camel", gc=False):
     task_ratio: object = None
     cap: str = "0x0"
     is_simt_op: bool = False
-    has_dyn_ubuf_size: bool = False
+    has_dyn_ubuf_size: bool | None = None
     is_sche_mode_on: bool | None = None
 
 
@@ -82,7 +82,7 @@ class _Graph(Struct, rename="camel"):
 
 
 def read_graph_json(file: File) -> tuple[Dump, set[int]]:
-    """All that the JSON alone says, and the ids of the kernels whose schedule mode it omits."""
+    """All that the JSON says but the rules, and the kernels whose schedule mode it omits."""
     graph = file.json(_Graph, "a SuperKernel graph", node_key="nodeId")
     limits.require_within(limits.NODES, len(graph.streams), "streams", file)
     streams = sorted(graph.streams, key=lambda stream: stream.stream_idx_in_graph)
@@ -93,18 +93,31 @@ def read_graph_json(file: File) -> tuple[Dump, set[int]]:
         nodes = tuple(_node(raw, stream, handles) for stream, raw in raw_nodes)
         options = deciding_options(graph.options)
     stream_ids = (each.nodes[0].task_info[0].stream_id if each.nodes else None for each in streams)
-    modes = {
-        raw.node_id: kernel.is_sche_mode_on
-        for _, raw in raw_nodes
-        if (kernel := raw.task_info[0].kernel_params)
+    kernels = {
+        raw.node_id: kernel for _, raw in raw_nodes if (kernel := raw.task_info[0].kernel_params)
     }
-    modeless = {node for node, mode in modes.items() if mode is None}
+    modeless = {node for node, kernel in kernels.items() if kernel.is_sche_mode_on is None}
+    marks = _marks(kernels.values(), graph.options)
     recorded = option_texts(graph.options)
-    is_newer = len(modeless) < len(modes) if modes else f"{INNER}.simt_op_support" in recorded
-    options = replace(options, rules=(SEPTEMBER_2026 if is_newer else JULY_2026).name)
     model_id = str(graph.model_id) if isinstance(graph.model_id, str | int) else ""
     shown_ids = tuple(map(_shown_id, stream_ids))
-    return Dump(model_id, options, shown_ids, nodes, recorded_options=recorded), modeless
+    return Dump(
+        model_id, options, shown_ids, nodes, recorded_options=recorded, marks=marks
+    ), modeless
+
+
+def _marks(kernels: Collection[_Kernel], options: Mapping[str, object]) -> tuple[Mark, ...]:
+    inner = options.get(INNER)
+    found = {
+        Mark.KERNELS: bool(kernels),
+        Mark.SCHEDULE_MODE_KEY: any(each.is_sche_mode_on is not None for each in kernels),
+        Mark.SIMT_OPTION: isinstance(inner, dict) and Mark.SIMT_OPTION.value in inner,
+        Mark.SIMT_WITHOUT_SIZE_KEY: any(
+            each.is_simt_op and each.has_dyn_ubuf_size is None for each in kernels
+        ),
+        Mark.RECOMMENDED_SCOPES: recommends_scopes(options),
+    }
+    return tuple(mark for mark, is_there in found.items() if is_there)
 
 
 def _shown_id(value: object) -> int | None:
@@ -182,7 +195,7 @@ def _kernel(raw: _Node, stream: int, kernel: _Kernel) -> Node:
         has_binary=kernel.bin_handle != "0x0",
         has_entry=marker is not None or kernel.resolved_num > 0,
         simt=kernel.is_simt_op,
-        simt_sizes_missing=kernel.is_simt_op and not kernel.has_dyn_ubuf_size,
+        simt_sizes_missing=kernel.is_simt_op and kernel.has_dyn_ubuf_size is False,
         marker=marker,
         region=_region(raw) if marker else "",
     )

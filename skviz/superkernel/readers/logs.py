@@ -1,17 +1,26 @@
-"""What all the logs share, and the two things that skviz takes from `super_kernel.log`."""
+"""What all the logs share, and what skviz takes from `super_kernel.log`."""
 
 import re
 
+from skviz.errors import InputError
 from skviz.files import File
+from skviz.limits import MB
 from skviz.superkernel.cores import Cores
+from skviz.superkernel.record import Launch
 
 NUMBER = rb"(\d{1,20})"
 NODE_ID = re.compile(rb"\[nodeId:" + NUMBER + rb",.*")
+
+WHOLE_MAIN_LOG_BYTES = 32 * MB
+"""The main log takes 30 kB a node. A longer one is read only as far as the core counts."""
 
 _CONTINUATION = b"[CONT:1] "
 _CORES = re.compile(
     rb"(?:Get core nums:|GetDeviceCores success,|Using cached device cores:) "
     rb"cube=(\d{1,9}), vec=(\d{1,9})(\D?)"
+)
+_LAUNCH = re.compile(
+    rb"\[ScopeCoreFinalize\] scope %b final core: type=(\w+), blocks=%b," % (NUMBER, NUMBER)
 )
 _ERROR = re.compile(rb"\[ERROR\] (?:\[[^\]\n]*\] ){0,2}(.{1,300})")
 
@@ -34,6 +43,22 @@ def read_device(log: File) -> Cores | None:
             # At the very end of the file, the last number may have lost a digit.
             return device if match[3] or device.vector == 2 * device.cube else None
     return None
+
+
+def read_launches(log: File) -> tuple[Launch, ...]:
+    """Each final scope's launch shape, which comes late in the log. None from a long one."""
+    if log.size > WHOLE_MAIN_LOG_BYTES:
+        return ()
+    found, size = [], 0
+    try:
+        for chunk in log.first_chunks():
+            size += len(chunk)
+            if size > WHOLE_MAIN_LOG_BYTES:
+                return ()
+            found += _LAUNCH.findall(chunk)
+    except InputError:
+        return ()  # A replay needs only the log's beginning.
+    return tuple(Launch(int(scope), (text_of(kind), int(blocks))) for scope, kind, blocks in found)
 
 
 def read_error(log: File) -> str | None:

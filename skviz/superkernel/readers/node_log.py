@@ -3,6 +3,7 @@
 import re
 from collections import deque
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -19,11 +20,18 @@ _LONG_MESSAGE = 4000
 """The logger cuts a message a little beyond this, so it may rightly lack its end."""
 
 
+class NodeFacts(NamedTuple):
+    """Indices of the nodes that the log shows in schedule mode, and as unfusible."""
+
+    syncing: list[int]
+    unfusible: list[int]
+
+
 def with_logged_facts(
-    nodes: Sequence[Node], modeless: set[int], log: File, rules: RuleSet
+    nodes: Sequence[Node], modeless: set[int], facts: NodeFacts, rules: RuleSet
 ) -> tuple[Node, ...]:
-    """`nodes`, which are sorted by id, completed from the last run in the log."""
-    syncing, unfusible = _last_run(log, nodes)
+    """`nodes`, which are sorted by id, completed from the log."""
+    syncing, unfusible = facts
     completed = list(nodes)
     for index in syncing:
         if nodes[index].id in modeless:
@@ -37,8 +45,8 @@ def with_logged_facts(
     return tuple(completed)
 
 
-def _last_run(log: File, nodes: Sequence[Node]) -> tuple[list[int], list[int]]:
-    """The nodes that it shows in schedule mode, and those that it shows as unfusible."""
+def read_node_log(log: File, nodes: Sequence[Node]) -> NodeFacts:
+    """Its last run, which must list just these nodes."""
     facts: deque[tuple[int, bool, bool]] = deque(maxlen=len(nodes))
     is_whole = True
     for chunk in log.chunks():
@@ -50,11 +58,12 @@ def _last_run(log: File, nodes: Sequence[Node]) -> tuple[list[int], list[int]]:
         for _, last in lines[-1:]:
             is_whole = b", stackSize=" in last or len(last) > _LONG_MESSAGE
     if not is_whole or [fact[0] for fact in facts] != [node.id for node in nodes]:
+        log.refuse_utf_16()
         raise InputError(
             f"{log}: cut short, or of another model (its last run does not list the graph's "
             f"{len(nodes):,} nodes); remove it to replay from the JSON alone"
         )
-    return (
+    return NodeFacts(
         [index for index, (_, is_syncing, _) in enumerate(facts) if is_syncing],
         [index for index, (_, _, is_unfusible) in enumerate(facts) if is_unfusible],
     )

@@ -49,6 +49,14 @@ def deciding_options(dumped: Mapping[str, object]) -> Options:
     )
 
 
+def recommends_scopes(dumped: Mapping[str, object]) -> bool:
+    """Whether `recommended_fusion_scopes` is on, which no rule set covers."""
+    match dumped:
+        case {"opt_extend_option": {"value": {"recommended_fusion_scopes": ["1" | "true", *_]}}}:
+            return True
+    return False
+
+
 def option_texts(dumped: Mapping[str, object]) -> dict[str, str]:
     """Every option's value as JSON text, whatever its shape.
 

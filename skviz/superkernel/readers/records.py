@@ -4,28 +4,44 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from functools import partial
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from skviz.aside import read_aside
 from skviz.errors import InputError
 from skviz.files import File
+from skviz.superkernel.readers.fused_log import FusedLog, read_fused_log
+from skviz.superkernel.readers.outcome_log import Outcomes, read_outcomes
 from skviz.superkernel.readers.queues_json import read_queues
-from skviz.superkernel.readers.result_logs import Outcomes, read_outcomes, read_super_kernels
 from skviz.superkernel.readers.split_log import SplitLog, read_split_log
-from skviz.superkernel.record import Queues, Record, SuperKernel
-from skviz.superkernel.rules import SEPTEMBER_2026
+from skviz.superkernel.record import (
+    FUSED_LOG,
+    OUTCOME_LOG,
+    QUEUES,
+    SPLIT_LOG,
+    Queues,
+    Record,
+    SuperKernel,
+)
 
-SPLIT_LOG = "sk_scope_split.log"
-OUTCOME_LOG = "sk_fusion_fail_reasons.log"
-FUSED_LOG = "sk_fused_nodes.log"
-QUEUES = "sk_task_queue.json"
+
+class _Results(Struct, frozen=True):
+    """What the files that are written after the split say."""
+
+    record: Record
+    unconfirmed: FusedLog | None
+    """The log of fused nodes, if the log of fail reasons lists anything else."""
+    has_earlier_run: bool
 
 
 @contextmanager
 def reading_record(
     beside: Callable[[str], File | None], with_queues: bool
-) -> Iterator[Callable[[], Record]]:
-    """Start reading, and give a function that finishes. `beside` finds a file by its name."""
+) -> Iterator[Callable[[], tuple[Record, bool]]]:
+    """Start reading, and give a function that finishes. `beside` finds a file by its name.
+
+    With the record of the last run comes whether the logs hold an earlier one.
+    """
     names = (FUSED_LOG, OUTCOME_LOG, QUEUES) if with_queues else (FUSED_LOG, OUTCOME_LOG)
     found = {name: file for name in names if (file := beside(name))}
     with ExitStack() as helpers:
@@ -33,39 +49,40 @@ def reading_record(
         if log := beside(SPLIT_LOG):
             reading = read_aside([log], partial(read_split_log, log), SplitLog)
             split_log = helpers.enter_context(reading)
-        with read_aside([*found.values()], partial(_read_results, found), Record) as results:
+        with read_aside([*found.values()], partial(_read_results, found), _Results) as results:
             yield lambda: _with_split_log(results(), split_log())
 
 
-def _with_split_log(record: Record, log: SplitLog) -> Record:
-    return replace(
+def _with_split_log(results: _Results, log: SplitLog) -> tuple[Record, bool]:
+    record, fused_log = results.record, results.unconfirmed
+    has_earlier_run = results.has_earlier_run or log.has_earlier_run
+    record = replace(
         record,
         split=log.record,
         cut_short=(SPLIT_LOG, *record.cut_short) if log.is_cut_short else record.cut_short,
-        log_rules=tuple(sorted({*record.log_rules, *log.rule_sets})),
+        miscounted=(SPLIT_LOG, *record.miscounted) if log.is_miscounted else record.miscounted,
+        fused_log=fused_log and fused_log.against(record.super_kernels or (), has_earlier_run),
+        marks=(*log.marks, *record.marks),
     )
+    return record, has_earlier_run
 
 
-def _read_results(files: Mapping[str, File]) -> Record:
+def _read_results(files: Mapping[str, File]) -> _Results:
     cut_short = []
     outcomes = Outcomes()
     if file := files.get(OUTCOME_LOG):
         outcomes = read_outcomes(file)
         if outcomes.fused is None or outcomes.unfinished:
-            outcomes.fused = None
+            outcomes.fused, outcomes.endings = None, []
             cut_short.append(OUTCOME_LOG)
 
-    named: list[SuperKernel] = []
+    log = read_fused_log(files[FUSED_LOG]) if FUSED_LOG in files else None
+    named = log.last_run if log else []
     fused = outcomes.fused
-    if file := files.get(FUSED_LOG):
-        named, has_whole_end, has_clear_start = read_super_kernels(file)
-        is_whole = has_whole_end and (
-            has_clear_start if fused is None else not _stops_early(named[-1], fused)
-        )
-        if not is_whole:
-            cut_short.append(FUSED_LOG)
-        elif fused is None:
-            fused = named
+    if log and not _is_whole(log, fused):
+        cut_short.append(FUSED_LOG)
+    elif log and fused is None:
+        fused = named
 
     queues: tuple[Queues, ...] = ()
     if file := files.get(QUEUES):
@@ -74,19 +91,26 @@ def _read_results(files: Mapping[str, File]) -> Record:
         except InputError:
             cut_short.append(QUEUES)
 
-    by_content = {(kernel.scope_id, kernel.kept): kernel for kernel in named}
-    kernels = tuple(by_content.get((each.scope_id, each.kept), each) for each in fused or ())
-    shaped = {SEPTEMBER_2026.name for kernel in kernels if kernel.launch}
-    return Record(
+    by_content = {kernel.content: kernel for kernel in named}
+    kernels = tuple(by_content.get(each.content, each) for each in fused or ())
+    record = Record(
         super_kernels=None if fused is None else kernels,
         kernel_reasons=tuple(outcomes.reasons) if outcomes.has_all_reasons else None,
         has_all_super_kernels=bool(outcomes.fused) and list(kernels) == named[-len(kernels) :],
         queues=queues,
         cut_short=tuple(cut_short),
-        log_rules=tuple(shaped),
+        endings=tuple(outcomes.endings),
+        miscounted=(FUSED_LOG,) if log and log.is_miscounted else (),
+        marks=log.marks if log else (),
     )
+    is_unconfirmed = log and outcomes.fused is not None and list(kernels) != log.kernels
+    return _Results(record, log if is_unconfirmed else None, outcomes.runs > 1)
 
 
-def _stops_early(last: SuperKernel, fused: list[SuperKernel]) -> bool:
-    """Whether the other log, which lists the same kernels, goes on after this one's `last`."""
-    return any((each.scope_id, each.kept) == (last.scope_id, last.kept) for each in fused[:-1])
+def _is_whole(log: FusedLog, fused: list[SuperKernel] | None) -> bool:
+    """`fused` is what the other log lists, which must not go on after this one's last kernel."""
+    if not log.has_whole_end:
+        return False
+    if fused is None:
+        return log.has_clear_start
+    return all(each.content != log.kernels[-1].content for each in fused[:-1])

@@ -4,50 +4,35 @@ import re
 from dataclasses import dataclass, field
 
 from msgspec import Struct
+from msgspec.structs import astuple
 
 from skviz.files import File
+from skviz.superkernel.readers.breaks import parse_break
 from skviz.superkernel.readers.logs import NODE_ID, NUMBER, text_of, unmarked
-from skviz.superkernel.record import Listing, RecordedRun, RecordedScope, SplitRecord
-from skviz.superkernel.rules import JULY_2026, SEPTEMBER_2026
+from skviz.superkernel.record import (
+    PASS_NAMES,
+    Listing,
+    RecordedBreak,
+    RecordedRun,
+    RecordedScope,
+    SplitRecord,
+)
+from skviz.superkernel.revision import Mark
 
 _RULE = b"====="
 """Every banner has it. Most chunks have none, and this is the quicker search."""
 _BANNER = re.compile(
-    rb"=====(?:\[ScopeSplitPipeline\] (?:iteration (?P<round>\d{1,9})|running pass: (?P<pass>\w+))"
+    rb"=====(?:\[ScopeSplitPipeline\] (?:iteration (?P<round>\d{1,9})"
+    rb"|running pass: (?P<pass>[^\s=]{1,200}))"
     rb"| Scope split results (?:begin: pass=(?P<begin>\w+), totalScopes=(?P<total>\d{1,9})"
     rb"|end: pass=(?P<end>\w+)))[ =]"
 )
 _HEADER = re.compile(rb"\(scopeId=%b\): %b nodes.*" % (NUMBER, NUMBER))
 _BREAK = re.compile(rb"BreakInfo:(.*)")
-_REASON = re.compile(rb"breakReason=(.*?)(?:, triggerNode=%b|, \w+=|\s*$)" % NUMBER)
 _RUN = re.compile(rb"streamIdx=%b, headNode=%b, tailNode=%b, nodeSize=%b" % ((NUMBER,) * 4))
 
 _FINAL = "ScopeSplitPipelineFinal"
-_PASS_NAMES = {
-    "InitialScopeSplitPass": "initial",
-    "ScheModeKernelSplitPass": "sche_mode",
-    "DeadlockRefinePass": "deadlock",
-    "DefaultNodeProcessPass": "default_nodes",
-    "EventOnlyStreamRemovePass": "event_only",
-    "PerOpMaxCoreSplitPass": "per_op",
-}
-_REASONS_BY_WORDS = {
-    b"core drop": "SCHEMODE_CORE_DROP",
-    b"core rise": "SCHEMODE_CORE_RISE",
-    # The logs of June 2026 have sentences in place of names.
-    b"unfusible node in": "UNFUSIBLE_NODE",
-    b"deadlock in": "DEADLOCK_DETECTED",
-    b"less than": "SCHEMODE_CORE_DROP",
-    b"greater than": "SCHEMODE_CORE_RISE",
-    b"Per-Op": "NONE",
-    b"DEBUG_PER_OP_MAX_CORE": "NONE",
-}
-_RULES_BY_WORDS = {
-    b"beforeSk=": SEPTEMBER_2026.name,
-    b"core drop": JULY_2026.name,
-    b"core rise": JULY_2026.name,
-    b"parentScope=": JULY_2026.name,
-}
+_MARKS = (Mark.CORE_DROP, Mark.CORE_RISE, Mark.PARENT_SCOPE, Mark.SHAPE_BEFORE)
 
 
 class SplitLog(Struct, frozen=True):
@@ -55,8 +40,9 @@ class SplitLog(Struct, frozen=True):
 
     record: SplitRecord | None = None
     is_cut_short: bool = False
-    rule_sets: frozenset[str] = frozenset()
-    """Those whose wording it has."""
+    is_miscounted: bool = False
+    has_earlier_run: bool = False
+    marks: tuple[Mark, ...] = ()
 
 
 class _OpenScope(Struct, gc=False):
@@ -71,13 +57,17 @@ class _OpenScope(Struct, gc=False):
 class _Reading:
     """The last run of a log, so far."""
 
+    has_earlier_run: bool = False
     round: int | None = None
+    passes: dict[str, None] = field(default_factory=dict)
     running: str | None = None
     listings: list[Listing] = field(default_factory=list)
     final: tuple[RecordedScope, ...] | None = None
     is_broken: bool = False
     """A listing was left unfinished, or lacks lines."""
-    break_texts: dict[bytes, tuple[str, int | None]] = field(default_factory=dict)
+    is_miscounted: bool = False
+    """A finished listing is not as long as its headers say."""
+    break_texts: dict[bytes, RecordedBreak] = field(default_factory=dict)
     _listing: tuple[str, int] | None = None
     _scopes: list[_OpenScope] = field(default_factory=list)
 
@@ -86,9 +76,13 @@ class _Reading:
         stopped_in = self.running if is_unfinished else None
         texts = b"\n".join(self.break_texts)
         return SplitLog(
-            SplitRecord(self.round, tuple(self.listings), self.final, stopped_in),
+            SplitRecord(
+                self.round, tuple(self.listings), self.final, stopped_in, tuple(self.passes)
+            ),
             self.is_broken or (self.final is None and self.running is None),
-            frozenset(name for words, name in _RULES_BY_WORDS.items() if words in texts),
+            self.is_miscounted,
+            self.has_earlier_run,
+            tuple(mark for mark in _MARKS if mark.encode() in texts),
         )
 
     def take_banner(self, banner: re.Match[bytes]) -> None:
@@ -98,6 +92,7 @@ class _Reading:
             self.round = int(banner["round"])
         elif banner["pass"]:
             self.running = _pass_name(banner["pass"])
+            self.passes[self.running] = None
         elif banner["begin"]:
             self._listing, self._scopes = (_pass_name(banner["begin"]), int(banner["total"])), []
         elif self._listing:
@@ -133,7 +128,7 @@ class _Reading:
 
     def _close_listing(self, name: str, total: int) -> None:
         if len(self._scopes) != total or any(len(s.nodes) != s.size for s in self._scopes):
-            self.is_broken = True
+            self.is_broken = self.is_miscounted = True
             return
         scopes = tuple(map(self._recorded, self._scopes))
         if name == _FINAL:
@@ -143,9 +138,11 @@ class _Reading:
 
     def _recorded(self, scope: _OpenScope) -> RecordedScope:
         if scope.break_text not in self.break_texts:
-            self.break_texts[scope.break_text] = _parse_break(unmarked(scope.break_text))
-        reason, trigger = self.break_texts[scope.break_text]
-        return RecordedScope(scope.scope_id, scope.nodes, reason, trigger, scope.runs)
+            self.break_texts[scope.break_text] = parse_break(unmarked(scope.break_text))
+        reason, trigger, stream, sync_nodes = astuple(self.break_texts[scope.break_text])
+        return RecordedScope(
+            scope.scope_id, scope.nodes, reason, trigger, scope.runs, stream, sync_nodes
+        )
 
 
 def read_split_log(file: File) -> SplitLog:
@@ -155,7 +152,7 @@ def read_split_log(file: File) -> SplitLog:
         for banner in _BANNER.finditer(chunk) if _RULE in chunk else ():
             log.take_lines(chunk, start, banner.start())
             if banner["round"] == b"1" or log.final is not None:
-                log = _Reading()
+                log = _Reading(has_earlier_run=bool(log.passes) or log.final is not None)
             log.take_banner(banner)
             start = banner.end()
         log.take_lines(chunk, start, len(chunk))
@@ -171,15 +168,4 @@ def _next_header(chunk: bytes, start: int, stop: int) -> re.Match[bytes] | None:
 
 def _pass_name(logged: bytes) -> str:
     name = text_of(logged)
-    return _PASS_NAMES.get(name, name)
-
-
-def _parse_break(text: bytes) -> tuple[str, int | None]:
-    found = _REASON.search(text)
-    if found is None:
-        return "NONE", None
-    # One name covers both schedule-mode breaks; the detail tells them apart.
-    telling = text if found[1] == b"SYNCALL_OP_DROP" else found[1]
-    known = (name for words, name in _REASONS_BY_WORDS.items() if words in telling)
-    reason = next(known, text_of(found[1]))
-    return reason, int(found[2]) if found[2] and reason != "NONE" else None
+    return PASS_NAMES.get(name, name)

@@ -81,8 +81,8 @@ class Bands:
 
 def launch_label(run: Run, scope: CountedScope) -> str:
     """The cores of its launch shape or, under rules without shapes, of its widest kernels."""
-    if scope.replayed and scope.replayed.launch:
-        return cores_label(scope.replayed.launch.cores)
+    if shape := scope.launch or (scope.replayed and scope.replayed.launch):
+        return cores_label(shape.cores)
     kernels = run.graph.real_kernels(scope.nodes)
     return cores_label(widest_of(run.graph.needs[kernel] for kernel in kernels))
 

@@ -97,7 +97,8 @@ def _left_out(run: Run, trace: Trace) -> Iterator[Mark]:
 
 
 def _recorded(assessment: Assessment, step: int) -> Iterator[Mark]:
-    """The record says which nodes are in scopes, but not why the others are out."""
+    """The record says which nodes are in scopes, and why kernels are out, but not other nodes."""
     scoped = assessment.place_of_node
     for node in range(len(assessment.run.graph.nodes)):
-        yield Mark(step, step + 1, node, "done" if node in scoped else "loose")
+        outside: Look = "problem" if assessment.recorded_reason(node) else "loose"
+        yield Mark(step, step + 1, node, "done" if node in scoped else outside)

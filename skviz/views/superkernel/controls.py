@@ -32,7 +32,9 @@ def controls(assessment: Assessment) -> list[Control | Menu]:
         control("heap", "Heap", {heap.value: heap.value for heap in Heap}),
         Menu(bypass, bypasses),
         Menu(f"{now['cube_cores']}c / {now['vector_cores']}v", cores),
-        Menu(f"Rules {now['rules']}", rules),
+        Menu(
+            f"{'Rules' if assessment.dump.revision.is_known else 'Replay:'} {now['rules']}", rules
+        ),
     ]
 
 

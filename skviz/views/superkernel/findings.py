@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from skviz.options import as_arguments
 from skviz.superkernel.advice.remedy import Effort, Trial
-from skviz.superkernel.summary import replay_caveat
+from skviz.superkernel.summary import advice_warning, replay_caveat
 from skviz.superkernel.why.findings import Finding, Severity
 from skviz.views.base import Details, Section
 from skviz.views.superkernel.context import Context
@@ -127,7 +127,8 @@ class Findings:
         assessment = self._context.assessment
         of_replay = [say(phrase) for phrase in replay_caveat(assessment)]
         yield Section("Findings", [*of_replay, *(points or [say(("explain.nothing",))])])
-        warnings = [say(("advice.mismatch",)), *of_replay] if assessment.is_in_doubt else []
+        warning = advice_warning(assessment)
+        warnings = [say(warning), *of_replay] if warning else []
         advice = [self._described(trial, advisor.own_part(trial)) for trial in advisor.advice]
         advice = advice or [say(("advice.none",))]
         yield Section("Advice", [*warnings, *advice, say(("not_speed",))])

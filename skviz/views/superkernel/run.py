@@ -78,7 +78,7 @@ class SuperKernelRun(Run):
 
     def opening(self) -> Opening:
         selection = TOP if self._findings.count else ""
-        if self.assessment.counts_record or self.run.is_what_if:
+        if self.run.is_what_if or self.assessment.is_in_doubt:
             selection = VERDICT
         return Opening(selection=selection, dock_share=DOCK_SHARE)
 

@@ -22,7 +22,12 @@ BY_SOURCE = {
 
 def _titles(context: Context, *columns: str) -> list[str]:
     is_mixed = context.assessment.counts_record
-    return [BY_SOURCE.get(column, column) if is_mixed else column for column in columns]
+    titles = (
+        {**BY_SOURCE, "Launch": "Recorded launch"}
+        if context.assessment.record.shapes
+        else BY_SOURCE
+    )
+    return [titles.get(column, column) if is_mixed else column for column in columns]
 
 
 def _briefly(context: Context, cause: Cause) -> str:

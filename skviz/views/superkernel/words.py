@@ -198,6 +198,9 @@ _PANELS = {
     "badge.what_if": "What-if: {0}",
     "badge.was": "What-if: {0} · was {1:count}",
     "badge.replay_was": "What-if: {0} · the replay had {1:count}",
+    "badge.unknown": "Unknown compiler revision; replayed under other rules",
+    "badge.unknown_recorded": "Unknown compiler revision; this is its own record",
+    "badge.contradiction": "The compiler’s logs contradict one another",
     "badge.in_doubt": "Even without it, the replay differs from the compiler’s log",
     "gauge": "{0} held + {1} for other work, of {2}",
     "effort.short.today": "you can do it today",
@@ -205,6 +208,8 @@ _PANELS = {
     "effort.short.on_purpose": "you excluded it on purpose",
     "findings.of_replay": "These findings and savings are the replay's, which differs from the "
     "compiler's record.",
+    "findings.other_rules": "These findings and savings rest on the rules {0}, which are not "
+    "those of this compiler.",
     "findings.in_doubt": "These findings and savings are the replay's, which differs from the "
     "compiler's record even without your changes.",
     "findings.working": "Replaying remedies to rank the findings: {0:replay/replays} so far.",
