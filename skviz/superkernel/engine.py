@@ -6,6 +6,7 @@ from typing import Any
 
 from skviz.engines import Engine
 from skviz.superkernel.dump import Dump
+from skviz.superkernel.names import without_pids
 from skviz.superkernel.readers.folder import FILE_PATTERN, find_dumps
 from skviz.superkernel.settings import OPTIONS
 
@@ -26,5 +27,8 @@ ENGINE = Engine(
     compare=_on_demand("comparison.report:compare"),
     fingerprint=_on_demand("comparison.difference:fingerprint"),
     anonymise=_on_demand("anonymise:anonymise"),
+    compiled_at=_on_demand("comparison.compile_time:compiled_at"),
+    graph_pattern=r"model_[0-9]+_[0-9]+",
+    without_pids=without_pids,
     as_format_1=_on_demand("format_1:as_format_1"),
 )

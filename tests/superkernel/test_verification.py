@@ -84,7 +84,7 @@ def test_on_a_mismatch_the_recorded_scopes_are_counted(folder):
 @pytest.mark.parametrize(
     ("name", "old", "new", "check"),
     [
-        (SPLIT, "triggerNode=24", "triggerNode=25", "logs"),
+        (SPLIT, "triggerNode=24", "triggerNode=25", "passes"),
         (SPLIT, "iteration 1", "iteration 2", "passes"),
         (SPLIT, "headNode=22", "headNode=21", "scopes"),
         (OUTCOMES, "[22, 23]", "[22]", "logs"),

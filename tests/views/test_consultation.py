@@ -41,6 +41,10 @@ def test_a_failed_advisor_is_not_waited_for_even_after_resume(opened):
 
     assert not consultation.look()
     assert str(consultation.failure) == "out of order"
+    panel = opened.tab("findings").panel("")
+    assert "A fault in skviz" in panel
+    assert "Resume" not in panel
+    assert "being replayed" not in opened.run.details("plan").html
 
 
 def test_no_report_passes_off_a_failed_advisor_as_having_no_advice(opened):

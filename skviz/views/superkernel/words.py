@@ -214,6 +214,9 @@ _PANELS = {
     "compiler's record even without your changes.",
     "findings.working": "Replaying remedies to rank the findings: {0:replay/replays} so far.",
     "findings.cancelled": "Stopped after {0:replay/replays}, so the ranking is incomplete.",
+    "findings.failed": "A fault in skviz stopped the advice after {0:replay/replays}, so the "
+    "ranking is incomplete. The terminal that runs skviz has the details.",
+    "findings.unfinished": "The remedies were not all replayed, so there may be a plan.",
     "findings.ranked": "Ranked by the launches that a replay of each remedy saves.",
     "findings.waiting": "The remedies are being replayed…",
     "findings.plan": "· {0:change/changes}, replayed as a whole: {1:launch/launches}",
