@@ -7,7 +7,7 @@ import shutil
 
 import pytest
 
-from tests.superkernel.folders import GRAPH, copy_of_small, write_folder
+from tests.superkernel.folders import GRAPH, copy_of_small, mismatching, write_folder
 from tests.superkernel.graphs import one_stream
 
 CORES = ("--cube-cores", 24, "--vector-cores", 48)
@@ -90,6 +90,12 @@ def test_what_a_dump_does_not_hold_is_named(skviz, tmp_path):
     assert outcome.status == 0
     assert "No difference in what could be compared." in outcome.out
     assert "Not compared: the devices' core counts, since B lacks" in outcome.out
+
+
+def test_steps_that_no_replay_follows_are_not_called_the_same(skviz, tmp_path):
+    report = skviz("compare", mismatching(tmp_path), tmp_path, "--json").json
+
+    assert [gap["code"] for gap in report["skipped"]] == ["SCHEDULE_MODE", "TASK_GROUPS", "PASSES"]
 
 
 def test_sessions_without_options_hide_no_difference_between_the_others(skviz, tmp_path):

@@ -20,6 +20,7 @@ def lacks_of(side: Assessment) -> list[str]:
         "SCHEDULE_MODE": "NO_SCHEDULE_MODE" in dump.assumptions,
         "TASK_GROUPS": bool(dump.assumptions),
         "RECORD": not dump.record.has_results,
+        "PASSES": side.counts_record,
     }
     return [code for code, is_lacking in lacking.items() if is_lacking]
 

@@ -37,6 +37,8 @@ _GAPS = {
     "gap.SCHEDULE_MODE": "Not compared: schedule modes, since {0} sk_node_detail.log.",
     "gap.TASK_GROUPS": "Not compared: task groups, since {0} sk_node_detail.log.",
     "gap.RECORD": "Not compared: what the compiler decided, since {0} its logs.",
+    "gap.PASSES": "Not compared: the compiler's steps before its final scopes, "
+    "since {0} a replay that follows them.",
 }
 
 _DECISIONS = {
