@@ -13,7 +13,7 @@ from skviz.superkernel.options import Options
 from skviz.superkernel.record import Record
 from skviz.superkernel.revision import Mark, Revision, detect
 
-Assumption = Literal["NO_SCHEDULE_MODE", "NO_TASK_GROUPS", "RULES_GUESSED"]
+Assumption = Literal["NO_SCHEDULE_MODE", "NO_TASK_GROUPS", "RULES_GUESSED", "OTHER_RULES"]
 
 
 class Dump(Struct, frozen=True, dict=True):
@@ -25,7 +25,8 @@ class Dump(Struct, frozen=True, dict=True):
     record: Record = Record()
     assumptions: tuple[Assumption, ...] = ()
     """Without the node log: `NO_TASK_GROUPS`, or `NO_SCHEDULE_MODE` if that is unknown too.
-    `RULES_GUESSED` if the files leave two rule sets open, and their scopes differ."""
+    `RULES_GUESSED` if the files leave two rule sets open, and their scopes differ.
+    `OTHER_RULES` for a part that was cut from the dump of an unknown revision."""
     recorded_options: dict[str, str] | None = None
     """Every option in the JSON, with its value as JSON text. The two groups are flattened, as in
     `aggressive_opt_strategies.taskBreakerBypass` and `inner_options.simt_op_support`.
@@ -50,6 +51,11 @@ class Dump(Struct, frozen=True, dict=True):
             is_between = any(name != rules for name in record.log_rules)
             return Revision(rules, is_between=is_between, unknown_passes=unknown)
         return detect((*self.marks, *record.marks), unknown)
+
+    @property
+    def all_assumptions(self) -> tuple[Assumption, ...]:
+        """With the one that follows from its revision."""
+        return self.assumptions if self.revision.is_known else ("OTHER_RULES", *self.assumptions)
 
     @cached_property
     def settled(self) -> dict[Cores, "Dump"]:

@@ -110,7 +110,7 @@ class _Trial:
             self._run.options,
             tuple(self._dump.stream_ids[stream] for stream in streams),
             tuple(sorted(placed, key=lambda node: node.id)),
-            assumptions=self._dump.assumptions,
+            assumptions=self._dump.all_assumptions,
         )
 
     def shows_break(self, kept: Iterable[int]) -> bool:

@@ -60,6 +60,8 @@ def _fused_differences(run: Run, record: Record, fused: list[Scope]) -> Iterator
             yield Difference(("differs.post_status", place, ending.status), kept[0], step)
         elif ending and ending.reported and (why := break_difference(run, ending.reported, scope)):
             yield Difference(("differs.kept", place, why), kept[-1], scope.end_step)
+    if record.fused_log is not None:
+        yield Difference(("differs.fused_log",))
 
 
 def _shape_check(

@@ -9,7 +9,7 @@ from skviz.options import Settings, as_arguments
 from skviz.superkernel.assessment import Assessment, CountedScope
 from skviz.superkernel.options import other_options_set
 from skviz.superkernel.revision import Revision
-from skviz.superkernel.run import Launches, Run
+from skviz.superkernel.run import Launches
 from skviz.superkernel.verification import Verdict, Verification
 from skviz.superkernel.words import words_for
 from skviz.words import Phrase, Text
@@ -102,9 +102,10 @@ def difference_hint(verification: Verification) -> Phrase:
     return ("mismatch_causes",) if is_known else ("unknown_differences",)
 
 
-def other_assumptions(run: Run) -> list[str]:
+def other_assumptions(assessment: Assessment) -> list[str]:
     """An unknown revision has its own place in every report."""
-    return [code for code in run.assumptions if code != "OTHER_RULES"]
+    is_known = assessment.dump.revision.is_known
+    return [code for code in assessment.run.assumptions if is_known or code != "OTHER_RULES"]
 
 
 def basis_phrase(assessment: Assessment) -> Phrase:
@@ -118,7 +119,7 @@ def basis_phrase(assessment: Assessment) -> Phrase:
         parts = [("basis.what_if", changes_phrase(run.changes))]
         if assessment.is_in_doubt:
             parts.append(("basis.in_doubt",) if is_known else ("basis.unknown_revision",))
-    parts += [("basis.assumes",)] if other_assumptions(run) else []
+    parts += [("basis.assumes",)] if other_assumptions(assessment) else []
     return reduce(lambda left, right: ("clauses", left, right), parts)
 
 

@@ -40,8 +40,9 @@ def as_compiled(dump: Dump, settings: Settings, first: Run | None = None) -> Dum
 
 
 def _assumptions(dump: Dump, run: Run, are_rules_given: bool) -> list[str]:
-    codes: list[str] = [] if dump.revision.is_known else ["OTHER_RULES"]
-    codes += [code for code in dump.assumptions if code != "RULES_GUESSED" or not are_rules_given]
+    codes: list[str] = list(dump.all_assumptions)
+    if are_rules_given and "RULES_GUESSED" in codes:
+        codes.remove("RULES_GUESSED")
     if dump.options.device is None:
         codes.append("CORES_GIVEN")
     if run.rules.has_launch_shapes and not rules_named(dump.options.rules).has_launch_shapes:

@@ -127,6 +127,7 @@ _DIFFERENCES = {
     "differs.trigger_stream": "the compiler's break puts {0:node} on stream {1}, not its own.",
     "differs.sync_nodes": "the compiler blames other schedule-mode kernels for the break at "
     "{0:node}.",
+    "differs.fused_log": "Only one of the two logs that list them agrees with the replay.",
     "no_node": "no more nodes",
     "contradicts.count": "In {0}, a list is not as long as its own header says.",
     "contradicts.kernel_count": "sk_fused_nodes.log lists {0:super kernel/super kernels}, but "

@@ -169,3 +169,9 @@ def test_notes_are_filed_under_the_digest_that_the_release_made():
     assert digest(as_format_1(load(sample_path("small")))) == (
         "e9abbec0d55fbd1fc8ad0dfbc43d31af636cf5bfd372050a9f87387e122b3b07"
     )
+
+
+def test_a_reduced_model_still_rests_on_other_rules(skviz, unknown, tmp_path):
+    skviz("reduce", unknown, "--scope", 5, "-o", tmp_path / "part.skviz")
+
+    assert "OTHER_RULES" in replay(load(tmp_path / "part.skviz")).assumptions

@@ -173,7 +173,7 @@ DECISIONS = {
     r"running pass: |begin: pass=|\(scopeId=\d+\): )(\w+)",
     OUTCOMES: r"(?:Node \[nodeId:|: reason: |fusedNodeIds=\[(?:\d+, )*|scopeStatus=|trigger\w+=|"
     r"\[breakReason=|syncAllNodes=\[|scopeId=(?=\d+, scopeBit))(\w+)",
-    FUSED: r"(?:nodeId:|scope id: |kernelType: |numBlocks: )(\w+)",
+    FUSED: r"(?:nodeId:|scope id: |Node Count: |kernelType: |numBlocks: )(\w+)",
     "super_kernel.log": r"final core: type=(?:\w+, blocks=)?(\w+)",
 }
 

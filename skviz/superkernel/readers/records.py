@@ -100,7 +100,7 @@ def _read_results(files: Mapping[str, File]) -> _Results:
         queues=queues,
         cut_short=tuple(cut_short),
         endings=tuple(outcomes.endings),
-        miscounted=(FUSED_LOG,) if log and log.is_miscounted else (),
+        miscounted=(FUSED_LOG,) if log and _is_miscounted(log, fused) else (),
         marks=log.marks if log else (),
     )
     is_unconfirmed = log and outcomes.fused is not None and list(kernels) != log.kernels
@@ -114,3 +114,9 @@ def _is_whole(log: FusedLog, fused: list[SuperKernel] | None) -> bool:
     if fused is None:
         return log.has_clear_start
     return all(each.content != log.kernels[-1].content for each in fused[:-1])
+
+
+def _is_miscounted(log: FusedLog, fused: list[SuperKernel] | None) -> bool:
+    """A last kernel with fewer nodes than its header says is not cut if the other log agrees."""
+    is_all_there = fused and log.kernels and log.kernels[-1].content == fused[-1].content
+    return log.is_miscounted or bool(is_all_there and not log.has_whole_end)
