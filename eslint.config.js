@@ -12,7 +12,7 @@ export default [
       "prefer-const": "error",
     },
   },
-  // skviz/bundles.py joins the modules, and knows only these forms.
+  // skviz/views/bundles.py joins the modules, and knows only these forms.
   {
     files: ["assets/js/**"],
     rules: {

@@ -6,8 +6,8 @@ import tempfile
 from pathlib import Path
 from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 
-from skviz.engines import ENGINE_NAMES
-from skviz.resources import ASSETS, DATA
+from skviz.common.engine import ENGINE_NAMES
+from skviz.common.resources import ASSETS, DATA
 from skviz.samples import samples_of
 
 SKVIZ = str(Path(sys.executable).with_name("skviz"))

@@ -8,8 +8,8 @@ import json
 import sys
 from pathlib import Path
 
-from skviz.entries import find_entries
-from skviz.session import digest
+from skviz.discovery import find_entries
+from skviz.sessions.format import digest
 
 CORPUS = Path(sys.argv[1])
 ONLY = sys.argv[2] if sys.argv[2:] else ""

@@ -7,10 +7,10 @@ from typing import Any
 import msgspec
 
 from benchmarks import superkernel_logs
-from skviz.superkernel.dump import Dump
-from skviz.superkernel.nodes import Marker, Node, NodeType
-from skviz.superkernel.run import Run
-from skviz.superkernel.what_if import replay_dump
+from skviz.superkernel.compiler.run import Run
+from skviz.superkernel.model.dump import Dump
+from skviz.superkernel.model.nodes import Marker, Node, NodeType
+from skviz.superkernel.runs.what_if import replay_dump
 
 GRAPH = "sk_graph_origin.json"
 ADDRESS = "0x124000024000"

@@ -7,8 +7,8 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from benchmarks import generate_ge, generate_pypto, generate_superkernel, models, superkernel_logs
-from skviz.limits import MB
-from skviz.superkernel.dump import Dump
+from skviz.inputs.limits import MB
+from skviz.superkernel.model.dump import Dump
 
 SMALL, LARGE, HUGE = 500, 30_000, 300_000
 RANK_NODES = 3_000

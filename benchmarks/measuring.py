@@ -10,7 +10,7 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.generate_superkernel import GRAPH
-from skviz.limits import MB
+from skviz.inputs.limits import MB
 
 Figures = dict[str, float]
 Probe = Callable[[], Figures]

@@ -4,8 +4,8 @@ import hashlib
 import random
 from itertools import count
 
-from skviz.superkernel.dump import Dump
-from skviz.superkernel.model import EventHandle, Model, Stream
+from skviz.superkernel.builder import EventHandle, Model, Stream
+from skviz.superkernel.model.dump import Dump
 
 LAYERS = 76
 CHANCE_OF_AN_ODDITY = 0.15

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from skviz.superkernel.nodes import Node, NodeType
-from skviz.superkernel.run import Run
-from skviz.superkernel.scopes import Scope, runs_of
+from skviz.superkernel.compiler.run import Run
+from skviz.superkernel.model.nodes import Node, NodeType
+from skviz.superkernel.model.scopes import Scope, runs_of
 
 MAIN_LOG = "super_kernel.log"
 PREFIX = "2026-01-01 00:00:00.000 [10000:140000000000000] [INFO] [sk_generated.cpp:100] [Print] "

@@ -14,9 +14,9 @@ import tempfile
 from collections import defaultdict
 from pathlib import Path
 
-from skviz.pypto import layout
-from skviz.pypto.program import LEAF_GRAPH
-from skviz.pypto.reader import shareable_path
+from skviz.pypto.model.program import LEAF_GRAPH
+from skviz.pypto.readers import program_json
+from skviz.pypto.readers.programs import shareable_path
 from skviz.samples import samples_of
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -29,19 +29,19 @@ def only_read(entry, shape):
 
 
 def trimmed_op(op):
-    op = only_read(op, layout.JsonOperation)
+    op = only_read(op, program_json.JsonOperation)
     if "op_attr" in op:
-        op["op_attr"] = only_read(op["op_attr"], layout.JsonAttributes)
+        op["op_attr"] = only_read(op["op_attr"], program_json.JsonAttributes)
     if "file" in op:
         op["file"] = shareable_path(op["file"])
     return op
 
 
 def trimmed_leaf(leaf):
-    return only_read(leaf, layout.JsonFunction) | {
+    return only_read(leaf, program_json.JsonFunction) | {
         "operations": [trimmed_op(op) for op in leaf["operations"]],
-        "tensors": [only_read(tensor, layout.JsonTensor) for tensor in leaf["tensors"]],
-        "rawtensors": [only_read(raw, layout.JsonRawTensor) for raw in leaf["rawtensors"]],
+        "tensors": [only_read(tensor, program_json.JsonTensor) for tensor in leaf["tensors"]],
+        "rawtensors": [only_read(raw, program_json.JsonRawTensor) for raw in leaf["rawtensors"]],
     }
 
 

@@ -13,7 +13,7 @@ class InputError(SkvizError):
 
 
 class LimitError(InputError):
-    """The input is past one of the limits in `skviz.limits`."""
+    """The input is past one of the limits in `skviz.inputs.limits`."""
 
 
 class UsageError(SkvizError):

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import msgspec
 
-from skviz.engines import ENGINE_NAMES
+from skviz.common.engine import ENGINE_NAMES
+from skviz.common.resources import DATA
 from skviz.errors import UsageError
-from skviz.resources import DATA
 
 
 class Sample(msgspec.Struct, frozen=True):

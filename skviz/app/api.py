@@ -10,18 +10,18 @@ import msgspec
 from flask import Blueprint, Response, g, request, send_file
 from msgspec import Struct
 
-from skviz import bundles
 from skviz.app import chrome
 from skviz.app.library import Address, Library
 from skviz.app.uploads import Uploads
+from skviz.common.options import Kind
 from skviz.errors import MissingSettingsError, SkvizError, UsageError
 from skviz.export import Extras, export, format_named
-from skviz.notebook import Pages
-from skviz.options import Kind
-from skviz.progress import Progress, watched
-from skviz.session import Note, Place
+from skviz.sessions.format import Note, Place
+from skviz.sessions.notes import Pages
+from skviz.views import bundles
 from skviz.views.opened import Opened
 from skviz.views.page import page_data, tab_content, to_json
+from skviz.work.progress import Progress, watched
 
 T = TypeVar("T")
 

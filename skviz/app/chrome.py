@@ -5,14 +5,14 @@ from typing import Any
 
 from skviz.app.library import SAMPLE, Address, Library, join_address
 from skviz.app.uploads import wanted_pattern
-from skviz.engines import ENGINE_NAMES
-from skviz.entries import Entry
+from skviz.common.engine import ENGINE_NAMES
+from skviz.common.options import Settings
+from skviz.compare_many.grouping import survey
+from skviz.compare_many.ranks import order_remark
+from skviz.discovery import Entry
 from skviz.errors import UsageError
 from skviz.export import FORMATS
-from skviz.options import Settings
-from skviz.ranks import order_remark
 from skviz.samples import samples_of
-from skviz.survey import survey
 from skviz.views.base import view_named
 from skviz.views.opened import Opened
 from skviz.views.panels import render

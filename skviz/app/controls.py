@@ -6,7 +6,7 @@ from typing import Any
 from dash import dcc, html
 from dash.development.base_component import Component
 
-from skviz.options import Kind, Option
+from skviz.common.options import Kind, Option
 from skviz.views.base import Control, Menu
 
 BUTTONS_IN_A_ROW = 5

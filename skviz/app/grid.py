@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import dash_ag_grid
 from dash.development.base_component import Component
 
-from skviz.views.tables import LINK_COLUMN, Table, plain_cells
+from skviz.views.tables import Table
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -20,13 +20,11 @@ WIDEST_FIXED_COLUMN = 230
 
 
 def grid(table: Table, key: str) -> Component:
-    headings = [name for name in table.columns if name != LINK_COLUMN]
-    # The grid would read a dot in a field's name as a path.
-    fields = {heading: f"c{index}" for index, heading in enumerate(headings)}
+    columns = [_column(table.frame[key], heading, key) for key, heading in table.headings.items()]
     component: Component = dash_ag_grid.AgGrid(
         id={"table": key},
-        rowData=plain_cells(table).rename(columns=fields).to_dict("records"),
-        columnDefs=[_column(table[heading], heading, fields[heading]) for heading in headings],
+        rowData=table.plain_cells().to_dict("records"),
+        columnDefs=columns,
         defaultColDef={"sortable": True, "filter": True, "resizable": True},
         dashGridOptions={
             "rowHeight": ROW_HEIGHT,

@@ -13,8 +13,8 @@ from waitress.parser import HTTPRequestParser
 from waitress.server import TcpWSGIServer, create_server
 from werkzeug.wrappers import Request
 
-from skviz import limits
 from skviz.app.access import Gate
+from skviz.inputs import limits
 
 THREADS = 12
 STRANGER_BYTES = 16_000

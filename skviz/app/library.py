@@ -15,18 +15,18 @@ from urllib.parse import parse_qs, urlencode
 import msgspec
 
 from skviz.app.cache import Cache
-from skviz.entries import Entry, discover, find_entry
+from skviz.common.options import Kind, Settings, merge_settings, parse_settings, run_borrowing
+from skviz.compare_many.ranks import in_order_of_time
+from skviz.discovery import Entry, discover, find_entry
 from skviz.errors import UsageError, naming
-from skviz.notebook import Notebook
-from skviz.options import Kind, Settings, merge_settings, parse_settings, run_borrowing
-from skviz.progress import stage
-from skviz.ranks import in_order_of_time
+from skviz.inputs.sources import StrPath
 from skviz.samples import sample_path
-from skviz.scene import Scene
-from skviz.sources import StrPath
-from skviz.views.background import foreground
-from skviz.views.base import Run, view_named
+from skviz.sessions.notes import Notebook
+from skviz.views.base import RunView, view_named
 from skviz.views.opened import Opened, as_query
+from skviz.views.scene import Scene
+from skviz.work.background import foreground
+from skviz.work.progress import stage
 
 CACHED_DUMPS = 4
 CACHED_RUNS = 6
@@ -203,7 +203,7 @@ class Library:
     def close(self) -> None:
         self._runs.trim(0)
 
-    def _packed(self, address: Address, label: str, make: Callable[[Run], Scene]) -> bytes:
+    def _packed(self, address: Address, label: str, make: Callable[[RunView], Scene]) -> bytes:
         def encode() -> bytes:
             run = self._run(address).run
             with stage(label):
@@ -224,15 +224,15 @@ class Library:
             return self._runs.get(address.alone, run)
 
 
-def _whole(run: Run) -> Scene:
+def _whole(run: RunView) -> Scene:
     return run.scene()
 
 
-def _ending(run: Run) -> Scene:
+def _ending(run: RunView) -> Scene:
     return run.ending()
 
 
-def _without_graph(run: Run) -> Scene:
+def _without_graph(run: RunView) -> Scene:
     return msgspec.structs.replace(run.scene(), boxes=(), edges=())
 
 

@@ -13,9 +13,9 @@ from skviz.app.index import LeanDash
 from skviz.app.library import Library
 from skviz.app.uploads import Uploads
 from skviz.errors import SkvizError
-from skviz.views.background import foreground
 from skviz.views.base import Control
 from skviz.views.opened import Opened
+from skviz.work.background import foreground
 
 # Models are confidential: whatever a library might try, the browser talks to this server alone.
 CONTENT_POLICY = (

@@ -10,12 +10,13 @@ from typing import IO, Any
 
 from werkzeug.security import safe_join
 
-from skviz import entries, limits
+from skviz import discovery
 from skviz.app.library import Library
-from skviz.engines import all_engines
-from skviz.entries import Entry
+from skviz.common.engine import all_engines
+from skviz.discovery import Entry
 from skviz.errors import InputError, SkvizError, UsageError
-from skviz.files import reading
+from skviz.inputs import limits
+from skviz.inputs.files import reading
 
 DROP = "dropped files"
 """The folder of a batch, and so the name of a dump whose files were dropped loose."""
@@ -23,7 +24,7 @@ DROP = "dropped files"
 
 def wanted_pattern() -> str:
     """Which files of a dropped folder are worth sending."""
-    return entries.wanted_pattern(all_engines())
+    return discovery.wanted_pattern(all_engines())
 
 
 class Uploads:

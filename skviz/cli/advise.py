@@ -12,13 +12,18 @@ from skviz.cli.superkernel_report import (
     print_heading,
     read_with_flags,
 )
-from skviz.options import Settings, as_arguments, merge_settings
+from skviz.common.options import Settings, as_arguments, merge_settings
 from skviz.superkernel.advice.advisor import Advisor
 from skviz.superkernel.advice.remedy import Effort, Trial
-from skviz.superkernel.assessment import Assessment
-from skviz.superkernel.summary import advice_warning, launches_json, replay_caveat, trust_json
-from skviz.superkernel.why.explanation import Explanation
-from skviz.words import Phrase, Text
+from skviz.superkernel.causes.explanation import Explanation
+from skviz.superkernel.reports.summary import (
+    advice_warning,
+    launches_json,
+    replay_caveat,
+    trust_json,
+)
+from skviz.superkernel.runs.checked_run import CheckedRun
+from skviz.text.phrases import Phrase, Text
 
 LISTED_PER_EFFORT = 6
 LONGEST_COMMAND = 200
@@ -30,11 +35,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    assessment, settings, flags = read_with_flags(args)
-    why = Explanation(assessment.run)
-    advisor = Advisor(assessment.dump, settings, why).finish()
+    checked, settings, flags = read_with_flags(args)
+    why = Explanation(checked.run)
+    advisor = Advisor(checked.dump, settings, why).finish()
     choice = [] if args.choose is None else ["--choose", args.choose]
-    report = _Report(assessment, why, advisor, flags, choice)
+    report = _Report(checked, why, advisor, flags, choice)
     if args.json:
         output.print_json(report.json())
         return 0
@@ -44,7 +49,7 @@ def run(args: argparse.Namespace) -> int:
 
 @dataclass
 class _Report:
-    assessment: Assessment
+    checked: CheckedRun
     why: Explanation
     advisor: Advisor
     flags: Settings
@@ -53,14 +58,14 @@ class _Report:
 
     @property
     def warning(self) -> str | None:
-        phrase = advice_warning(self.assessment)
+        phrase = advice_warning(self.checked)
         return self.why.text(phrase) if phrase else None
 
     def json(self) -> dict[str, Any]:
         plan = self.advisor.plan
         return {
             "warning": self.warning,
-            **trust_json(self.assessment),
+            **trust_json(self.checked),
             "launches": launches_json(self.why.run.launches),
             "advice": [self._entry(trial) for trial in self.advisor.advice],
             "plan": {**self._entry(plan), "steps": [self.why.text(r.title) for r in plan.remedies]},
@@ -84,8 +89,8 @@ class _Report:
         advisor = self.advisor
         if self.warning:
             output.print_prose(self.warning)
-        print_heading(self.assessment)
-        self._say(*replay_caveat(self.assessment))
+        print_heading(self.checked)
+        self._say(*replay_caveat(self.checked))
         if self.why.failure:
             self._say(self.why.failure.phrase)
         self._print_section(("advice.repairs",), advisor.repairs)

@@ -16,14 +16,20 @@ from skviz.cli.compare_report import (
     print_survey,
     survey_json,
 )
-from skviz.engines import Comparison
-from skviz.entries import Entry, choose, discover
+from skviz.common.engine import Comparison
+from skviz.common.options import (
+    Settings,
+    as_arguments,
+    merge_settings,
+    run_borrowing,
+    selections_among,
+)
+from skviz.compare_many.grouping import survey
+from skviz.compare_many.ranks import order_remark
+from skviz.discovery import Entry, choose, discover
 from skviz.errors import InputError, SkvizError, UsageError, naming
-from skviz.options import Settings, as_arguments, merge_settings, run_borrowing, selections_among
-from skviz.ranks import order_remark
+from skviz.inputs.sources import StrPath
 from skviz.samples import sample_path
-from skviz.sources import StrPath
-from skviz.survey import survey
 
 
 class Side(NamedTuple):

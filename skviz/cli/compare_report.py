@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from skviz.cli import output
-from skviz.engines import Comparison, Listing
-from skviz.entries import Entry
-from skviz.ranks import order_remark
-from skviz.survey import GraphGroups, Group, Survey
+from skviz.common.engine import Comparison, Listing
+from skviz.compare_many.grouping import GraphGroups, Group, Survey
+from skviz.compare_many.ranks import order_remark
+from skviz.discovery import Entry
 
 LISTED_ROWS = 20
 LISTED_ROWS_OF_A_GROUP = 6

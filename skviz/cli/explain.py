@@ -8,19 +8,19 @@ from typing import Any, NamedTuple
 from skviz.cli import output
 from skviz.cli.superkernel_report import add_replay_arguments, read_assessment
 from skviz.errors import UsageError
-from skviz.progress import stage
-from skviz.superkernel.assessment import Assessment
-from skviz.superkernel.summary import (
+from skviz.superkernel.causes.cause import Cause
+from skviz.superkernel.causes.explanation import Explanation
+from skviz.superkernel.causes.findings import Finding, Severity
+from skviz.superkernel.reports.summary import (
     heading,
     launches_json,
     replay_caveat,
     reported_phrase,
     trust_json,
 )
-from skviz.superkernel.why.cause import Cause
-from skviz.superkernel.why.explanation import Explanation
-from skviz.superkernel.why.findings import Finding, Severity
-from skviz.words import Phrase
+from skviz.superkernel.runs.checked_run import CheckedRun
+from skviz.text.phrases import Phrase
+from skviz.work.progress import stage
 
 LISTED_FINDINGS = 8
 SCREEN_LINES = 30
@@ -39,16 +39,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    assessment = read_assessment(args)
-    why = Explanation(assessment.run)
-    node = assessment.run.graph.index_of.get(args.node)
+    checked = read_assessment(args)
+    why = Explanation(checked.run)
+    node = checked.run.graph.index_of.get(args.node)
     if args.node is not None and node is None:
         raise UsageError(f"--node {args.node}: the model has no node of that id")
     with stage("Following causes"):
         if args.json:
-            report = _json(assessment, why, node)
+            report = _json(checked, why, node)
         else:
-            paragraphs = _text(assessment, why, node)
+            paragraphs = _text(checked, why, node)
     if args.json:
         output.print_json(report)
         return 0
@@ -57,11 +57,11 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _text(assessment: Assessment, why: Explanation, node: int | None) -> list[Paragraph]:
-    phrases = [*heading(assessment), *replay_caveat(assessment)]
+def _text(checked: CheckedRun, why: Explanation, node: int | None) -> list[Paragraph]:
+    phrases = [*heading(checked), *replay_caveat(checked)]
     head = [*(Paragraph(why.text(phrase)) for phrase in phrases), Paragraph("")]
     if node is not None:
-        return [*head, *_node(assessment, why, node)]
+        return [*head, *_node(checked, why, node)]
     for in_full in range(LISTED_FINDINGS, 0, -1):
         paragraphs = [*head, *_findings(why, in_full)]
         if _height(paragraphs) <= SCREEN_LINES:
@@ -100,45 +100,45 @@ def _title_with_node(why: Explanation, finding: Finding) -> Phrase:
     return ("explain.see", finding.title, why.run.graph.id_of(node))
 
 
-def _node(assessment: Assessment, why: Explanation, node: int) -> Iterator[Paragraph]:
-    fate, recorded = why.fate(node), assessment.recorded_reason(node)
+def _node(checked: CheckedRun, why: Explanation, node: int) -> Iterator[Paragraph]:
+    fate, recorded = why.fate(node), checked.recorded_reason(node)
     logged: list[Phrase] = []
-    if recorded and assessment.is_in_doubt:
+    if recorded and checked.is_in_doubt:
         logged.append(("explain.recorded_reason", recorded.reason))
     if recorded and recorded.detail:
         logged.append(("explain.recorded_detail", recorded.detail))
     phrases = [fate.phrase, *logged]
-    if assessment.counts_record:
-        phrases = [_recorded_place(assessment, node), *logged, ("explain.in_replay",), fate.phrase]
+    if checked.counts_record:
+        phrases = [_recorded_place(checked, node), *logged, ("explain.in_replay",), fate.phrase]
     yield from (Paragraph(why.text(phrase)) for phrase in phrases)
     place = why.run.scope_of.get(node)
     if place is None:
         yield Paragraph(why.text((f"mend.{fate.kind.value}",)))
         return
     yield Paragraph(why.text(("explain.scope_ended", ("scope", place))))
-    reported = reported_phrase(assessment.replayed_scopes[place])
+    reported = reported_phrase(checked.replayed_scopes[place])
     for cause in why.causes[place]:
         if cause.phrase != fate.phrase:
             phrase = ("then", cause.phrase, reported) if cause.is_reported else cause.phrase
             yield Paragraph(why.text(phrase), "  ", "    ")
 
 
-def _recorded_place(assessment: Assessment, node: int) -> Phrase:
-    place = assessment.place_of_node.get(node)
-    if place is None or not assessment.scopes[place].is_fused:
+def _recorded_place(checked: CheckedRun, node: int) -> Phrase:
+    place = checked.place_of_node.get(node)
+    if place is None or not checked.scopes[place].is_fused:
         return ("explain.recorded_outside", node)
     return ("explain.recorded_scope", node, ("scope", place))
 
 
-def _json(assessment: Assessment, why: Explanation, node: int | None) -> dict[str, Any]:
+def _json(checked: CheckedRun, why: Explanation, node: int | None) -> dict[str, Any]:
     graph = why.run.graph
 
     def fate(index: int, cause: Cause) -> dict[str, Any]:
         return {"node": graph.nodes[index].id, "kind": cause.kind, "text": why.text(cause.phrase)}
 
     report = {
-        **trust_json(assessment),
-        "launches": launches_json(assessment.launches),
+        **trust_json(checked),
+        "launches": launches_json(checked.launches),
         "replayed_launches": launches_json(why.run.launches),
         "failure": _cause(why, why.failure) if why.failure else None,
         "scopes": [{"causes": [_cause(why, cause) for cause in causes]} for causes in why.causes],

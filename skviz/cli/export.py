@@ -9,7 +9,6 @@ from typing import Any
 
 import msgspec
 
-from skviz.atomic import require_free, write_file
 from skviz.cli.inputs import (
     add_input,
     add_json,
@@ -19,15 +18,16 @@ from skviz.cli.inputs import (
     settings_for,
 )
 from skviz.cli.output import print_json, print_lines
-from skviz.entries import Entry, find_entry
+from skviz.common.atomic import require_free, write_file
+from skviz.common.options import Settings, run_borrowing, selections_among
+from skviz.discovery import Entry, find_entry
 from skviz.errors import UsageError
 from skviz.export import Extras, export, format_named
 from skviz.export.pids import input_without_pids
-from skviz.notebook import Notebook
-from skviz.options import Settings, run_borrowing, selections_among
-from skviz.session import Place
+from skviz.sessions.format import Place
+from skviz.sessions.notes import Notebook
+from skviz.text.phrases import format_bytes
 from skviz.views.opened import Opened
-from skviz.words import format_bytes
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -6,10 +6,10 @@ from dataclasses import replace
 from typing import Any
 
 from skviz.cli.output import print_notice
-from skviz.engines import DumpT, Engine, all_engines
-from skviz.entries import Entry, find_entry
+from skviz.common.engine import DumpT, Engine, all_engines
+from skviz.common.options import Kind, Option, Settings, merge_settings, parse_settings
+from skviz.discovery import Entry, find_entry
 from skviz.errors import UsageError
-from skviz.options import Kind, Option, Settings, merge_settings, parse_settings
 from skviz.samples import sample_path
 
 _SETTING = "setting:"

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 
 import msgspec
 
-from skviz.progress import Progress, watched
+from skviz.work.progress import Progress, watched
 
 CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 QUIET_SECONDS = 1.0

@@ -6,24 +6,24 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from skviz.atomic import require_free, write_file
 from skviz.cli import inputs, output
 from skviz.cli.superkernel_report import add_replay_arguments
-from skviz.entries import Entry
+from skviz.common.atomic import require_free, write_file
+from skviz.discovery import Entry
 from skviz.errors import UsageError
 from skviz.export import ANONYMOUS_NAME, FORMATS, Extras
 from skviz.export.pids import run_without_pids
 from skviz.export.session import session
-from skviz.session import Place
-from skviz.superkernel.anonymise import anonymise
-from skviz.superkernel.assessment import Assessment, assess
-from skviz.superkernel.dump import Dump
+from skviz.sessions.format import Place
+from skviz.superkernel.causes.explanation import Explanation
 from skviz.superkernel.engine import ENGINE
-from skviz.superkernel.reduce import Reduction, reduce
-from skviz.superkernel.summary import caveats, trust_json, verdict_phrase
-from skviz.superkernel.what_if import replay_dump
-from skviz.superkernel.why.explanation import Explanation
-from skviz.superkernel.words import node_name, words_for
+from skviz.superkernel.model.dump import Dump
+from skviz.superkernel.reports.summary import caveats, trust_json, verdict_phrase
+from skviz.superkernel.runs.checked_run import CheckedRun, check_run
+from skviz.superkernel.runs.what_if import replay_dump
+from skviz.superkernel.sentences import node_name, words_for
+from skviz.superkernel.sharing.anonymise import anonymise
+from skviz.superkernel.sharing.reduce import Reduction, reduce
 from skviz.views.opened import Opened
 
 
@@ -48,7 +48,7 @@ def run(args: argparse.Namespace) -> int:
     require_free(args.output, args.force)
     entry = inputs.chosen_entry(args, ENGINE)
     settings = inputs.settings_for(entry, args)
-    whole = assess(entry.read(), settings)
+    whole = check_run(entry.read(), settings)
     reduction = reduce(whole, args.scope)
     name = entry.short_name
     if args.anonymise:
@@ -73,7 +73,7 @@ def _session(entry: Entry[Dump], name: str, reduction: Reduction) -> bytes:
     return session(opened, Extras(place))
 
 
-def _json(file: Path, whole: Assessment, why: Explanation, place: int) -> dict[str, Any]:
+def _json(file: Path, whole: CheckedRun, why: Explanation, place: int) -> dict[str, Any]:
     graph, info = why.run.graph, why.run.scopes[place].break_info
     return {
         "file": str(file),
@@ -90,7 +90,7 @@ def _json(file: Path, whole: Assessment, why: Explanation, place: int) -> dict[s
 
 
 def _print_report(
-    args: argparse.Namespace, whole: Assessment, why: Explanation, place: int
+    args: argparse.Namespace, whole: CheckedRun, why: Explanation, place: int
 ) -> None:
     graph, info = why.run.graph, why.run.scopes[place].break_info
     at = "" if info.trigger is None else f" at {node_name(graph, info.trigger)}"

@@ -4,12 +4,12 @@ import argparse
 
 from skviz.cli import output
 from skviz.cli.superkernel_report import add_replay_arguments, print_heading, read_assessment
-from skviz.superkernel.assessment import Assessment, CountedScope
-from skviz.superkernel.record_json import record_json
-from skviz.superkernel.scopes import runs_of
-from skviz.superkernel.split_json import Json, split_json
-from skviz.superkernel.summary import trust_json
-from skviz.superkernel.words import node_name
+from skviz.superkernel.model.scopes import runs_of
+from skviz.superkernel.reports.record_json import record_json
+from skviz.superkernel.reports.split_json import Json, split_json
+from skviz.superkernel.reports.summary import trust_json
+from skviz.superkernel.runs.checked_run import CheckedRun, CountedScope
+from skviz.superkernel.sentences import node_name
 
 COLUMNS = ("Scope", "Region", "Nodes", "Kernels", "Streams", "Break", "At", "Result")
 
@@ -19,30 +19,30 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    assessment = read_assessment(args)
+    checked = read_assessment(args)
     if args.json:
-        output.print_json(_json(assessment))
+        output.print_json(_json(checked))
         return 0
-    print_heading(assessment)
-    if assessment.scopes:
+    print_heading(checked)
+    if checked.scopes:
         output.print_lines("")
-        rows = (_row(assessment, place, scope) for place, scope in enumerate(assessment.scopes))
+        rows = (_row(checked, place, scope) for place, scope in enumerate(checked.scopes))
         output.print_table(COLUMNS, rows)
     return 0
 
 
-def _json(assessment: Assessment) -> Json:
-    result = split_json(assessment.run)
-    if assessment.counts_record and not assessment.dump.revision.is_known:
-        result = {**record_json(assessment), "replay": result}
-    options = assessment.dump.recorded_options
-    return {**result, **trust_json(assessment), "recorded_options": options}
+def _json(checked: CheckedRun) -> Json:
+    result = split_json(checked.run)
+    if checked.counts_record and not checked.dump.revision.is_known:
+        result = {**record_json(checked), "replay": result}
+    options = checked.dump.recorded_options
+    return {**result, **trust_json(checked), "recorded_options": options}
 
 
-def _row(assessment: Assessment, place: int, scope: CountedScope) -> tuple[object, ...]:
-    graph, regions = assessment.run.graph, assessment.run.regions
+def _row(checked: CheckedRun, place: int, scope: CountedScope) -> tuple[object, ...]:
+    graph, regions = checked.run.graph, checked.run.regions
     result = "fused" if scope.is_fused else "not fused"
-    post = scope.replayed.post if scope.replayed and not assessment.counts_record else None
+    post = scope.replayed.post if scope.replayed and not checked.counts_record else None
     if post and not scope.is_fused:
         result = post.status.value
     elif scope.is_fused and scope.launch:

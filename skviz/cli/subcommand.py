@@ -5,10 +5,10 @@ from contextlib import nullcontext
 from importlib import import_module
 from typing import NoReturn
 
-from skviz.aside import forking_allowed
 from skviz.cli.output import progress_line
 from skviz.errors import UsageError
-from skviz.progress import stage
+from skviz.inputs.aside import forking_allowed
+from skviz.work.progress import stage
 
 
 class Parser(argparse.ArgumentParser):

@@ -5,34 +5,34 @@ from dataclasses import replace
 from functools import partial
 
 from skviz.cli import inputs, output
-from skviz.options import Settings, merge_settings
-from skviz.superkernel.assessment import Assessment, assess
-from skviz.superkernel.dump import Dump
+from skviz.common.options import Settings, merge_settings
 from skviz.superkernel.engine import ENGINE
+from skviz.superkernel.model.dump import Dump
 from skviz.superkernel.readers.folder import find_dumps
-from skviz.superkernel.summary import heading
-from skviz.superkernel.what_if import changes_among, lacking_cores
-from skviz.superkernel.words import words_for
+from skviz.superkernel.reports.summary import heading
+from skviz.superkernel.runs.checked_run import CheckedRun, check_run
+from skviz.superkernel.runs.what_if import changes_among, lacking_cores
+from skviz.superkernel.sentences import words_for
 
 _WITHOUT_QUEUES = replace(ENGINE, find=partial(find_dumps, with_queues=False))
 
 
-def read_assessment(args: argparse.Namespace) -> Assessment:
-    return assess(*inputs.read_input(args, _WITHOUT_QUEUES))
+def read_assessment(args: argparse.Namespace) -> CheckedRun:
+    return check_run(*inputs.read_input(args, _WITHOUT_QUEUES))
 
 
-def read_with_flags(args: argparse.Namespace) -> tuple[Assessment, Settings, Settings]:
+def read_with_flags(args: argparse.Namespace) -> tuple[CheckedRun, Settings, Settings]:
     """Also all the settings in force, and those of them that came from flags."""
     dump, saved, flags = _read(args)
     settings = merge_settings(saved, flags)
-    return assess(dump, settings), settings, flags
+    return check_run(dump, settings), settings, flags
 
 
-def read_as_recorded(args: argparse.Namespace) -> tuple[Assessment, Settings]:
+def read_as_recorded(args: argparse.Namespace) -> tuple[CheckedRun, Settings]:
     """Without a session's what-if, which is the second result. Flags still apply."""
     dump, saved, flags = _read(args)
-    assessment = assess(dump, merge_settings(lacking_cores(dump, saved), flags))
-    return assessment, changes_among(dump, saved)
+    checked = check_run(dump, merge_settings(lacking_cores(dump, saved), flags))
+    return checked, changes_among(dump, saved)
 
 
 def _read(args: argparse.Namespace) -> tuple[Dump, Settings, Settings]:
@@ -47,5 +47,5 @@ def add_replay_arguments(parser: argparse.ArgumentParser) -> None:
     inputs.add_json(parser)
 
 
-def print_heading(assessment: Assessment) -> None:
-    output.print_prose(*map(words_for(assessment.run.graph).text, heading(assessment)))
+def print_heading(checked: CheckedRun) -> None:
+    output.print_prose(*map(words_for(checked.run.graph).text, heading(checked)))

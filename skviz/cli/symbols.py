@@ -8,8 +8,8 @@ import argparse
 from skviz.cli import inputs, output
 from skviz.errors import InputError, SkvizError, naming
 from skviz.pypto import engine
-from skviz.pypto.naming import short_name
-from skviz.pypto.report import kernel_json
+from skviz.pypto.model.naming import short_name
+from skviz.pypto.reports.json_data import kernel_json
 from skviz.pypto.sentences import failure_phrase, say
 from skviz.pypto.symbols.generator import OPERAND_MISSING, kernel_leaves, kernel_symbols
 from skviz.pypto.symbols.kernel import Kernel

@@ -8,12 +8,14 @@ import argparse
 from skviz.cli import inputs, output
 from skviz.errors import InputError, SkvizError, naming
 from skviz.pypto import engine
-from skviz.pypto.graph import MISSING_OPERAND, Fault
-from skviz.pypto.naming import short_name
-from skviz.pypto.overview import Overview, overviews
-from skviz.pypto.placement import fullest
-from skviz.pypto.report import schedule_json
-from skviz.pypto.scheduling import ORDERS, Estimate
+from skviz.pypto.cost_model.overview import Overview, overviews
+from skviz.pypto.cost_model.scheduling import ORDERS, Estimate
+from skviz.pypto.model.graph import MISSING_OPERAND, Fault
+from skviz.pypto.model.naming import short_name
+from skviz.pypto.model.placement import fullest
+from skviz.pypto.reports.frames import OP_HEADINGS, op_rows
+from skviz.pypto.reports.json_data import schedule_json
+from skviz.pypto.reports.waits import deadlock_phrases
 from skviz.pypto.sentences import (
     fault_phrase,
     memory_phrase,
@@ -22,8 +24,6 @@ from skviz.pypto.sentences import (
     say,
     words_for,
 )
-from skviz.pypto.tables import OP_HEADINGS, op_rows
-from skviz.pypto.waits import deadlock_phrases
 
 LEAF_COLUMNS = ("Leaf", "Core", "Ops", "Cycles", "SortTile", "Busiest", "Fullest")
 OP_COLUMNS = (*OP_HEADINGS[:-2], "*", OP_HEADINGS[-1])

@@ -7,14 +7,12 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from skviz.cli import inputs
 from skviz.cli.output import print_json, print_lines, print_prose, print_table
-from skviz.ge import explain
+from skviz.common.options import Settings
 from skviz.ge.engine import ENGINE
-from skviz.ge.graph import Graph
-from skviz.ge.memory import resident_bytes
-from skviz.ge.model import Model, build_model
-from skviz.ge.ranking import Outcome, Ranking, rank_settings
-from skviz.ge.report import ranking_report, sorts_report
-from skviz.ge.settings import (
+from skviz.ge.memory.estimate import resident_bytes
+from skviz.ge.model.graph import Graph
+from skviz.ge.model.nesting import Model, build_model
+from skviz.ge.model.options import (
     GRAPH,
     SORT_OPTIONS,
     Setting,
@@ -22,9 +20,11 @@ from skviz.ge.settings import (
     every_setting,
     recorded_setting,
 )
-from skviz.ge.sorts import Sort, sort_graph
-from skviz.options import Settings
-from skviz.words import format_bytes
+from skviz.ge.ranking import Outcome, Ranking, rank_settings
+from skviz.ge.reports import explain
+from skviz.ge.reports.json_data import ranking_report, sorts_report
+from skviz.ge.sorting.sorts import Sort, sort_graph
+from skviz.text.phrases import format_bytes
 
 RANKING_COLUMNS = ("Setting", "Estimated peak", "At position", "Remark")
 ORDER_ROW = "{:>8}  {:>9}  {:>9}  {}"

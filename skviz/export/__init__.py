@@ -11,7 +11,7 @@ from skviz.export.perfetto import trace
 from skviz.export.pids import extras_without_pids, run_without_pids
 from skviz.export.session import session
 from skviz.export.tables import table
-from skviz.session import Place
+from skviz.sessions.format import Place
 from skviz.views.opened import Opened
 
 __all__ = ["FORMATS", "Extras", "Format", "export", "format_named"]

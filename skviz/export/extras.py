@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from skviz.session import Note, Place
+from skviz.sessions.format import Note, Place
 
 
 @dataclass(frozen=True)

@@ -7,14 +7,14 @@ from typing import Any
 
 from markupsafe import Markup, escape
 
-from skviz import bundles
 from skviz.export.extras import Extras
 from skviz.export.session import session
-from skviz.progress import stage
-from skviz.views.base import STEPS_TAB, Details, Run, view_named
+from skviz.views import bundles
+from skviz.views.base import STEPS_TAB, Details, RunView, view_named
 from skviz.views.opened import Opened
 from skviz.views.page import page_data, tab_content, to_json
 from skviz.views.panels import render
+from skviz.work.progress import stage
 
 ENTRY_MODULE = "standalone.js"
 
@@ -63,7 +63,7 @@ def _answers(opened: Opened, extras: Extras) -> dict[str, Any]:
     }
 
 
-def _all_details(run: Run) -> dict[str, Details | None]:
+def _all_details(run: RunView) -> dict[str, Details | None]:
     selections = list(run.selections())
     details = {}
     with stage("Rendering the panels", len(selections)) as progress:

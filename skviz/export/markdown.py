@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping
 from urllib.parse import unquote_plus
 
 from skviz import __version__
+from skviz.common.options import as_arguments
 from skviz.export.extras import Extras
-from skviz.options import as_arguments
-from skviz.session import Note
+from skviz.sessions.format import Note
 from skviz.views.base import Section
 from skviz.views.opened import Opened
 

@@ -6,9 +6,9 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from skviz.engines import Engine
+from skviz.common.engine import Engine
+from skviz.common.options import Settings, parse_settings
 from skviz.export.extras import Extras
-from skviz.options import Settings, parse_settings
 from skviz.views.opened import Opened
 
 T = TypeVar("T")

@@ -2,7 +2,15 @@
 
 from skviz import __version__
 from skviz.export.extras import Extras
-from skviz.session import DUMP_MEMBER, FORMAT, VERSUS_MEMBER, SavedRun, Session, digest, pack
+from skviz.sessions.format import (
+    DUMP_MEMBER,
+    FORMAT,
+    VERSUS_MEMBER,
+    SavedRun,
+    Session,
+    digest,
+    pack,
+)
 from skviz.views.opened import Opened
 
 

@@ -5,8 +5,9 @@ import io
 
 from skviz.errors import UsageError
 from skviz.export.extras import Extras
+from skviz.text import tr
 from skviz.views.opened import Opened
-from skviz.views.tables import LINK_COLUMN, plain_cells
+from skviz.views.tables import LINK_COLUMN
 
 FORMULA_STARTS = ("=", "+", "-", "@")
 
@@ -16,12 +17,13 @@ def table(opened: Opened, extras: Extras) -> bytes:
     key = extras.table or next(iter(tables), "")
     if key not in tables:
         raise UsageError(f"there is no table {key!r}; there are {', '.join(tables)}")
-    shown = plain_cells(tables[key]()).drop(columns=LINK_COLUMN)
+    chosen = tables[key]()
+    shown = chosen.plain_cells().drop(columns=LINK_COLUMN)
     # A file travels without the answer bar, so each row says what it rests on.
-    shown["Basis"] = opened.run.basis()
+    shown["basis"] = opened.run.basis()
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(shown.columns)
+    writer.writerow([*chosen.headings.values(), tr("Basis")])
     writer.writerows(map(as_text, row) for row in shown.to_numpy())
     # The byte order mark makes Excel read the file as UTF-8.
     return text.getvalue().encode("utf-8-sig")

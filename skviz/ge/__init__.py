@@ -10,17 +10,24 @@
 ['image', 'head/weight']
 """
 
-from skviz.entries import find_entry
+from skviz.common.options import parse_settings
+from skviz.discovery import find_entry
 from skviz.ge.engine import ENGINE
-from skviz.ge.frames import to_dataframe, to_networkx
-from skviz.ge.graph import Edge, Graph
-from skviz.ge.memory import Lifetime, Memory
-from skviz.ge.model import Model, build_model
+from skviz.ge.memory.estimate import Lifetime, Memory
+from skviz.ge.model.graph import Edge, Graph
+from skviz.ge.model.nesting import Model, build_model
+from skviz.ge.model.options import (
+    SORT_OPTIONS,
+    GraphKind,
+    Mode,
+    Setting,
+    chosen_setting,
+    every_setting,
+)
 from skviz.ge.ranking import Outcome, Ranking, rank_settings
-from skviz.ge.settings import SORT_OPTIONS, GraphKind, Mode, Setting, chosen_setting, every_setting
-from skviz.ge.sorts import Sort, sort_graph
-from skviz.options import parse_settings
-from skviz.sources import StrPath
+from skviz.ge.reports.frames import to_dataframe, to_networkx
+from skviz.ge.sorting.sorts import Sort, sort_graph
+from skviz.inputs.sources import StrPath
 
 __all__ = [
     "Edge",

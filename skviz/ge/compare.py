@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from itertools import zip_longest
 from typing import Any
 
-from skviz.engines import Comparison, Listing
-from skviz.ge.dump import Dump
-from skviz.ge.explain import words_for
-from skviz.ge.model import build_model
-from skviz.ge.settings import chosen_setting
-from skviz.ge.sorts import Sort, sort_graph
-from skviz.options import Settings
-from skviz.words import Phrase, format_bytes
+from skviz.common.engine import Comparison, Listing
+from skviz.common.options import Settings
+from skviz.ge.model.dump import Dump
+from skviz.ge.model.nesting import build_model
+from skviz.ge.model.options import chosen_setting
+from skviz.ge.reports.explain import words_for
+from skviz.ge.sorting.sorts import Sort, sort_graph
+from skviz.text.phrases import Phrase, format_bytes
 
 _GRAPH_COLUMNS = ("Graph", "Nodes in A", "Nodes in B", "Peak in A", "Peak in B", "Part at position")
 _NODE_COLUMNS = ("Node", "Position in A", "Position in B", "Output")

@@ -3,15 +3,15 @@
 from collections.abc import Callable
 from functools import partial
 
-from skviz.engines import Engine
+from skviz.common.engine import Engine
 from skviz.errors import naming
-from skviz.files import File
 from skviz.ge.compare import compare
-from skviz.ge.dump import Dump
-from skviz.ge.model import build_model
+from skviz.ge.model.dump import Dump
+from skviz.ge.model.nesting import build_model
+from skviz.ge.model.options import FOCUS, GRAPH, SORT_OPTIONS
 from skviz.ge.readers import FILE_PATTERN, looks_like_dump, read_dump
-from skviz.ge.settings import FOCUS, GRAPH, SORT_OPTIONS
-from skviz.sources import Source
+from skviz.inputs.files import File
+from skviz.inputs.sources import Source
 
 
 def _find(source: Source) -> dict[str, Callable[[], Dump]]:

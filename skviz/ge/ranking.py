@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from skviz.ge.graph import Graph
-from skviz.ge.settings import Setting
-from skviz.ge.sorts import Sort, sort_graph
-from skviz.progress import stage
+from skviz.ge.model.graph import Graph
+from skviz.ge.model.options import Setting
+from skviz.ge.sorting.sorts import Sort, sort_graph
+from skviz.work.progress import stage
 
 
 @dataclass(frozen=True)

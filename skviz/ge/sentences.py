@@ -1,4 +1,4 @@
-"""Every sentence about GE's sorts. `skviz.words` describes the placeholders."""
+"""Every sentence about GE's sorts. `skviz.text.phrases` describes the placeholders."""
 
 SENTENCES = {
     # Steps: kind | headline | explanation.

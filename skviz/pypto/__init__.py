@@ -9,18 +9,18 @@
 'ubTensor_0'
 """
 
-from skviz.entries import find_entry
+from skviz.discovery import find_entry
+from skviz.inputs.sources import StrPath
+from skviz.pypto.cost_model.scheduling import Estimate, Schedule, schedule
+from skviz.pypto.cost_model.timeline import Timeline, Wait
 from skviz.pypto.engine import ENGINE
-from skviz.pypto.graph import Fault, Graph, Op, Tile
-from skviz.pypto.hardware import Pipe
-from skviz.pypto.placement import Placement, placements
-from skviz.pypto.program import Function, Program
-from skviz.pypto.scheduling import Estimate, Schedule, schedule
+from skviz.pypto.model.graph import Fault, Graph, Op, Tile
+from skviz.pypto.model.hardware import Pipe
+from skviz.pypto.model.placement import Placement, placements
+from skviz.pypto.model.program import Function, Program
+from skviz.pypto.reports.frames import to_dataframe, to_networkx
 from skviz.pypto.symbols.generator import kernel_symbols
 from skviz.pypto.symbols.kernel import Kernel
-from skviz.pypto.tables import to_dataframe, to_networkx
-from skviz.pypto.timeline import Timeline, Wait
-from skviz.sources import StrPath
 
 __all__ = [
     "Estimate",

@@ -5,12 +5,12 @@ from collections import defaultdict, deque
 from collections.abc import Callable
 from typing import Any
 
-from skviz.engines import Comparison, Listing
-from skviz.options import Settings
-from skviz.pypto.graph import Fault
-from skviz.pypto.naming import short_name
-from skviz.pypto.overview import Overview, overviews
-from skviz.pypto.program import Program
+from skviz.common.engine import Comparison, Listing
+from skviz.common.options import Settings
+from skviz.pypto.cost_model.overview import Overview, overviews
+from skviz.pypto.model.graph import Fault
+from skviz.pypto.model.naming import short_name
+from skviz.pypto.model.program import Program
 from skviz.pypto.sentences import kib, say, what_ifs
 
 Pair = tuple[Overview | None, Overview | None]

@@ -1,13 +1,13 @@
 """PyPTO as the rest of skviz sees it."""
 
-from skviz.engines import Engine
-from skviz.options import Kind, Option
+from skviz.common.engine import Engine
+from skviz.common.options import Kind, Option
 from skviz.pypto.compare import compare
+from skviz.pypto.cost_model.latency import ARCHITECTURES
+from skviz.pypto.cost_model.scheduling import ORDERS
 from skviz.pypto.format_1 import as_format_1
-from skviz.pypto.latency import ARCHITECTURES
-from skviz.pypto.program import Program
-from skviz.pypto.reader import find_programs, kernel_name
-from skviz.pypto.scheduling import ORDERS
+from skviz.pypto.model.program import Program
+from skviz.pypto.readers.programs import find_programs, kernel_name
 from skviz.pypto.symbols.rules import RULE_SETS
 
 FUNCTION = Option(

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from skviz.pypto.program import Function, Program
+from skviz.pypto.model.program import Function, Program
 
 
 def as_format_1(program: Program) -> Program:

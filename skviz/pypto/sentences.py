@@ -1,13 +1,13 @@
-"""What skviz says about PyPTO programs. `skviz.words` gives the rules of the templates."""
+"""What skviz says about PyPTO programs. `skviz.text.phrases` gives the rules of the templates."""
 
-from skviz.options import Settings
-from skviz.pypto.graph import Fault, Graph, Node, Op
-from skviz.pypto.hardware import KIB, Pipe
-from skviz.pypto.overview import Overview
-from skviz.pypto.placement import Placement
-from skviz.pypto.scheduling import DEFAULT_ARCH, SORT_TILE
+from skviz.common.options import Settings
+from skviz.pypto.cost_model.overview import Overview
+from skviz.pypto.cost_model.scheduling import DEFAULT_ARCH, SORT_TILE
+from skviz.pypto.model.graph import Fault, Graph, Node, Op
+from skviz.pypto.model.hardware import KIB, Pipe
+from skviz.pypto.model.placement import Placement
 from skviz.pypto.symbols.kernel import Failure
-from skviz.words import Phrase, Text, Words
+from skviz.text.phrases import Phrase, Text, Words
 
 LISTED_CULPRITS = 6
 

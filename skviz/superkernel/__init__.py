@@ -11,18 +11,18 @@
 """
 
 from skviz.superkernel.api import advise, compare, explain, load, replay, verify
-from skviz.superkernel.assessment import Assessment, assess
-from skviz.superkernel.dump import Dump
-from skviz.superkernel.frames import nodes_frame, scopes_frame, steps_frame, to_networkx
-from skviz.superkernel.model import Model
-from skviz.superkernel.reasons import BreakReason, DeadlockDetail, PostStatus, Reason, Status
-from skviz.superkernel.run import Run
-from skviz.superkernel.scopes import Scope
-from skviz.superkernel.verification import Verdict
+from skviz.superkernel.builder import Model
+from skviz.superkernel.compiler.run import Run
+from skviz.superkernel.model.dump import Dump
+from skviz.superkernel.model.reasons import BreakReason, DeadlockDetail, PostStatus, Reason, Status
+from skviz.superkernel.model.scopes import Scope
+from skviz.superkernel.reports.frames import nodes_frame, scopes_frame, steps_frame, to_networkx
+from skviz.superkernel.runs.checked_run import CheckedRun, check_run
+from skviz.superkernel.verification.verdict import Verdict
 
 __all__ = [
-    "Assessment",
     "BreakReason",
+    "CheckedRun",
     "DeadlockDetail",
     "Dump",
     "Model",
@@ -33,7 +33,7 @@ __all__ = [
     "Status",
     "Verdict",
     "advise",
-    "assess",
+    "check_run",
     "compare",
     "explain",
     "load",

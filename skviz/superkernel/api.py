@@ -2,23 +2,23 @@
 
 from typing import TYPE_CHECKING
 
-from skviz.engines import Comparison
-from skviz.entries import find_entry
-from skviz.options import parse_settings
-from skviz.sources import StrPath
-from skviz.superkernel.assessment import assess
-from skviz.superkernel.dump import Dump
+from skviz.common.engine import Comparison
+from skviz.common.options import parse_settings
+from skviz.discovery import find_entry
+from skviz.inputs.sources import StrPath
+from skviz.superkernel.builder import Model
+from skviz.superkernel.compiler.run import Run
 from skviz.superkernel.engine import ENGINE
-from skviz.superkernel.model import Model
-from skviz.superkernel.run import Run
-from skviz.superkernel.settings import OPTIONS
-from skviz.superkernel.verification import Verification
-from skviz.superkernel.what_if import replay_dump
+from skviz.superkernel.model.dump import Dump
+from skviz.superkernel.runs.checked_run import check_run
+from skviz.superkernel.runs.options import OPTIONS
+from skviz.superkernel.runs.what_if import replay_dump
+from skviz.superkernel.verification.verdict import Verification
 
 # Every command imports this module, and most need neither of these.
 if TYPE_CHECKING:
     from skviz.superkernel.advice.advisor import Advisor
-    from skviz.superkernel.why.explanation import Explanation
+    from skviz.superkernel.causes.explanation import Explanation
 
 
 def load(path: StrPath, choose: str | None = None) -> Dump:
@@ -58,12 +58,12 @@ def verify(dump: Dump, **settings: object) -> Verification:
     >>> verify(load(sample_path("small"))).verdict.value
     'match'
     """
-    return assess(dump, settings).verification
+    return check_run(dump, settings).verification
 
 
 def explain(run: Run) -> "Explanation":
     """Why each scope ended and each kernel was left alone, and the findings that sum it up."""
-    from skviz.superkernel.why.explanation import Explanation
+    from skviz.superkernel.causes.explanation import Explanation
 
     return Explanation(run)
 

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from pkgutil import resolve_name
 from typing import Any
 
-from skviz.engines import Engine
-from skviz.superkernel.dump import Dump
-from skviz.superkernel.names import without_pids
+from skviz.common.engine import Engine
+from skviz.superkernel.model.dump import Dump
+from skviz.superkernel.model.names import without_pids
 from skviz.superkernel.readers.folder import FILE_PATTERN, find_dumps
-from skviz.superkernel.settings import OPTIONS
+from skviz.superkernel.runs.options import OPTIONS
 
 
 def _on_demand(name: str) -> Callable[..., Any]:
@@ -26,7 +26,7 @@ ENGINE = Engine(
     find=find_dumps,
     compare=_on_demand("comparison.report:compare"),
     fingerprint=_on_demand("comparison.difference:fingerprint"),
-    anonymise=_on_demand("anonymise:anonymise"),
+    anonymise=_on_demand("sharing.anonymise:anonymise"),
     compiled_at=_on_demand("comparison.compile_time:compiled_at"),
     graph_pattern=r"model_[0-9]+_[0-9]+",
     without_pids=without_pids,

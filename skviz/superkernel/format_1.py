@@ -10,14 +10,14 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from skviz.superkernel.classify import own_standing
-from skviz.superkernel.dump import Dump
-from skviz.superkernel.nodes import Node
-from skviz.superkernel.record import Record
-from skviz.superkernel.regions import find_regions
-from skviz.superkernel.revision import Mark
-from skviz.superkernel.rules import JULY_2026, SEPTEMBER_2026
-from skviz.superkernel.state import RuleSet
+from skviz.superkernel.compiler.classify import own_standing
+from skviz.superkernel.compiler.rules import JULY_2026, SEPTEMBER_2026
+from skviz.superkernel.compiler.state import RuleSet
+from skviz.superkernel.model.dump import Dump
+from skviz.superkernel.model.nodes import Node
+from skviz.superkernel.model.record import Record
+from skviz.superkernel.model.regions import find_regions
+from skviz.superkernel.model.revision import Mark
 
 
 class _Scope(Struct, array_like=True, gc=False):

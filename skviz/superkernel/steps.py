@@ -41,9 +41,9 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from skviz.superkernel.evidence import Cursor
-from skviz.superkernel.heap import HeapClass
-from skviz.superkernel.scopes import Cut, Scope
+from skviz.superkernel.compiler.heap import HeapClass
+from skviz.superkernel.model.evidence import Cursor
+from skviz.superkernel.model.scopes import Cut, Scope
 
 STREAMS, CONSUMED, UNFUSIBLE, SCOPES = "streams", "consumed", "unfusible", "scopes"
 PICKED, SKIPPED = "picked", "skipped"

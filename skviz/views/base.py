@@ -12,7 +12,7 @@ the run for the details of any selection. A *link* moves the reader, and has any
 | `board`   |               | scrolls the inspector to the board with that index                |
 | `set`     | `data-set`    | first runs again with these settings changed; None removes one    |
 
-Panels can also use `data-copy` (text for the clipboard), `data-action` (calls `Run.act`) and
+Panels can also use `data-copy` (text for the clipboard), `data-action` (calls `RunView.act`) and
 `data-refresh` (fetch this panel again in so many milliseconds). In a `<form data-set>`, `{name}`
 in a value stands for what was typed into the field of that name.
 """
@@ -26,9 +26,9 @@ from typing import Any, Literal, NamedTuple
 from markupsafe import Markup
 from msgspec import Struct
 
-from skviz.options import Settings
-from skviz.scene import Scene, Spotlight
+from skviz.common.options import Settings
 from skviz.views.plots import Plot
+from skviz.views.scene import Scene, Spotlight
 from skviz.views.tables import Table
 
 
@@ -72,7 +72,7 @@ class Tab:
     """Render the panel again whenever the selection changes. Exported pages omit such tabs."""
     plots: Callable[[], Sequence[Plot]] | None = None
     table: Callable[[], Table] | None = None
-    """Sortable and filterable in the app, and exported as CSV. Column names are its headings."""
+    """Sortable and filterable in the app, and exported as CSV."""
 
 
 STEPS_TAB = Tab("steps", "Steps")
@@ -125,7 +125,7 @@ class Section(NamedTuple):
     snippet: str = ""
 
 
-class Run(ABC):
+class RunView(ABC):
     """One dump under one set of settings. Several threads may use it at once."""
 
     @abstractmethod
@@ -190,12 +190,12 @@ class Run(ABC):
 
 
 @dataclass(frozen=True)
-class View:
+class EngineView:
     """An engine's face. Its package exports it as `VIEW`, and imports pandas only on demand."""
 
     prepare: Callable[[Any], Any]
     """From a dump, whatever all its runs can share. The app caches it."""
-    run: Callable[[Any, Settings], Run]
+    run: Callable[[Any, Settings], RunView]
     """From what was prepared, and settings."""
     title: str
     question: str
@@ -209,6 +209,6 @@ class View:
     """Refuses all that `run` would, but sooner, so that a browser can start during the run."""
 
 
-def view_named(engine_name: str) -> View:
-    view: View = import_module(f"skviz.views.{engine_name}").VIEW
+def view_named(engine_name: str) -> EngineView:
+    view: EngineView = import_module(f"skviz.views.{engine_name}").VIEW
     return view

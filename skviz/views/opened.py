@@ -8,13 +8,13 @@ from urllib.parse import urlencode
 
 from markupsafe import Markup
 
-from skviz.engines import Comparison
-from skviz.entries import Entry
+from skviz.common.engine import Comparison
+from skviz.common.options import Settings
+from skviz.compare_many.ranks import order_remark
+from skviz.discovery import Entry
 from skviz.errors import UsageError
-from skviz.options import Settings
-from skviz.ranks import order_remark
-from skviz.session import Place, digest
-from skviz.views.base import Control, Menu, Run, Tab, view_named
+from skviz.sessions.format import Place, digest
+from skviz.views.base import Control, Menu, RunView, Tab, view_named
 from skviz.views.panels import render
 
 COMPARE_TAB = "compare"
@@ -41,7 +41,7 @@ class Opened:
     entry: Entry[Any]
     dump: Any
     settings: Settings
-    run: Run
+    run: RunView
     versus: "Opened | None" = None
     swapped_address: str = ""
     """Where the app shows `versus` against this run. Empty without a server."""

@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from skviz.session import Note, Place
+from skviz.sessions.format import Note, Place
 from skviz.views.base import Tab, view_named
 from skviz.views.opened import Opened
 

@@ -6,15 +6,15 @@ Templates are named by their path under `skviz/views`, such as `ge/templates/nod
 
 import json
 import shlex
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from skviz.options import as_arguments
-from skviz.words import Piece, Text, Words, format_bytes
+from skviz.common.options import as_arguments
+from skviz.text.phrases import WITHOUT_GRAPH, Piece, Text, Words, format_bytes
 
 
 def link_attributes(link: Mapping[str, Any]) -> Markup:
@@ -38,10 +38,16 @@ _environment = Environment(
 _environment.filters.update(thousands="{:,}".format, bytes=format_bytes)
 _environment.filters["arguments"] = lambda settings: shlex.join(as_arguments(settings))
 _environment.globals["to"] = lambda **link: link_attributes(link)
+_environment.globals["tr"] = lambda message, *arguments: _markup(
+    WITHOUT_GRAPH.fill(message, arguments)
+)
 
 
 def render(template: str, **context: Any) -> Markup:
-    """Templates can use `to(step=3)` and the filters `thousands`, `bytes` and `arguments`."""
+    """Templates can use `tr`, `to(step=3)` and the filters `thousands`, `bytes` and `arguments`.
+
+    An argument of `tr` may be HTML, such as a macro's link.
+    """
     return Markup(_environment.get_template(template).render(context))
 
 
@@ -53,13 +59,21 @@ class Panels:
     words: Words
 
     def render(self, template: str, **context: Any) -> Markup:
-        return render(f"{self.folder}/{template}", say=self.say, node=self.node, **context)
+        helpers = {"say": self.say, "tr": self.tr, "node": self.node}
+        return render(f"{self.folder}/{template}", **helpers, **context)
 
     def say(self, phrase: Text) -> Markup:
-        return Markup("".join(map(_html, self.words.pieces(phrase))))
+        return _markup(self.words.pieces(phrase))
+
+    def tr(self, message: str, *arguments: object) -> Markup:
+        return _markup(self.words.fill(message, arguments))
 
     def node(self, index: int) -> Markup:
         return Markup(_html(Piece(self.words.node_name(index), "node", index)))
+
+
+def _markup(pieces: Iterable[Piece]) -> Markup:
+    return Markup("".join(map(_html, pieces)))
 
 
 def _html(piece: Piece) -> str:

@@ -1,25 +1,38 @@
 """The dock's tables, whose rows lead somewhere."""
 
-from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, TypeAlias
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from skviz.text import tr
 
 if TYPE_CHECKING:
     import pandas as pd
-
-Table: TypeAlias = "pd.DataFrame"
 
 LINK_COLUMN = "link"
 """Holds each row's link, which a click follows. It is neither shown nor exported."""
 
 
-def linked_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> Table:
-    """Each row has a cell for each heading, and then its link."""
+@dataclass(frozen=True)
+class Table:
+    headings: Mapping[str, str]
+    """For the id of each column that is shown, its heading in the reader's language."""
+    frame: "pd.DataFrame"
+    """Its columns are the ids, and `LINK_COLUMN`."""
+
+    def without(self, *ids: str) -> "Table":
+        headings = {key: heading for key, heading in self.headings.items() if key not in ids}
+        return Table(headings, self.frame.drop(columns=list(ids)))
+
+    def plain_cells(self) -> "pd.DataFrame":
+        """With Python's own values, and None for an empty cell."""
+        return self.frame.astype(object).where(self.frame.notna(), None)
+
+
+def linked_table(columns: Mapping[str, str], rows: Iterable[Sequence[object]]) -> Table:
+    """`columns` gives each id its message. A row has a cell for each, and then its link."""
     # Imported here, because it takes longer than opening most dumps.
     import pandas as pd
 
-    return pd.DataFrame(list(rows), columns=[*headings, LINK_COLUMN]).convert_dtypes()
-
-
-def plain_cells(table: Table) -> Table:
-    """With Python's own values, and None for an empty cell."""
-    return table.astype(object).where(table.notna(), None)
+    frame = pd.DataFrame(list(rows), columns=[*columns, LINK_COLUMN]).convert_dtypes()
+    return Table({key: tr(heading) for key, heading in columns.items()}, frame)

@@ -3,8 +3,8 @@ import json
 
 import pytest
 
-from skviz import limits
-from skviz.engines import ENGINE_NAMES
+from skviz.common.engine import ENGINE_NAMES
+from skviz.inputs import limits
 from skviz.samples import sample_path, samples_of
 
 SAMPLES = [sample.name for engine in ENGINE_NAMES for sample in samples_of(engine)]

@@ -32,7 +32,7 @@ def test_kept_edits_are_offered(client):
 @pytest.mark.parametrize("engine", ["superkernel", "pypto", "ge"])
 def test_notes_that_were_added_to_a_session_are_found(client, library, engine):
     name = f"format-1-{engine}.skviz"
-    (dump_id,) = library.add(TESTS / "export" / "sessions" / name)
+    (dump_id,) = library.add(TESTS / "stored" / "sessions" / name)
 
     texts = [note["text"] for note in page_at(client, library.address_of(dump_id))["notes"]]
 

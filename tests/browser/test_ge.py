@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from skviz import ge
 from skviz.samples import sample_path
-from skviz.words import format_bytes
+from skviz.text.phrases import format_bytes
 
 PLOT = "document.querySelector('.plot-graph')"
 CALLER_AND_BODY = """

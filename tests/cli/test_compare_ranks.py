@@ -99,7 +99,7 @@ def test_steps_that_no_replay_follows_are_not_called_the_same(skviz, tmp_path):
 
 
 def test_sessions_without_options_hide_no_difference_between_the_others(skviz, tmp_path):
-    old = "tests/export/sessions/format-1-superkernel.skviz"
+    old = "tests/stored/sessions/format-1-superkernel.skviz"
     ranks = [with_option(tmp_path / str(early), "early_start", early) for early in (0, 1)]
 
     outcome = skviz("compare", old, old, *ranks, "--heap", "custom", "--json")

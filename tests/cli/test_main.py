@@ -6,8 +6,8 @@ import sys
 import pytest
 
 from skviz.cli import COMMANDS, output
-from skviz.progress import stage
 from skviz.samples import sample_path
+from skviz.work.progress import stage
 
 SKVIZ = [sys.executable, "-m", "skviz"]
 

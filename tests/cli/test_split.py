@@ -3,8 +3,8 @@ import sys
 
 import pytest
 
-from skviz import limits
-from skviz.superkernel import assessment
+from skviz.inputs import limits
+from skviz.superkernel.runs import checked_run
 from tests.superkernel.folders import copy_of_small, mismatching
 
 
@@ -73,13 +73,13 @@ def test_a_what_if_does_not_hide_a_mismatch(skviz, tmp_path, command):
 
 
 def test_a_what_if_of_a_dump_without_a_record_is_replayed_once(skviz, monkeypatch):
-    replay, calls = assessment.replay_dump, []
+    replay, calls = checked_run.replay_dump, []
 
     def counted(*arguments, **keywords):
         calls.append(arguments)
         return replay(*arguments, **keywords)
 
-    monkeypatch.setattr(assessment, "replay_dump", counted)
+    monkeypatch.setattr(checked_run, "replay_dump", counted)
 
     report = skviz("split", "--sample", "deadlock", "--per-op", "--json").json
 

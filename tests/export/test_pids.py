@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from skviz.entries import find_entry
+from skviz.discovery import find_entry
 from skviz.export import FORMATS, Extras, export
-from skviz.session import Breakpoint, Place
+from skviz.sessions.format import Breakpoint, Place
 from skviz.superkernel import compare, explain, load, replay
 from skviz.views.opened import Opened
 from tests.export.unpacking import all_text

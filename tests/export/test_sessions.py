@@ -7,15 +7,15 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from skviz.engines import ENGINE_NAMES
-from skviz.entries import find_entry
+from skviz.common.engine import ENGINE_NAMES
+from skviz.discovery import find_entry
 from skviz.samples import sample_path
-from skviz.session import FORMAT, SESSION_MEMBER, Place
+from skviz.sessions.format import FORMAT, SESSION_MEMBER, Place
 from skviz.views.opened import Opened
 from skviz.views.page import page_data
 from tests.export.unpacking import members
 
-RELEASED = Path(__file__).parent / "sessions"
+RELEASED = Path(__file__).parents[1] / "stored" / "sessions"
 REPORTS = [
     ("small", ["--heap", "custom", "--edit", "fusible:17"], "split"),
     ("small", [], "verify"),

@@ -7,8 +7,8 @@ An empty input is an unconnected slot.
 from hypothesis import strategies as st
 
 from skviz import ge
-from skviz.ge.dump import Dump, GraphDump, Op, Tensor
-from skviz.ge.graph import build_graph
+from skviz.ge.model.dump import Dump, GraphDump, Op, Tensor
+from skviz.ge.model.graph import build_graph
 
 
 def op(name, *inputs, kind="Op", size=1, sizes=None, **fields):

@@ -7,9 +7,9 @@ from itertools import count
 from math import prod
 from pathlib import PurePosixPath
 
-from skviz.files import File
+from skviz.inputs.files import File
 from skviz.pypto import kernel_symbols, schedule
-from skviz.pypto.reader import read_program
+from skviz.pypto.readers.programs import read_program
 
 UB, L1, L0A, L0B, L0C, BT, DDR = 0, 1, 2, 3, 4, 12, 15
 FP16, FP32 = 6, 7

@@ -6,7 +6,7 @@ import shutil
 
 from skviz.samples import sample_path
 from skviz.superkernel import load, replay
-from skviz.superkernel.nodes import Marker, NodeType
+from skviz.superkernel.model.nodes import Marker, NodeType
 
 GRAPH = "sk_graph_origin.json"
 

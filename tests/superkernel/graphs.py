@@ -5,7 +5,7 @@ import random
 from hypothesis import strategies as st
 
 from skviz.superkernel import Model
-from skviz.superkernel.model import EventHandle
+from skviz.superkernel.builder import EventHandle
 
 RULE_SETS = ("2026.07", "2026.08", "2026.09")
 NEEDS = [(0, 1), (0, 8), (0, 48), (4, 0), (12, 0), (20, 0), (8, 8), (8, 16), (24, 48)]

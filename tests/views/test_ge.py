@@ -6,14 +6,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from skviz.entries import find_entry
+from skviz.discovery import find_entry
 from skviz.errors import UsageError
-from skviz.ge.dump import Recorded
-from skviz.ge.settings import every_setting
+from skviz.ge.model.dump import Recorded
+from skviz.ge.model.options import every_setting
 from skviz.samples import sample_path
-from skviz.scene import NO_NODE, Stop
+from skviz.text.phrases import Words
 from skviz.views.ge import VIEW
-from skviz.words import Words
+from skviz.views.scene import NO_NODE, Stop
 from tests.ge.builder import CYCLE, TWO_BRANCHES, dump, op, op_lists
 
 SETTINGS = st.sampled_from([setting.as_settings() for setting in every_setting({})])

@@ -10,10 +10,10 @@ from skviz import SkvizError
 from skviz.pypto import load
 from skviz.pypto.sentences import SENTENCES
 from skviz.samples import sample_path
-from skviz.scene import Stop
+from skviz.text.phrases import Words
 from skviz.views.pypto import VIEW
+from skviz.views.scene import Stop
 from skviz.views.tables import LINK_COLUMN
-from skviz.words import Words
 from tests.pypto.builder import Leaf, add_of_exp, document_of, overfull, read, unknown_opcode
 from tests.pypto.strategies import damaged, leaves
 

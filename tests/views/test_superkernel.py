@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from skviz.samples import sample_path
 from skviz.superkernel import Model, load
-from skviz.superkernel.options import Heap
-from skviz.superkernel.postprocess import with_waits_delayed
-from skviz.superkernel.record import Entry
+from skviz.superkernel.compiler.postprocess import with_waits_delayed
+from skviz.superkernel.model.compiler_options import Heap
+from skviz.superkernel.model.record import QueueOp
 from skviz.views.page import to_json
 from skviz.views.superkernel import VIEW
 from skviz.views.superkernel.queues import draw
@@ -206,9 +206,9 @@ def test_the_basis_says_what_a_result_rests_on(tmp_path):
 def test_task_queues_name_the_right_nodes_and_each_signal_precedes_its_wait(name):
     run = sample(name)
     graph = run.run.graph
-    recorded = {queues.scope_id: queues for queues in run.assessment.record.queues}
+    recorded = {queues.scope_id: queues for queues in run.checked.record.queues}
 
-    for scope in run.assessment.scopes:
+    for scope in run.checked.scopes:
         tasks = scope.replayed.post.kept
         if run.run.options.heap is Heap.CUSTOM:
             tasks = with_waits_delayed(graph, tasks)
@@ -217,7 +217,7 @@ def test_task_queues_name_the_right_nodes_and_each_signal_precedes_its_wait(name
         assert {item.node for item in items} - {None} == set(tasks)
         for item in (item for item in items if item.node is not None):
             assert item.entry.value == graph.nodes[item.node].type.value.lower()
-        assert len(arrows) == sum(item.entry is Entry.AWAIT for item in items)
+        assert len(arrows) == sum(item.entry is QueueOp.AWAIT for item in items)
         assert all(signal.x < wait.x and signal.lane != wait.lane for signal, wait in arrows)
 
 

@@ -1,4 +1,4 @@
-// Reads the scene that skviz/scene.py defines, and indexes it by node and by step.
+// Reads the scene that skviz/views/scene.py defines, and indexes it by node and by step.
 
 import { SpanIndex, bisect } from "./spans.js";
 import { Words } from "./words.js";

@@ -1,4 +1,4 @@
-// Phrases as pieces of text and links. The twin of skviz/words.py, which lists the rules.
+// Phrases as pieces of text and links. The twin of skviz/text/phrases.py, which lists the rules.
 
 const PLACEHOLDER = /\{(\d+)(?::([^{}]+))?\}/g;
 const CELL_BREAK = / ?\| ?/;

@@ -3,8 +3,8 @@
 import re
 
 from skviz.errors import InputError
-from skviz.files import File
-from skviz.ge.dump import Dump
+from skviz.ge.model.dump import Dump
+from skviz.inputs.files import File
 
 FILE_PATTERN = r"\.(txt|pbtxt|textproto|prototxt|onnx)(\.gz)?$"
 

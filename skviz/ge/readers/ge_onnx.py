@@ -5,9 +5,9 @@ from typing import Any
 import msgspec
 
 from skviz.errors import InputError
-from skviz.files import File, readable
-from skviz.ge.dump import Dump, GraphDump, Op, Tensor
+from skviz.ge.model.dump import Dump, GraphDump, Op, Tensor
 from skviz.ge.readers import schema, text
+from skviz.inputs.files import File, readable
 
 _UNWANTED = text.any_of(
     text.blocks(

@@ -3,10 +3,10 @@
 import re
 from typing import Any
 
-from skviz.files import File, readable
-from skviz.ge.dump import Dump, GraphDump, Op, Recorded, Tensor
+from skviz.ge.model.dump import Dump, GraphDump, Op, Recorded, Tensor
+from skviz.ge.model.sizes import LAYOUT_NAMES
 from skviz.ge.readers import schema, text
-from skviz.ge.sizes import LAYOUT_NAMES
+from skviz.inputs.files import File, readable
 
 RANKS = "_src_out_peer_index_for_ge_txt_load"
 LAYOUT_NUMBER = "format_for_int"

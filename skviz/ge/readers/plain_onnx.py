@@ -11,12 +11,12 @@ from typing import NamedTuple
 import onnx
 from google.protobuf.message import DecodeError
 
-from skviz import limits
 from skviz.errors import InputError
-from skviz.files import File
-from skviz.ge.dump import Dump, GraphDump, Op, Tensor
+from skviz.ge.model.dump import Dump, GraphDump, Op, Tensor
 from skviz.ge.readers import text
-from skviz.progress import stage
+from skviz.inputs import limits
+from skviz.inputs.files import File
+from skviz.work.progress import stage
 
 _SAME_NAME = (
     *("FLOAT", "FLOAT16", "BFLOAT16", "DOUBLE", "COMPLEX64", "COMPLEX128", "BOOL", "STRING"),

@@ -11,10 +11,10 @@ from collections.abc import Iterator
 from google.protobuf import text_format
 from google.protobuf.message import Message
 
-from skviz import limits
 from skviz.errors import InputError
-from skviz.files import File
-from skviz.progress import Stage, stage
+from skviz.inputs import limits
+from skviz.inputs.files import File
+from skviz.work.progress import Stage, stage
 
 # Each pattern starts at a line end and stops before one. Group 1 is the line's indentation.
 _NEW_LINE = r"\n([ \t]{1,64})"

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from skviz.pypto.program import Operation
+from skviz.pypto.model.program import Operation
 from skviz.pypto.symbols.context import Context
 from skviz.pypto.symbols.kernel import Buffer
 from skviz.pypto.symbols.rules import MemoryNames, memory_names

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from skviz.pypto.program import Function, Operation, RawTensor, Tensor, operands_of
+from skviz.pypto.model.program import Function, Operation, RawTensor, Tensor, operands_of
 from skviz.pypto.symbols.rules import RELEASE, Rules, memory_name, tables
 
 _SPILL = 1056964608  # the raw tensor that every spill to the workspace claims

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from skviz.pypto.program import Expression
+from skviz.pypto.model.program import Expression
 
 Extent = int | str
 

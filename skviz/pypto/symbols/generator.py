@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from skviz.errors import InputError, UsageError
-from skviz.pypto.naming import full_name
-from skviz.pypto.program import LEAF_GRAPH, Function, Operation, Program, missing_operands
+from skviz.pypto.model.naming import full_name
+from skviz.pypto.model.program import LEAF_GRAPH, Function, Operation, Program, missing_operands
 from skviz.pypto.symbols.buffers import Buffers
 from skviz.pypto.symbols.caveats import find_caveats, find_oddities
 from skviz.pypto.symbols.context import Context

@@ -8,7 +8,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from math import prod
 
-from skviz.pypto.program import Operation
+from skviz.pypto.model.program import Operation
 from skviz.pypto.symbols.context import Context
 from skviz.pypto.symbols.kernel import View
 

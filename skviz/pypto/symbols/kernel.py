@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from skviz.pypto.program import Function
+from skviz.pypto.model.program import Function
 from skviz.pypto.symbols.expression import Extent
 from skviz.pypto.symbols.rules import MemoryNames
 

@@ -6,7 +6,7 @@ from typing import get_args
 
 import msgspec
 
-from skviz.pypto.program import RuleSet
+from skviz.pypto.model.program import RuleSet
 
 RULE_SETS: tuple[str, ...] = get_args(RuleSet)
 RELEASE = "0.2.0"

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable
 from dataclasses import replace
 from itertools import count
 
-from skviz.pypto.program import Operation
+from skviz.pypto.model.program import Operation
 from skviz.pypto.symbols.context import Context
 from skviz.pypto.symbols.gm import GmOperands, parameter_arguments, spill_arguments
 from skviz.pypto.symbols.kernel import Symbol, Using, View

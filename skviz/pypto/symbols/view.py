@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from skviz.pypto.program import Operation, Tensor
+from skviz.pypto.model.program import Operation, Tensor
 from skviz.pypto.symbols.context import Context
 from skviz.pypto.symbols.expression import Extent, spell
 from skviz.pypto.symbols.kernel import GeneratorError, View

@@ -3,19 +3,19 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
+from skviz.common.options import Settings, merge_settings
 from skviz.errors import SkvizError
-from skviz.options import Settings, merge_settings
-from skviz.progress import stage
 from skviz.superkernel.advice.option_remedies import option_remedies
 from skviz.superkernel.advice.region_remedies import one_name_for_all
 from skviz.superkernel.advice.remedies import KINDS_FOR_TODAY, remedies_for
 from skviz.superkernel.advice.remedy import Effort, Remedy, Trial, combined
-from skviz.superkernel.dump import Dump
-from skviz.superkernel.run import Launches, Run
-from skviz.superkernel.what_if import replay_dump
-from skviz.superkernel.why.explanation import Explanation
-from skviz.superkernel.why.findings import Finding, Severity, group
-from skviz.words import Phrase
+from skviz.superkernel.causes.explanation import Explanation
+from skviz.superkernel.causes.findings import Finding, Severity, group
+from skviz.superkernel.compiler.run import Launches, Run
+from skviz.superkernel.model.dump import Dump
+from skviz.superkernel.runs.what_if import replay_dump
+from skviz.text.phrases import Phrase
+from skviz.work.progress import stage
 
 MAX_SINGLE_REPLAYS = 60
 MAX_REPAIRS = 4

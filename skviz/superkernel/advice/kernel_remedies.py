@@ -5,14 +5,21 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from skviz.superkernel.advice.remedy import Effort, Remedy, editing
 from skviz.superkernel.advice.targets import kernel_comments, resizing_comments
-from skviz.superkernel.cores import CORES_PER_BLOCK, NO_CORES, Cores, KernelType, half_up, widest_of
-from skviz.superkernel.edits import Edit, id_list, is_plain_name
-from skviz.superkernel.evidence import Judgement
-from skviz.superkernel.graph import Graph
-from skviz.superkernel.passes.core_groups import widened
-from skviz.superkernel.run import Run
-from skviz.superkernel.scopes import Cut
-from skviz.superkernel.why.cuts import left_kernels
+from skviz.superkernel.causes.cuts import left_kernels
+from skviz.superkernel.compiler.passes.core_groups import widened
+from skviz.superkernel.compiler.run import Run
+from skviz.superkernel.model.cores import (
+    CORES_PER_BLOCK,
+    NO_CORES,
+    Cores,
+    KernelType,
+    half_up,
+    widest_of,
+)
+from skviz.superkernel.model.edits import Edit, id_list, is_plain_name
+from skviz.superkernel.model.evidence import Judgement
+from skviz.superkernel.model.graph import Graph
+from skviz.superkernel.model.scopes import Cut
 
 LISTED_NAMES = 3
 

@@ -3,9 +3,9 @@
 import json
 
 from skviz.superkernel.advice.remedy import Effort, Remedy
-from skviz.superkernel.nodes import NodeType
-from skviz.superkernel.options import PAIRED_VALUE_TASKS, UNPAIRED_VALUE_WAITS, Heap
-from skviz.superkernel.run import Run
+from skviz.superkernel.compiler.run import Run
+from skviz.superkernel.model.compiler_options import PAIRED_VALUE_TASKS, UNPAIRED_VALUE_WAITS, Heap
+from skviz.superkernel.model.nodes import NodeType
 
 
 def option_remedies(run: Run) -> list[Remedy]:

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from skviz.superkernel.advice.kernel_remedies import names_of, target_for
 from skviz.superkernel.advice.remedy import Effort, Remedy, editing
 from skviz.superkernel.advice.targets import event_comments, kernel_comments
-from skviz.superkernel.edits import Edit, id_list
-from skviz.superkernel.run import Run
-from skviz.superkernel.why.obstacles import family
+from skviz.superkernel.causes.obstacles import family
+from skviz.superkernel.compiler.run import Run
+from skviz.superkernel.model.edits import Edit, id_list
 
 EVERY_REGION = "*"
 

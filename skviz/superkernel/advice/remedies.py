@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterable, Iterator
 from skviz.superkernel.advice import kernel_remedies, option_remedies, region_remedies
 from skviz.superkernel.advice.remedy import Effort, Remedy, editing
 from skviz.superkernel.advice.targets import event_comments
-from skviz.superkernel.classify import bypass_bit, own_standing
-from skviz.superkernel.cores import NO_CORES
-from skviz.superkernel.edits import Edit, id_list
-from skviz.superkernel.run import Run
-from skviz.superkernel.scopes import Cut
-from skviz.superkernel.why.cause import Kind
-from skviz.superkernel.why.findings import Finding
-from skviz.superkernel.why.obstacles import is_nested
+from skviz.superkernel.causes.cause import Kind
+from skviz.superkernel.causes.findings import Finding
+from skviz.superkernel.causes.obstacles import is_nested
+from skviz.superkernel.compiler.classify import bypass_bit, own_standing
+from skviz.superkernel.compiler.run import Run
+from skviz.superkernel.model.cores import NO_CORES
+from skviz.superkernel.model.edits import Edit, id_list
+from skviz.superkernel.model.scopes import Cut
 
 KINDS_FOR_TODAY = (
     *(Kind.OTHER_REGION, Kind.NESTED_REGION, Kind.EXCEED_SCOPE_MAX),

@@ -5,14 +5,14 @@ from enum import Enum
 from functools import reduce
 from typing import NamedTuple
 
-from skviz.options import Settings, merge_settings
-from skviz.superkernel.edits import Edit
-from skviz.superkernel.run import Launches
-from skviz.words import Phrase
+from skviz.common.options import Settings, merge_settings
+from skviz.superkernel.compiler.run import Launches
+from skviz.superkernel.model.edits import Edit
+from skviz.text.phrases import Phrase
 
 
 class Effort(str, Enum):
-    """In the order in which advice is listed. `words.TABLE` has `effort.<value>` for each."""
+    """In the order in which advice is listed. `words.SENTENCES` has `effort.<value>` for each."""
 
     TODAY = "today"
     """An option, or the regions in the author's own code."""

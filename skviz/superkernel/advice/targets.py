@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from skviz.superkernel.graph import Graph
-from skviz.superkernel.words import words_for
-from skviz.words import Phrase
+from skviz.superkernel.model.graph import Graph
+from skviz.superkernel.sentences import words_for
+from skviz.text.phrases import Phrase
 
 
 def kernel_comments(graph: Graph, heading: str, kernels: Iterable[int]) -> list[str]:

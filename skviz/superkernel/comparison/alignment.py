@@ -14,8 +14,8 @@ from operator import attrgetter
 
 from rapidfuzz.distance import Indel, Levenshtein
 
-from skviz.superkernel.graph import Graph
-from skviz.superkernel.nodes import Node
+from skviz.superkernel.model.graph import Graph
+from skviz.superkernel.model.nodes import Node
 
 FACTS = (
     *("kernel_type", "blocks", "schedule_mode", "scale_up", "has_binary", "has_entry"),

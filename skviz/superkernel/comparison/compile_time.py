@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from skviz.errors import InputError
-from skviz.files import File
+from skviz.inputs.files import File
 
 _STAMP = re.compile(rb"^(\d{4}-\d\d-\d\d \d\d:\d\d:\d\d)\.\d+ \[\d+:", re.MULTILINE)
 

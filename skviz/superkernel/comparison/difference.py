@@ -3,10 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from skviz.options import Settings
-from skviz.progress import stage
-from skviz.session import digest
-from skviz.superkernel.assessment import Assessment, assess
+from skviz.common.options import Settings
+from skviz.sessions.format import digest
 from skviz.superkernel.comparison.alignment import align, facts_of, label_of
 from skviz.superkernel.comparison.gaps import Gap, gaps_between, lacks_of
 from skviz.superkernel.comparison.inputs import (
@@ -18,14 +16,16 @@ from skviz.superkernel.comparison.inputs import (
 )
 from skviz.superkernel.comparison.parting import Decision, find_parting
 from skviz.superkernel.comparison.scopes import ScopeChange, changed_scopes
-from skviz.superkernel.dump import Dump
-from skviz.superkernel.verification import Verdict
+from skviz.superkernel.model.dump import Dump
+from skviz.superkernel.runs.checked_run import CheckedRun, check_run
+from skviz.superkernel.verification.verdict import Verdict
+from skviz.work.progress import stage
 
 
 @dataclass(frozen=True)
 class Difference:
-    a: Assessment
-    b: Assessment
+    a: CheckedRun
+    b: CheckedRun
     options: Sequence[Change]
     nodes: Sequence[NodeChange]
     rebuilt_kernels: int
@@ -54,7 +54,7 @@ class Difference:
         return self.in_inputs or self.in_results or self.in_logs or self.parting is not None
 
 
-def difference_of(a: Assessment, b: Assessment) -> Difference:
+def difference_of(a: CheckedRun, b: CheckedRun) -> Difference:
     """Both must have been replayed with a trace."""
     assert a.run.trace is not None
     assert b.run.trace is not None
@@ -75,14 +75,14 @@ def difference_of(a: Assessment, b: Assessment) -> Difference:
 
 def fingerprint(dump: Dump, settings: Settings) -> str:
     """A digest of what is compared, and so of no id, handle or build."""
-    assessment = assess(dump, settings)
-    graph = assessment.run.graph
+    checked = check_run(dump, settings)
+    graph = checked.run.graph
     nodes = [
         (node.stream, node.position, node.type, node.marker, label_of(node), facts_of(node))
         for node in graph.nodes
     ]
     notifies = sorted((index, event.notify) for index, event in graph.events.items())
-    scopes = [(each.nodes, each.reason, each.trigger, each.is_fused) for each in assessment.scopes]
-    options = assessment.run.options, dump.recorded_options
-    standing = assessment.verification.verdict, lacks_of(assessment)
-    return digest([options, nodes, notifies, scopes, tuple(assessment.launches), standing])
+    scopes = [(each.nodes, each.reason, each.trigger, each.is_fused) for each in checked.scopes]
+    options = checked.run.options, dump.recorded_options
+    standing = checked.verification.verdict, lacks_of(checked)
+    return digest([options, nodes, notifies, scopes, tuple(checked.launches), standing])

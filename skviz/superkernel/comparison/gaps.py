@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from skviz.superkernel.assessment import Assessment
+from skviz.superkernel.runs.checked_run import CheckedRun
 
 
 class Gap(NamedTuple):
@@ -12,7 +12,7 @@ class Gap(NamedTuple):
     """Those that lack it: `A`, `B` or `AB`."""
 
 
-def lacks_of(side: Assessment) -> list[str]:
+def lacks_of(side: CheckedRun) -> list[str]:
     dump = side.dump
     lacking = {
         "OTHER_OPTIONS": dump.recorded_options is None,
@@ -25,7 +25,7 @@ def lacks_of(side: Assessment) -> list[str]:
     return [code for code, is_lacking in lacking.items() if is_lacking]
 
 
-def gaps_between(a: Assessment, b: Assessment) -> Iterator[Gap]:
+def gaps_between(a: CheckedRun, b: CheckedRun) -> Iterator[Gap]:
     if a.dump is b.dump:
         return
     lacks = {"A": lacks_of(a), "B": lacks_of(b)}

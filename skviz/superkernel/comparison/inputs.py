@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from skviz.superkernel.assessment import Assessment
 from skviz.superkernel.comparison.alignment import FACTS, Alignment, facts_of, label_of
-from skviz.superkernel.dump import Dump
-from skviz.superkernel.graph import Graph
-from skviz.superkernel.nodes import NodeType
-from skviz.superkernel.options import DECIDING
+from skviz.superkernel.model.compiler_options import DECIDING
+from skviz.superkernel.model.dump import Dump
+from skviz.superkernel.model.graph import Graph
+from skviz.superkernel.model.nodes import NodeType
+from skviz.superkernel.runs.checked_run import CheckedRun
 
 ABSENT = "(absent)"
 """The value of an option that only the other compiler has."""
@@ -30,7 +30,7 @@ class NodeChange(NamedTuple):
     changes: Sequence[Change]
 
 
-def changed_options(a: Assessment, b: Assessment, alignment: Alignment) -> list[Change]:
+def changed_options(a: CheckedRun, b: CheckedRun, alignment: Alignment) -> list[Change]:
     """Those of the replays, and then the others that the dumps record."""
     ours, theirs = msgspec.to_builtins(a.run.options), msgspec.to_builtins(b.run.options)
     changes = [Change(name, ours[name], theirs[name]) for name in ours]

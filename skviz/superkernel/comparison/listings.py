@@ -3,16 +3,16 @@
 import json
 from collections.abc import Sequence
 
-from skviz.engines import Listing
-from skviz.superkernel.assessment import Assessment
+from skviz.common.engine import Listing
 from skviz.superkernel.comparison.difference import Difference
 from skviz.superkernel.comparison.inputs import Change, NodeChange
 from skviz.superkernel.comparison.scopes import ScopeChange
-from skviz.superkernel.comparison.words import say
-from skviz.superkernel.graph import Graph
-from skviz.superkernel.summary import listed
-from skviz.superkernel.words import node_name
-from skviz.words import Phrase, Text
+from skviz.superkernel.comparison.sentences import say
+from skviz.superkernel.model.graph import Graph
+from skviz.superkernel.reports.summary import listed
+from skviz.superkernel.runs.checked_run import CheckedRun
+from skviz.superkernel.sentences import node_name
+from skviz.text.phrases import Phrase, Text
 
 LISTED = 4
 
@@ -99,7 +99,7 @@ def _scopes(difference: Difference) -> Listing:
     return Listing("Scopes that differ", ("Difference", "In A", "In B"), rows, selections)
 
 
-def _scopes_phrase(side: Assessment, places: Sequence[int], change: ScopeChange) -> Text:
+def _scopes_phrase(side: CheckedRun, places: Sequence[int], change: ScopeChange) -> Text:
     if not places:
         return ""
     scopes = [side.scopes[place] for place in places]

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
+from skviz.common.trace import Action, Step, Trace
 from skviz.superkernel.comparison.alignment import Alignment
-from skviz.superkernel.evidence import Admission
-from skviz.trace import Action, Step, Trace
+from skviz.superkernel.model.evidence import Admission
 
 ADMITTED = "ADMITTED"
 _ADMISSIONS = {admission.value for admission in Admission}

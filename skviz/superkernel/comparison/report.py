@@ -3,27 +3,27 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from skviz.engines import Comparison
-from skviz.options import Settings
-from skviz.superkernel.assessment import Assessment, assess
+from skviz.common.engine import Comparison
+from skviz.common.options import Settings
+from skviz.common.trace import Action
 from skviz.superkernel.comparison.difference import Difference, difference_of
 from skviz.superkernel.comparison.gaps import Gap
 from skviz.superkernel.comparison.listings import describe, few, listings, subject_of
 from skviz.superkernel.comparison.parting import Decision, outcome_of
-from skviz.superkernel.comparison.words import TABLE, say
-from skviz.superkernel.dump import Dump
-from skviz.superkernel.run import Launches, Run
-from skviz.superkernel.summary import caveats, launches_json, trust_json, verdict_phrase
-from skviz.superkernel.verification import Verdict
-from skviz.superkernel.words import node_name, words_for
-from skviz.trace import Action
-from skviz.words import Phrase
+from skviz.superkernel.comparison.sentences import SENTENCES, say
+from skviz.superkernel.compiler.run import Launches, Run
+from skviz.superkernel.model.dump import Dump
+from skviz.superkernel.reports.summary import caveats, launches_json, trust_json, verdict_phrase
+from skviz.superkernel.runs.checked_run import CheckedRun, check_run
+from skviz.superkernel.sentences import node_name, words_for
+from skviz.superkernel.verification.verdict import Verdict
+from skviz.text.phrases import Phrase
 
 
 def compare(dump_a: Dump, settings_a: Settings, dump_b: Dump, settings_b: Settings) -> Comparison:
     """What differs between two dumps, or between a dump and its what-if."""
-    a = assess(dump_a, settings_a, record=True)
-    b = assess(dump_b, settings_b, record=True)
+    a = check_run(dump_a, settings_a, record=True)
+    b = check_run(dump_b, settings_b, record=True)
     difference = difference_of(a, b)
     parting = difference.parting
     return Comparison(
@@ -96,12 +96,12 @@ def _decision_phrase(run: Run, decision: Decision) -> Phrase:
     outcome = outcome_of(decision.step)
     names = few([node_name(run.graph, node) for node in decision.nodes])
     code = f"does.{outcome}" if names else f"does.{outcome}.bare"
-    if code in TABLE:
+    if code in SENTENCES:
         return (code, names)
     return ("does.cut" if decision.step.action is Action.CUT else "does.other", names, outcome)
 
 
-def _standing(side: Assessment) -> list[str]:
+def _standing(side: CheckedRun) -> list[str]:
     """How far a side can be trusted."""
     is_match = side.verification.verdict is Verdict.MATCH
     phrases = [] if is_match else [verdict_phrase(side)]
@@ -143,7 +143,7 @@ def _json(difference: Difference) -> dict[str, Any]:
     }
 
 
-def _side_json(side: Assessment) -> dict[str, Any]:
+def _side_json(side: CheckedRun) -> dict[str, Any]:
     return {
         "launches": launches_json(side.launches),
         "scopes": len(side.scopes),
@@ -152,7 +152,7 @@ def _side_json(side: Assessment) -> dict[str, Any]:
     }
 
 
-def _scopes_json(side: Assessment, places: Sequence[int]) -> list[dict[str, Any]]:
+def _scopes_json(side: CheckedRun, places: Sequence[int]) -> list[dict[str, Any]]:
     graph = side.run.graph
     return [
         {

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from skviz.superkernel.assessment import CountedScope
 from skviz.superkernel.comparison.alignment import Alignment
+from skviz.superkernel.runs.checked_run import CountedScope
 
 Aspect = Literal["only_a", "only_b", "split", "joined", "nodes", "fused", "end", "launch", "order"]
 

@@ -2,8 +2,8 @@
 
 import re
 
+from skviz.superkernel.model.record import RecordedBreak
 from skviz.superkernel.readers.logs import NUMBER, text_of
-from skviz.superkernel.record import RecordedBreak
 
 _REASON = re.compile(rb"breakReason=(.*?)(?:, triggerNode=%b|, \w+=|\s*$)" % NUMBER)
 _STREAM = re.compile(rb", triggerStream=%b" % NUMBER)

@@ -10,17 +10,24 @@ from typing import NoReturn
 from msgspec.structs import replace
 
 from skviz.errors import InputError, naming
-from skviz.files import File
-from skviz.sources import Source
-from skviz.superkernel.cores import Cores
-from skviz.superkernel.dump import Dump
+from skviz.inputs.files import File
+from skviz.inputs.sources import Source
+from skviz.superkernel.compiler.rules import rules_named
+from skviz.superkernel.model.cores import Cores
+from skviz.superkernel.model.dump import Dump
+from skviz.superkernel.model.record import (
+    FUSED_LOG,
+    MAIN_LOG,
+    OUTCOME_LOG,
+    QUEUES,
+    SPLIT_LOG,
+    Record,
+)
+from skviz.superkernel.model.revision import by_format
 from skviz.superkernel.readers.graph_json import read_graph_json
 from skviz.superkernel.readers.logs import read_device, read_error, read_launches
 from skviz.superkernel.readers.node_log import read_node_log, with_logged_facts
 from skviz.superkernel.readers.records import reading_record
-from skviz.superkernel.record import FUSED_LOG, MAIN_LOG, OUTCOME_LOG, QUEUES, SPLIT_LOG, Record
-from skviz.superkernel.revision import by_format
-from skviz.superkernel.rules import rules_named
 
 GRAPH = "sk_graph_origin.json"
 REWRITTEN_GRAPH = "sk_graph_updated.json"

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from skviz.files import File
+from skviz.inputs.files import File
+from skviz.superkernel.model.record import SuperKernel
+from skviz.superkernel.model.revision import Mark
 from skviz.superkernel.readers.logs import NODE_ID, NUMBER, text_of, unmarked
-from skviz.superkernel.record import SuperKernel
-from skviz.superkernel.revision import Mark
 
 _FUNCTION = re.compile(
     rb"SK Function: (.*), scope id: %b, Node Count: %b(?:, kernelType: (\w+), numBlocks: %b,)?(.*)"

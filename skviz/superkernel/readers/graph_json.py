@@ -6,15 +6,15 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from skviz import limits
 from skviz.errors import InputError, naming
-from skviz.files import File
-from skviz.superkernel.cores import KernelType
-from skviz.superkernel.dump import Dump
-from skviz.superkernel.nodes import Count, Marker, Node, NodeType
-from skviz.superkernel.options import INNER
+from skviz.inputs import limits
+from skviz.inputs.files import File
+from skviz.superkernel.model.compiler_options import INNER
+from skviz.superkernel.model.cores import KernelType
+from skviz.superkernel.model.dump import Dump
+from skviz.superkernel.model.nodes import Count, Marker, Node, NodeType
+from skviz.superkernel.model.revision import Mark
 from skviz.superkernel.readers.options_json import deciding_options, option_texts, recommends_scopes
-from skviz.superkernel.revision import Mark
 
 EXTERNAL_EVENT = 0x20
 SCALE_UP = 0x10

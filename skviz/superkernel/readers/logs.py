@@ -3,10 +3,10 @@
 import re
 
 from skviz.errors import InputError
-from skviz.files import File
-from skviz.limits import MB
-from skviz.superkernel.cores import Cores
-from skviz.superkernel.record import Launch
+from skviz.inputs.files import File
+from skviz.inputs.limits import MB
+from skviz.superkernel.model.cores import Cores
+from skviz.superkernel.model.record import Launch
 
 NUMBER = rb"(\d{1,20})"
 NODE_ID = re.compile(rb"\[nodeId:" + NUMBER + rb",.*")

@@ -8,12 +8,12 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from skviz.errors import InputError
-from skviz.files import File
-from skviz.superkernel.classify import own_standing
-from skviz.superkernel.nodes import Node
+from skviz.inputs.files import File
+from skviz.superkernel.compiler.classify import own_standing
+from skviz.superkernel.compiler.state import RuleSet
+from skviz.superkernel.model.nodes import Node
+from skviz.superkernel.model.regions import find_regions
 from skviz.superkernel.readers.logs import NUMBER, unmarked
-from skviz.superkernel.regions import find_regions
-from skviz.superkernel.state import RuleSet
 
 _LINE = re.compile(rb"Processed node \[nodeId:%b,(.*)" % NUMBER)
 _LONG_MESSAGE = 4000

@@ -8,8 +8,8 @@ import msgspec
 from msgspec import Struct, field
 
 from skviz.errors import InputError
-from skviz.superkernel.nodes import Count
-from skviz.superkernel.options import INNER, STRATEGIES, Heap, Options
+from skviz.superkernel.model.compiler_options import INNER, STRATEGIES, CompilerOptions, Heap
+from skviz.superkernel.model.nodes import Count
 
 _ADDRESS = re.compile(r"0x[0-9a-fA-F]{9,}")
 _PID_IN_KERNEL_NAME = re.compile(r"(?<=[0-9a-f]{16}_)\d+(?=_d\d)")
@@ -34,14 +34,14 @@ class _Options(Struct):
     aggressive_opt_strategies: _Strategies = field(default_factory=_Strategies)
 
 
-def deciding_options(dumped: Mapping[str, object]) -> Options:
+def deciding_options(dumped: Mapping[str, object]) -> CompilerOptions:
     """The rule set and the device are not among them, and keep their defaults."""
     try:
         options = msgspec.convert(dumped, _Options)
     except msgspec.ValidationError as fault:
         raise InputError(f"not a SuperKernel graph (in its options: {fault})") from fault
     bypasses = options.aggressive_opt_strategies.value
-    return Options(
+    return CompilerOptions(
         heap=Heap.CUSTOM if options.auto_op_parallel.value == 1 else Heap.ID,
         task_breaker_bypass=bypasses.task_breaker_bypass == 1,
         value_breaker_bypass=bypasses.value_breaker_bypass,

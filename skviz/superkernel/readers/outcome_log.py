@@ -3,10 +3,10 @@
 import re
 from dataclasses import dataclass, field
 
-from skviz.files import File
+from skviz.inputs.files import File
+from skviz.superkernel.model.record import Ending, KernelReason, SuperKernel
 from skviz.superkernel.readers.breaks import parse_break
 from skviz.superkernel.readers.logs import NUMBER, text_of, unmarked
-from skviz.superkernel.record import Ending, KernelReason, SuperKernel
 
 _KERNEL = re.compile(rb"Node \[nodeId:%b,.*: reason: (.*)" % NUMBER)
 _SCOPE_ID = re.compile(rb"scopeId=%b, scopeBitFlag=" % NUMBER)

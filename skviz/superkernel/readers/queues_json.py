@@ -2,25 +2,25 @@
 
 from msgspec import Struct
 
-from skviz.files import File
-from skviz.superkernel.nodes import Count
-from skviz.superkernel.record import Entry, QueueEntry, Queues
+from skviz.inputs.files import File
+from skviz.superkernel.model.nodes import Count
+from skviz.superkernel.model.record import QueueEntry, QueueOp, Queues
 
 _SYNTHESIZED = 2**32 - 1
 _ENTRIES = {
-    "FUNC": Entry.KERNEL,
-    "EVENT_NOTIFY": Entry.NOTIFY,
-    "EVENT_WAIT": Entry.WAIT,
-    "EVENT_RESET": Entry.RESET,
+    "FUNC": QueueOp.KERNEL,
+    "EVENT_NOTIFY": QueueOp.NOTIFY,
+    "EVENT_WAIT": QueueOp.WAIT,
+    "EVENT_RESET": QueueOp.RESET,
 }
 _SYNCS = {
-    "0x0": Entry.BARRIER_ALL,
-    "0x1": Entry.BARRIER,
-    "0x2": Entry.BARRIER,
-    "0x3": Entry.SIGNAL,
-    "0x4": Entry.SIGNAL,
-    "0x5": Entry.AWAIT,
-    "0x6": Entry.AWAIT,
+    "0x0": QueueOp.BARRIER_ALL,
+    "0x1": QueueOp.BARRIER,
+    "0x2": QueueOp.BARRIER,
+    "0x3": QueueOp.SIGNAL,
+    "0x4": QueueOp.SIGNAL,
+    "0x5": QueueOp.AWAIT,
+    "0x6": QueueOp.AWAIT,
 }
 
 

@@ -7,14 +7,10 @@ from functools import partial
 from msgspec import Struct
 from msgspec.structs import replace
 
-from skviz.aside import read_aside
 from skviz.errors import InputError
-from skviz.files import File
-from skviz.superkernel.readers.fused_log import FusedLog, read_fused_log
-from skviz.superkernel.readers.outcome_log import Outcomes, read_outcomes
-from skviz.superkernel.readers.queues_json import read_queues
-from skviz.superkernel.readers.split_log import SplitLog, read_split_log
-from skviz.superkernel.record import (
+from skviz.inputs.aside import read_aside
+from skviz.inputs.files import File
+from skviz.superkernel.model.record import (
     FUSED_LOG,
     OUTCOME_LOG,
     QUEUES,
@@ -23,6 +19,10 @@ from skviz.superkernel.record import (
     Record,
     SuperKernel,
 )
+from skviz.superkernel.readers.fused_log import FusedLog, read_fused_log
+from skviz.superkernel.readers.outcome_log import Outcomes, read_outcomes
+from skviz.superkernel.readers.queues_json import read_queues
+from skviz.superkernel.readers.split_log import SplitLog, read_split_log
 
 
 class _Results(Struct, frozen=True):

@@ -6,18 +6,18 @@ from dataclasses import dataclass, field
 from msgspec import Struct
 from msgspec.structs import astuple
 
-from skviz.files import File
-from skviz.superkernel.readers.breaks import parse_break
-from skviz.superkernel.readers.logs import NODE_ID, NUMBER, text_of, unmarked
-from skviz.superkernel.record import (
+from skviz.inputs.files import File
+from skviz.superkernel.model.record import (
     PASS_NAMES,
-    Listing,
+    PassListing,
     RecordedBreak,
-    RecordedRun,
     RecordedScope,
     SplitRecord,
+    StreamRun,
 )
-from skviz.superkernel.revision import Mark
+from skviz.superkernel.model.revision import Mark
+from skviz.superkernel.readers.breaks import parse_break
+from skviz.superkernel.readers.logs import NODE_ID, NUMBER, text_of, unmarked
 
 _RULE = b"====="
 """Every banner has it. Most chunks have none, and this is the quicker search."""
@@ -50,7 +50,7 @@ class _OpenScope(Struct, gc=False):
     size: int
     break_text: bytes = b""
     nodes: tuple[int, ...] = ()
-    runs: tuple[RecordedRun, ...] = ()
+    runs: tuple[StreamRun, ...] = ()
 
 
 @dataclass
@@ -61,7 +61,7 @@ class _Reading:
     round: int | None = None
     passes: dict[str, None] = field(default_factory=dict)
     running: str | None = None
-    listings: list[Listing] = field(default_factory=list)
+    listings: list[PassListing] = field(default_factory=list)
     final: tuple[RecordedScope, ...] | None = None
     is_broken: bool = False
     """A listing was left unfinished, or lacks lines."""
@@ -124,7 +124,7 @@ class _Reading:
         scope.nodes += tuple(map(int, NODE_ID.findall(chunk, start, stop)))
         if self._listing and self._listing[0] == _FINAL:
             runs = _RUN.findall(chunk, start, stop)
-            scope.runs += tuple(RecordedRun(*map(int, run)) for run in runs)
+            scope.runs += tuple(StreamRun(*map(int, run)) for run in runs)
 
     def _close_listing(self, name: str, total: int) -> None:
         if len(self._scopes) != total or any(len(s.nodes) != s.size for s in self._scopes):
@@ -134,7 +134,7 @@ class _Reading:
         if name == _FINAL:
             self.final = scopes
         else:
-            self.listings.append(Listing(self.round, name, scopes))
+            self.listings.append(PassListing(self.round, name, scopes))
 
     def _recorded(self, scope: _OpenScope) -> RecordedScope:
         if scope.break_text not in self.break_texts:

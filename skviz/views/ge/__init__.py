@@ -1,11 +1,11 @@
 """The GE view: every setting's memory curve, above the graph of the one being stepped through."""
 
-from skviz.views.base import View
-from skviz.views.ge.run import GeRun, Prepared
+from skviz.views.base import EngineView
+from skviz.views.ge.run import Prepared, SortView
 
-VIEW = View(
+VIEW = EngineView(
     prepare=Prepared,
-    run=GeRun,
+    run=SortView,
     title="GE topo",
     question="Which topological sort needs the least memory, and why is a node where it is?",
     recipe="export DUMP_GE_GRAPH=2\nexport DUMP_GRAPH_LEVEL=2",

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-from skviz.ge import steps
-from skviz.ge.explain import size_phrase
-from skviz.ge.forward import EARLY_TYPES, priority_key
-from skviz.ge.settings import Mode, Setting
-from skviz.ge.sorts import Sort
-from skviz.scene import Board, Criterion, Look, Row
-from skviz.trace import Span, Trace
+from skviz.common.trace import Span, Trace
+from skviz.ge.model.options import Mode, Setting
+from skviz.ge.reports.explain import size_phrase
+from skviz.ge.sorting import steps
+from skviz.ge.sorting.forward import EARLY_TYPES, priority_key
+from skviz.ge.sorting.sorts import Sort
+from skviz.text.phrases import Phrase
 from skviz.views.ge.layout import Layout
-from skviz.words import Phrase
+from skviz.views.scene import Board, Criterion, Look, Row
 
 LIVE_BOARD = 1
 """Its place among the boards, after the frontier."""

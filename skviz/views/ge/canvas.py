@@ -3,21 +3,21 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from skviz import scene
-from skviz.ge import steps
-from skviz.ge.dump import Op
-from skviz.ge.explain import words_for
-from skviz.ge.faults import blocking_cycle
-from skviz.ge.graph import Edge
+from skviz.common.trace import Trace
+from skviz.ge.model.dump import Op
+from skviz.ge.model.graph import Edge
+from skviz.ge.reports.explain import words_for
 from skviz.ge.sentences import SENTENCES
-from skviz.ge.sorts import Sort
-from skviz.scene import Box, LegendItem, Mark, Phase, Scene
-from skviz.trace import Trace
+from skviz.ge.sorting import steps
+from skviz.ge.sorting.faults import blocking_cycle
+from skviz.ge.sorting.sorts import Sort
+from skviz.text.phrases import format_bytes
+from skviz.views import scene
 from skviz.views.dataflow import elide
 from skviz.views.ge.boards import frontier_board, live_board
 from skviz.views.ge.layout import ROW_PITCH, Layout
 from skviz.views.ge.narration import narrate
-from skviz.words import format_bytes
+from skviz.views.scene import Box, LegendItem, Mark, Phase, Scene
 
 WIDTH, HEIGHT = 144, 52
 LINE_CHARACTERS = 21

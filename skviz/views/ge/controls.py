@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from skviz.ge.graph import Graph
-from skviz.ge.model import Model
-from skviz.ge.settings import GraphKind, Mode, Setting, chosen_setting, modes_of
-from skviz.options import Settings
+from skviz.common.options import Settings
+from skviz.ge.model.graph import Graph
+from skviz.ge.model.nesting import Model
+from skviz.ge.model.options import GraphKind, Mode, Setting, chosen_setting, modes_of
 from skviz.views.base import Control, Menu
 from skviz.views.dataflow import elide
 

@@ -4,13 +4,13 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from skviz.ge.memory import Memory
+from skviz.ge.memory.estimate import Memory
+from skviz.ge.model.options import Mode, Setting
 from skviz.ge.ranking import Ranking
-from skviz.ge.settings import Mode, Setting
-from skviz.ge.sorts import Sort
+from skviz.ge.sorting.sorts import Sort
+from skviz.text.phrases import format_bytes
 from skviz.views.ge.boards import LIVE_BOARD
 from skviz.views.plots import Cursor, Plot
-from skviz.words import format_bytes
 
 MOST_EXACT_POINTS = 1500
 ENVELOPE_POINTS = 300

@@ -5,15 +5,15 @@ from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
-from skviz.ge.graph import Graph
-from skviz.ge.model import Call, Model
+from skviz.ge.model.graph import Graph
+from skviz.ge.model.nesting import Call, Model
+from skviz.ge.model.options import Setting
+from skviz.ge.model.sizes import has_sized_layout
 from skviz.ge.ranking import Ranking
-from skviz.ge.settings import Setting
-from skviz.ge.sizes import has_sized_layout
-from skviz.ge.sorts import Sort
+from skviz.ge.sorting.sorts import Sort
+from skviz.text.phrases import format_bytes
 from skviz.views.ge.curves import switch_to
 from skviz.views.panels import Panels
-from skviz.words import format_bytes
 
 LISTED_ROWS = 30
 

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
 
-from skviz.ge.frames import to_networkx
-from skviz.ge.graph import CONSTANT_TYPES, Graph
+from skviz.ge.model.graph import CONSTANT_TYPES, Graph
+from skviz.ge.reports.frames import to_networkx
 from skviz.views.dataflow import layered
 
 COLUMN_PITCH = 184

@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from skviz import trace as recorded
-from skviz.ge import steps
-from skviz.ge.explain import Caveat, size_phrase, sort_caveats
-from skviz.ge.forward import priority_key
-from skviz.ge.memory import resident_bytes
-from skviz.ge.settings import Mode
-from skviz.ge.sorts import Sort
-from skviz.scene import NO_NODE, Spotlight, Step, Stop
-from skviz.trace import Action, Trace
-from skviz.words import Phrase, Text
+from skviz.common import trace as recorded
+from skviz.common.trace import Action, Trace
+from skviz.ge.memory.estimate import resident_bytes
+from skviz.ge.model.options import Mode
+from skviz.ge.reports.explain import Caveat, size_phrase, sort_caveats
+from skviz.ge.sorting import steps
+from skviz.ge.sorting.forward import priority_key
+from skviz.ge.sorting.sorts import Sort
+from skviz.text.phrases import Phrase, Text
+from skviz.views.scene import NO_NODE, Spotlight, Step, Stop
 
 LONG_WAIT = 10
 """A node whose output is first read this many positions later is called early."""

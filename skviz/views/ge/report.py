@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 
-from skviz.ge import explain
-from skviz.ge.memory import resident_bytes
-from skviz.ge.model import Model
+from skviz.ge.memory.estimate import resident_bytes
+from skviz.ge.model.nesting import Model
 from skviz.ge.ranking import Ranking
-from skviz.ge.sorts import Sort
+from skviz.ge.reports import explain
+from skviz.ge.sorting.sorts import Sort
 from skviz.views.base import Section
 
 

@@ -5,17 +5,17 @@ from functools import lru_cache, partial
 
 from markupsafe import Markup
 
-from skviz.ge import explain
-from skviz.ge.dump import Dump, Recorded
-from skviz.ge.faults import size_faults
-from skviz.ge.graph import Graph
-from skviz.ge.memory import resident_bytes
-from skviz.ge.model import build_model
+from skviz.common.options import Settings
+from skviz.ge.memory.estimate import resident_bytes
+from skviz.ge.model.dump import Dump, Recorded
+from skviz.ge.model.graph import Graph
+from skviz.ge.model.nesting import build_model
+from skviz.ge.model.options import GraphKind, chosen_setting, every_setting, recorded_setting
 from skviz.ge.ranking import Ranking, rank_settings
-from skviz.ge.settings import GraphKind, chosen_setting, every_setting, recorded_setting
-from skviz.ge.sorts import sort_graph
-from skviz.options import Settings
-from skviz.scene import NODE, Scene
+from skviz.ge.reports import explain
+from skviz.ge.sorting.faults import size_faults
+from skviz.ge.sorting.sorts import sort_graph
+from skviz.text.phrases import Phrase
 from skviz.views import base
 from skviz.views.ge import curves, tables
 from skviz.views.ge.canvas import OUTSIDE_KEY, build_scene
@@ -26,7 +26,7 @@ from skviz.views.ge.narration import spotlight
 from skviz.views.ge.report import report
 from skviz.views.panels import Panels
 from skviz.views.plots import Plot
-from skviz.words import Phrase
+from skviz.views.scene import NODE, Scene
 
 CACHED = 4
 GRAPHS = "graphs"
@@ -45,7 +45,7 @@ def _rank(recorded: Recorded | None, graph: Graph, kind: GraphKind) -> Ranking:
     return rank_settings([graph], every_setting({"graph_kind": kind.value}, recorded))
 
 
-class GeRun(base.Run):
+class SortView(base.RunView):
     def __init__(self, prepared: Prepared, settings: Settings) -> None:
         self.model = model = prepared.model
         self.settings = settings

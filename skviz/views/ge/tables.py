@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from skviz.ge.frames import to_dataframe
-from skviz.ge.model import Model
-from skviz.ge.sorts import Sort
+from skviz.ge.model.nesting import Model
+from skviz.ge.reports.frames import to_dataframe
+from skviz.ge.sorting.sorts import Sort
 from skviz.views.base import Slice, Timeline
 from skviz.views.ge.details import open_graph
 from skviz.views.tables import Table, linked_table

@@ -1,12 +1,12 @@
 """PyPTO programs in the debugger: one leaf at a time, under both orders."""
 
-from skviz.views.base import View
+from skviz.views.base import EngineView
 from skviz.views.pypto.catalogue import Catalogue
-from skviz.views.pypto.run import LeafRun
+from skviz.views.pypto.run import LeafView
 
-VIEW = View(
+VIEW = EngineView(
     prepare=Catalogue,
-    run=LeafRun,
+    run=LeafView,
     title="PyPTO tiles",
     question="Which pipe is the bottleneck, what did each op wait for, and does it fit on chip?",
     recipe="python my_kernel.py\nskviz output/output_*/program.json",

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from skviz.pypto.graph import Node, Op, Tile
-from skviz.pypto.scheduling import SORT_TILE, Estimate
+from skviz.common.trace import Trace
+from skviz.pypto.cost_model.scheduling import SORT_TILE, Estimate
+from skviz.pypto.model.graph import Node, Op, Tile
 from skviz.pypto.sentences import SENTENCES, lane_name, node_name
-from skviz.scene import Box, Edge, LegendItem, Look, Mark, Scene
-from skviz.trace import Trace
 from skviz.views.dataflow import Grid, elide, layered
 from skviz.views.pypto.leaf import Leaf, key_of, tone_of
 from skviz.views.pypto.steps import boards, phases, steps
+from skviz.views.scene import Box, Edge, LegendItem, Look, Mark, Scene
 
 LEAST_WIDTH, BOX_HEIGHT = 104, 36
 COLUMN_GAP, ROW_PITCH = 36, 46

@@ -2,9 +2,9 @@
 
 from functools import cache, cached_property
 
-from skviz.options import Settings
-from skviz.pypto.overview import Overview, overviews
-from skviz.pypto.program import Function, Program
+from skviz.common.options import Settings
+from skviz.pypto.cost_model.overview import Overview, overviews
+from skviz.pypto.model.program import Function, Program
 
 _ESTIMATE_SETTINGS = ("order", "arch", "back_pressure")
 

@@ -9,20 +9,20 @@ from typing import Any, NamedTuple
 from markupsafe import Markup
 
 from skviz.pypto import sentences
-from skviz.pypto.graph import Node, Op, Tile
-from skviz.pypto.hardware import MODEL_CAPACITY
-from skviz.pypto.latency import is_generic, is_undercounted
-from skviz.pypto.scheduling import DEFAULT_ARCH
+from skviz.pypto.cost_model.latency import is_generic, is_undercounted
+from skviz.pypto.cost_model.scheduling import DEFAULT_ARCH
+from skviz.pypto.cost_model.timeline import Timeline
+from skviz.pypto.model.graph import Node, Op, Tile
+from skviz.pypto.model.hardware import MODEL_CAPACITY
+from skviz.pypto.reports.waits import wait_chain, wait_headline, wait_phrases
 from skviz.pypto.symbols.kernel import Operand, Symbol
 from skviz.pypto.symbols.rules import tables
-from skviz.pypto.timeline import Timeline
-from skviz.pypto.waits import wait_chain, wait_headline, wait_phrases
-from skviz.scene import NODE, Spotlight
+from skviz.text.phrases import Phrase
 from skviz.views.base import Details
 from skviz.views.panels import Panels
 from skviz.views.pypto.leaf import Leaf, colour_of, key_of
 from skviz.views.pypto.names import Name
-from skviz.words import Phrase
+from skviz.views.scene import NODE, Spotlight
 
 LEAF = "leaf"
 VIEW_PARTS = {"datatype": "type", "raw": "raw shape", "extents": "extents", "offset": "offset"}

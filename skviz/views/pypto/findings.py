@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
-from skviz.pypto.graph import Fault, Op
-from skviz.pypto.naming import short_name
-from skviz.pypto.overview import Overview
-from skviz.pypto.placement import fullest
-from skviz.pypto.scheduling import Schedule
+from skviz.pypto.cost_model.overview import Overview
+from skviz.pypto.cost_model.scheduling import Schedule
+from skviz.pypto.model.graph import Fault, Op
+from skviz.pypto.model.naming import short_name
+from skviz.pypto.model.placement import fullest
+from skviz.pypto.reports.waits import deadlock_phrases
 from skviz.pypto.sentences import (
     fault_phrase,
     lane_name,
@@ -16,10 +17,9 @@ from skviz.pypto.sentences import (
     say,
     words_for,
 )
-from skviz.pypto.waits import deadlock_phrases
+from skviz.text.phrases import Phrase, Text
 from skviz.views.base import Section, Slice, Timeline
 from skviz.views.pypto.leaf import Leaf
-from skviz.words import Phrase, Text
 
 BOTTLENECK_SHARE = 0.5
 

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from skviz.pypto.graph import Node, Op
-from skviz.pypto.hardware import Pipe
-from skviz.pypto.latency import is_generic
-from skviz.pypto.scheduling import DEFAULT_ARCH, PROGRAM, Estimate
+from skviz.pypto.cost_model.latency import is_generic
+from skviz.pypto.cost_model.scheduling import DEFAULT_ARCH, PROGRAM, Estimate
+from skviz.pypto.model.graph import Node, Op
+from skviz.pypto.model.hardware import Pipe
 from skviz.pypto.sentences import lane_name, node_name, say
 from skviz.views.plots import Cursor, Patch, Plot, plot_text
 from skviz.views.pypto.leaf import Leaf, colour_of

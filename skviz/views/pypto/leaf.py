@@ -3,16 +3,16 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from skviz.options import Settings
-from skviz.pypto.graph import Fault, Graph, Node, Op, Tile
-from skviz.pypto.hardware import Pipe
-from skviz.pypto.overview import schedule_with
-from skviz.pypto.placement import Block, Placement, placements
-from skviz.pypto.program import Function
-from skviz.pypto.scheduling import ORDERS, PROGRAM, Estimate, Schedule
+from skviz.common.options import Settings
+from skviz.pypto.cost_model.overview import schedule_with
+from skviz.pypto.cost_model.scheduling import ORDERS, PROGRAM, Estimate, Schedule
+from skviz.pypto.model.graph import Fault, Graph, Node, Op, Tile
+from skviz.pypto.model.hardware import Pipe
+from skviz.pypto.model.placement import Block, Placement, placements
+from skviz.pypto.model.program import Function
 from skviz.pypto.symbols.generator import kernel_symbols
-from skviz.scene import Tone
 from skviz.views.pypto.names import Names
+from skviz.views.scene import Tone
 
 _TONES: dict[Pipe, Tone] = {
     Pipe.MTE_IN: "mix",

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from skviz.pypto.hardware import KIB
-from skviz.pypto.placement import Block, Placement
+from skviz.pypto.model.hardware import KIB
+from skviz.pypto.model.placement import Block, Placement
 from skviz.pypto.sentences import kib
 from skviz.views.plots import Patch, Plot
 from skviz.views.pypto.leaf import Leaf

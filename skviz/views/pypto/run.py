@@ -5,17 +5,26 @@ from functools import partial
 
 from markupsafe import Markup
 
-from skviz.options import Settings
-from skviz.pypto.graph import Fault
-from skviz.pypto.latency import ARCHITECTURES
-from skviz.pypto.naming import short_name
-from skviz.pypto.overview import Overview
-from skviz.pypto.report import kernel_json, schedule_json
-from skviz.pypto.scheduling import DEFAULT_ARCH, PROGRAM, SORT_TILE
+from skviz.common.options import Settings
+from skviz.pypto.cost_model.latency import ARCHITECTURES
+from skviz.pypto.cost_model.overview import Overview
+from skviz.pypto.cost_model.scheduling import DEFAULT_ARCH, PROGRAM, SORT_TILE
+from skviz.pypto.model.graph import Fault
+from skviz.pypto.model.naming import short_name
+from skviz.pypto.reports.json_data import kernel_json, schedule_json
 from skviz.pypto.sentences import model_phrase, problem_phrases, say, what_ifs
 from skviz.pypto.symbols.rules import RULE_SETS
-from skviz.scene import Scene
-from skviz.views.base import STEPS_TAB, Control, Details, Menu, Opening, Run, Section, Tab, Timeline
+from skviz.views.base import (
+    STEPS_TAB,
+    Control,
+    Details,
+    Menu,
+    Opening,
+    RunView,
+    Section,
+    Tab,
+    Timeline,
+)
 from skviz.views.plots import Plot
 from skviz.views.pypto import canvas, findings, tables
 from skviz.views.pypto.catalogue import Catalogue
@@ -23,11 +32,12 @@ from skviz.views.pypto.details import LEAF, Inspector
 from skviz.views.pypto.lanes import sequence_plot, timeline_plot
 from skviz.views.pypto.leaf import Leaf
 from skviz.views.pypto.memory_map import memory_plot
+from skviz.views.scene import Scene
 
 LEAVES = "leaves"
 
 
-class LeafRun(Run):
+class LeafView(RunView):
     def __init__(self, catalogue: Catalogue, settings: Settings) -> None:
         self._catalogue = catalogue
         self._leaf = Leaf(catalogue.chosen(settings), settings)

@@ -3,15 +3,15 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from skviz import trace as tracing
-from skviz.pypto.graph import Fault, Node, Op, Tile
-from skviz.pypto.orders import Choice
-from skviz.pypto.scheduling import Estimate
+from skviz.common import trace as tracing
+from skviz.pypto.cost_model.orders import Choice
+from skviz.pypto.cost_model.scheduling import Estimate
+from skviz.pypto.model.graph import Fault, Node, Op, Tile
+from skviz.pypto.reports.waits import deadlock_phrases, wait_phrases
 from skviz.pypto.sentences import fault_phrase, kib, lane_name, say
-from skviz.pypto.waits import deadlock_phrases, wait_phrases
-from skviz.scene import NO_NODE, Board, Phase, Row, Spotlight, Step, Stop
+from skviz.text.phrases import Phrase
 from skviz.views.pypto.leaf import Leaf
-from skviz.words import Phrase
+from skviz.views.scene import NO_NODE, Board, Phase, Row, Spotlight, Step, Stop
 
 
 def steps(leaf: Leaf) -> list[Step]:

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
-from skviz.pypto.graph import Fault
-from skviz.pypto.naming import short_name
-from skviz.pypto.overview import Overview
-from skviz.pypto.placement import fullest
+from skviz.pypto.cost_model.overview import Overview
+from skviz.pypto.cost_model.timeline import Timeline
+from skviz.pypto.model.graph import Fault
+from skviz.pypto.model.naming import short_name
+from skviz.pypto.model.placement import fullest
+from skviz.pypto.reports.frames import OP_HEADINGS, op_rows
 from skviz.pypto.sentences import fault_phrase, lane_name, memory_phrase, say
-from skviz.pypto.tables import OP_HEADINGS, op_rows
-from skviz.pypto.timeline import Timeline
 from skviz.views.pypto.names import Names
 from skviz.views.tables import Table, linked_table
 

@@ -1,12 +1,12 @@
 """The SuperKernel view: a lane for each stream, with the scopes as bands."""
 
-from skviz.superkernel.what_if import check_replay
-from skviz.views.base import View
-from skviz.views.superkernel.run import SuperKernelRun, prepare
+from skviz.superkernel.runs.what_if import check_replay
+from skviz.views.base import EngineView
+from skviz.views.superkernel.run import SuperKernelView, prepare
 
-VIEW = View(
+VIEW = EngineView(
     prepare=prepare,
-    run=SuperKernelRun,
+    run=SuperKernelView,
     title="SuperKernel",
     question="How many launches, and why did a scope end?",
     recipe="export ASCEND_OP_COMPILE_SAVE_KERNEL_META=1\n# run your model, then open sk_meta/",

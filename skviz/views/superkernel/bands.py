@@ -2,29 +2,29 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from skviz.scene import NO_NODE, Band
-from skviz.superkernel.assessment import Assessment, CountedScope
-from skviz.superkernel.cores import widest_of
-from skviz.superkernel.evidence import StreamState
-from skviz.superkernel.run import Run
-from skviz.superkernel.scopes import Scope
-from skviz.trace import Span
+from skviz.common.trace import Span
+from skviz.superkernel.compiler.run import Run
+from skviz.superkernel.model.cores import widest_of
+from skviz.superkernel.model.evidence import StreamState
+from skviz.superkernel.model.scopes import Scope
+from skviz.superkernel.runs.checked_run import CheckedRun, CountedScope
+from skviz.text.phrases import Text
+from skviz.views.scene import NO_NODE, Band
 from skviz.views.superkernel.glyphs import cores_label
-from skviz.views.superkernel.words import TABLE
-from skviz.words import Text
+from skviz.views.superkernel.sentences import SENTENCES
 
 SCOPE = "scope:"
 
 
 class Bands:
-    def __init__(self, assessment: Assessment, spans: Iterable[Span], last_step: int) -> None:
+    def __init__(self, checked: CheckedRun, spans: Iterable[Span], last_step: int) -> None:
         """`spans` are those of the scopes to show before the last step."""
-        self._run = assessment.run
+        self._run = checked.run
         self.members: list[int] = []
         self._offsets: dict[int, int] = {}
         earlier = (self._of_span(span, last_step) for span in spans)
         self.bands = [band for bands in earlier for band in bands if band.start < band.stop]
-        for place, scope in enumerate(assessment.scopes):
+        for place, scope in enumerate(checked.scopes):
             self.bands.append(self._final(place, scope, last_step))
 
     def _offset(self, pool: Sequence[int]) -> int:
@@ -75,7 +75,7 @@ class Bands:
     def _flag(self, reason: str, trigger: int | None) -> tuple[Text, int]:
         if trigger is None:
             return "", NO_NODE
-        label = (f"flag.{reason}",) if f"flag.{reason}" in TABLE else reason
+        label = (f"flag.{reason}",) if f"flag.{reason}" in SENTENCES else reason
         return ("flag", label, self._run.graph.nodes[trigger].id), trigger
 
 

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from functools import cache, partial
 
-from skviz.scene import NO_NODE, Board, Criterion, Row
-from skviz.superkernel.evidence import Cursor, StreamState
-from skviz.superkernel.graph import Graph
-from skviz.superkernel.heap import CLASS_OF, HeapClass, tier_of
-from skviz.superkernel.options import Heap
-from skviz.superkernel.run import Run
-from skviz.trace import Span
-from skviz.words import Phrase
+from skviz.common.trace import Span
+from skviz.superkernel.compiler.heap import CLASS_OF, HeapClass, tier_of
+from skviz.superkernel.compiler.run import Run
+from skviz.superkernel.model.compiler_options import Heap
+from skviz.superkernel.model.evidence import Cursor, StreamState
+from skviz.superkernel.model.graph import Graph
+from skviz.text.phrases import Phrase
+from skviz.views.scene import NO_NODE, Board, Criterion, Row
 
 CLASS_NUMBERS = {heap_class: number for number, heap_class in enumerate(HeapClass)}
 CUSTOM_COLUMNS = ("Tier", "Other stream", "Wanted class", "Lowest id")

@@ -6,17 +6,17 @@ the recorded scopes. That step is then the result, and the layout is made for it
 
 from collections.abc import Iterator
 
-from skviz.scene import NO_NODE, LegendItem, Look, Mark, Phase, Scene, Step
-from skviz.superkernel.assessment import Assessment
-from skviz.superkernel.run import Run
+from skviz.common.trace import Trace
+from skviz.superkernel.compiler.run import Run
+from skviz.superkernel.reports.summary import launches_phrase
+from skviz.superkernel.runs.checked_run import CheckedRun
 from skviz.superkernel.steps import CONSUMED, SCOPES, STREAMS, UNFUSIBLE
-from skviz.superkernel.summary import launches_phrase
-from skviz.trace import Trace
+from skviz.views.scene import NO_NODE, LegendItem, Look, Mark, Phase, Scene, Step
 from skviz.views.superkernel.bands import Bands
 from skviz.views.superkernel.boards import boards
 from skviz.views.superkernel.layout import Layout
 from skviz.views.superkernel.narration import Narrator, phases
-from skviz.views.superkernel.words import TABLE
+from skviz.views.superkernel.sentences import SENTENCES
 
 LEGEND = (
     LegendItem("consumed", tone="cube"),
@@ -39,23 +39,23 @@ FAR_LEGEND = (
 )
 
 
-def build_scene(assessment: Assessment, layout: Layout, since: int) -> Scene:
+def build_scene(checked: CheckedRun, layout: Layout, since: int) -> Scene:
     """From step `since` on."""
-    run, trace = assessment.run, assessment.run.trace
+    run, trace = checked.run, checked.run.trace
     assert trace is not None
     steps = Narrator(run, trace, since).steps()
     segments = phases(run, trace)
     marks = [*_tracked(trace, since), *_left_out(run, trace)]
-    if assessment.counts_record:
+    if checked.counts_record:
         extra = len(trace.steps)
-        marks += _recorded(assessment, extra)
-        segments.append(Phase(extra, TABLE["phase.record"], TABLE["phase.record_context"]))
-        phrase = ("step.record", len(assessment.scopes), launches_phrase(assessment.launches))
+        marks += _recorded(checked, extra)
+        segments.append(Phase(extra, SENTENCES["phase.record"], SENTENCES["phase.record_context"]))
+        phrase = ("step.record", len(checked.scopes), launches_phrase(checked.launches))
         steps.append(Step(NO_NODE, phrase))
     last = since + len(steps) - 1
-    bands = Bands(assessment, trace.tracks[SCOPES].spans(since) if since < last else (), last)
+    bands = Bands(checked, trace.tracks[SCOPES].spans(since) if since < last else (), last)
     return Scene(
-        words=TABLE,
+        words=SENTENCES,
         boxes=layout.boxes,
         edges=layout.edges(),
         steps=steps,
@@ -96,9 +96,9 @@ def _left_out(run: Run, trace: Trace) -> Iterator[Mark]:
             yield Mark(end - 1, end, node, "loose")
 
 
-def _recorded(assessment: Assessment, step: int) -> Iterator[Mark]:
+def _recorded(checked: CheckedRun, step: int) -> Iterator[Mark]:
     """The record says which nodes are in scopes, and why kernels are out, but not other nodes."""
-    scoped = assessment.place_of_node
-    for node in range(len(assessment.run.graph.nodes)):
-        outside: Look = "problem" if assessment.recorded_reason(node) else "loose"
+    scoped = checked.place_of_node
+    for node in range(len(checked.run.graph.nodes)):
+        outside: Look = "problem" if checked.recorded_reason(node) else "loose"
         yield Mark(step, step + 1, node, "done" if node in scoped else outside)

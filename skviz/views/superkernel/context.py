@@ -7,22 +7,22 @@ from typing import Any
 
 from markupsafe import Markup
 
-from skviz.options import Settings, merge_settings
-from skviz.superkernel import summary
+from skviz.common.options import Settings, merge_settings
 from skviz.superkernel.advice.advisor import Advisor
-from skviz.superkernel.assessment import Baseline, assess
-from skviz.superkernel.cores import Cores
-from skviz.superkernel.dump import Dump
-from skviz.superkernel.scopes import Scope
-from skviz.superkernel.why.cause import Cause
-from skviz.superkernel.why.explanation import Explanation
-from skviz.superkernel.words import node_name
+from skviz.superkernel.causes.cause import Cause
+from skviz.superkernel.causes.explanation import Explanation
+from skviz.superkernel.model.cores import Cores
+from skviz.superkernel.model.dump import Dump
+from skviz.superkernel.model.scopes import Scope
+from skviz.superkernel.reports import summary
+from skviz.superkernel.runs.checked_run import Baseline, check_run
+from skviz.superkernel.sentences import node_name
+from skviz.text.phrases import Words
 from skviz.views.panels import Panels
-from skviz.views.superkernel.consultation import Consultation
+from skviz.views.superkernel.advice_job import AdviceJob
 from skviz.views.superkernel.glyphs import cores_label
 from skviz.views.superkernel.layout import Layout
-from skviz.views.superkernel.words import TABLE
-from skviz.words import Words
+from skviz.views.superkernel.sentences import SENTENCES
 
 VERDICT = "verdict"
 
@@ -36,20 +36,20 @@ class Prepared:
 class Context:
     def __init__(self, prepared: Prepared, settings: Settings) -> None:
         self.settings = settings
-        assessment = assess(prepared.dump, settings, record=True)
-        self.assessment = replace(assessment, baselines=prepared.baselines)
-        self.run = self.assessment.run
+        checked = check_run(prepared.dump, settings, record=True)
+        self.checked = replace(checked, baselines=prepared.baselines)
+        self.run = self.checked.run
         self.graph = self.run.graph
         self.why = Explanation(self.run)
-        self.words = Words(TABLE, partial(node_name, self.graph))
-        self.consultation = Consultation(Advisor(prepared.dump, settings, self.why))
+        self.words = Words(SENTENCES, partial(node_name, self.graph))
+        self.advice_job = AdviceJob(Advisor(prepared.dump, settings, self.why))
         self._panels = Panels("superkernel/templates", self.words)
         if not self.run.is_what_if:
-            prepared.baselines[self.run.device] = Baseline.of(self.assessment)
+            prepared.baselines[self.run.device] = Baseline.of(self.checked)
 
     @cached_property
     def layout(self) -> Layout:
-        return Layout(self.assessment)
+        return Layout(self.checked)
 
     @property
     def replay_step(self) -> int:
@@ -59,15 +59,15 @@ class Context:
     @property
     def place_of_node(self) -> dict[int, int]:
         """Among the scopes that count, which are the record's if it differs from the replay."""
-        return self.assessment.place_of_node
+        return self.checked.place_of_node
 
     @cached_property
     def place_of_scope(self) -> dict[Scope | None, int]:
-        return {scope.replayed: place for place, scope in enumerate(self.assessment.scopes)}
+        return {scope.replayed: place for place, scope in enumerate(self.checked.scopes)}
 
     def causes_of(self, place: int) -> list[Cause]:
         """None are known for a scope that only the record has."""
-        replayed = self.assessment.scopes[place].replayed
+        replayed = self.checked.scopes[place].replayed
         return list(self.why.causes[self.run.scope_of[replayed.nodes[0]]]) if replayed else []
 
     def trying(self, changes: Settings) -> dict[str, Any]:
@@ -79,5 +79,5 @@ class Context:
         return self.trying({"edit": (edit,)})
 
     def render(self, template: str, **context: object) -> Markup:
-        shared = {"assessment": self.assessment, "run": self.run, "cores_label": cores_label}
+        shared = {"checked": self.checked, "run": self.run, "cores_label": cores_label}
         return self._panels.render(template, context=self, summary=summary, **shared, **context)

@@ -5,16 +5,21 @@ from typing import Any
 
 import msgspec
 
-from skviz.superkernel.assessment import Assessment
-from skviz.superkernel.options import PAIRED_VALUE_TASKS, UNPAIRED_VALUE_WAITS, Heap, Options
-from skviz.superkernel.rules import RULE_SETS
+from skviz.superkernel.compiler.rules import RULE_SETS
+from skviz.superkernel.model.compiler_options import (
+    PAIRED_VALUE_TASKS,
+    UNPAIRED_VALUE_WAITS,
+    CompilerOptions,
+    Heap,
+)
+from skviz.superkernel.runs.checked_run import CheckedRun
 from skviz.views.base import Control, Menu
 
 VALUE_BYPASSES = {0: "off", 1: "paired", 2: "unpaired", 3: "both"}
 
 
-def controls(assessment: Assessment) -> list[Control | Menu]:
-    now, recorded = _values(assessment.run.options), _values(assessment.dump.options)
+def controls(checked: CheckedRun) -> list[Control | Menu]:
+    now, recorded = _values(checked.run.options), _values(checked.dump.options)
 
     def control(option: str, label: str, choices: Mapping[Any, str] | None = None) -> Control:
         return Control(option, label, now[option], recorded[option], choices or {})
@@ -32,13 +37,11 @@ def controls(assessment: Assessment) -> list[Control | Menu]:
         control("heap", "Heap", {heap.value: heap.value for heap in Heap}),
         Menu(bypass, bypasses),
         Menu(f"{now['cube_cores']}c / {now['vector_cores']}v", cores),
-        Menu(
-            f"{'Rules' if assessment.dump.revision.is_known else 'Replay:'} {now['rules']}", rules
-        ),
+        Menu(f"{'Rules' if checked.dump.revision.is_known else 'Replay:'} {now['rules']}", rules),
     ]
 
 
-def _values(options: Options) -> dict[str, Any]:
+def _values(options: CompilerOptions) -> dict[str, Any]:
     values: dict[str, Any] = msgspec.to_builtins(options)
     values["value_breaker_bypass"] &= PAIRED_VALUE_TASKS | UNPAIRED_VALUE_WAITS
     return values

@@ -5,22 +5,22 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
-from skviz.options import as_arguments
-from skviz.scene import Spotlight
-from skviz.superkernel import summary
-from skviz.superkernel.assessment import Baseline
-from skviz.superkernel.classify import own_standing
-from skviz.superkernel.edits import is_plain_name
-from skviz.superkernel.regions import Region
-from skviz.superkernel.scopes import Scope
-from skviz.superkernel.why.cause import Kind
+from skviz.common.options import as_arguments
+from skviz.superkernel.causes.cause import Kind
+from skviz.superkernel.compiler.classify import own_standing
+from skviz.superkernel.model.edits import is_plain_name
+from skviz.superkernel.model.regions import Region
+from skviz.superkernel.model.scopes import Scope
+from skviz.superkernel.reports import summary
+from skviz.superkernel.runs.checked_run import Baseline
+from skviz.text.phrases import Phrase
 from skviz.views.base import Details
+from skviz.views.scene import Spotlight
 from skviz.views.superkernel.bands import SCOPE, launch_label
 from skviz.views.superkernel.context import Context
 from skviz.views.superkernel.evidence import evidence_for
 from skviz.views.superkernel.findings import Findings
 from skviz.views.superkernel.tables import scopes_of_region
-from skviz.words import Phrase
 
 LISTED_CAUSES = 8
 LISTED_CUTS = 4
@@ -33,15 +33,15 @@ class Inspector:
 
     def verdict(self) -> Details:
         context = self._context
-        assessment = context.assessment
+        checked = context.checked
         if context.run.is_what_if:
             return self._what_if()
         html = context.render(
             "verdict.html",
-            verdict=summary.verdict_phrase(assessment),
-            caveats=summary.caveats(assessment),
+            verdict=summary.verdict_phrase(checked),
+            caveats=summary.caveats(checked),
         )
-        difference = assessment.verification.first_difference
+        difference = checked.verification.first_difference
         node = difference.node if difference else None
         return Details(html, None if node is None else Spotlight([node]))
 
@@ -55,7 +55,7 @@ class Inspector:
             index=index,
             place=context.place_of_node.get(index),
             # The replay's numbers for its scopes are not those on show.
-            fate=None if fate.kind is Kind.FUSED and context.assessment.counts_record else fate,
+            fate=None if fate.kind is Kind.FUSED and context.checked.counts_record else fate,
             can_fuse=own_standing(task, run.rules.simt_fuses).fusible,
             namesakes=self._namesakes[task.short_name] if is_plain_name(task.short_name) else 0,
             region=region,
@@ -65,14 +65,14 @@ class Inspector:
 
     def scope(self, place: int) -> Details:
         context = self._context
-        run, scope = context.run, context.assessment.scopes[place]
+        run, scope = context.run, context.checked.scopes[place]
         causes = context.causes_of(place)
         evidence = evidence_for(run, causes[0]) if causes else None
         findings = self._findings.of_scope(run.scope_of[scope.nodes[0]]) if causes else []
         html = context.render(
             "scope.html",
-            is_pending=bool(findings) and context.consultation.look(),
-            advisor=context.consultation.advisor,
+            is_pending=bool(findings) and context.advice_job.look(),
+            advisor=context.advice_job.advisor,
             place=place,
             scope=scope,
             launch=launch_label(run, scope),
@@ -86,7 +86,7 @@ class Inspector:
 
     def _what_if(self) -> Details:
         context = self._context
-        changes, baseline = context.run.changes, context.assessment.baseline
+        changes, baseline = context.run.changes, context.checked.baseline
         edits = changes.get("edit", ())
         undoable = [
             (" ".join(as_arguments({name: value})), {name: None})
@@ -96,12 +96,12 @@ class Inspector:
         undoable += [
             (edit, {"edit": edits[:at] + edits[at + 1 :]}) for at, edit in enumerate(edits)
         ]
-        ours = Baseline.of(context.assessment).scopes
+        ours = Baseline.of(context.checked).scopes
         html = context.render(
             "what_if.html",
             undoable=undoable,
             scopes_changed=_scopes_changed(baseline.scopes, ours) if baseline else "",
-            caveats=summary.caveats(context.assessment),
+            caveats=summary.caveats(context.checked),
         )
         return Details(html)
 

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from skviz.scene import Spotlight
-from skviz.superkernel.cores import NO_CORES
-from skviz.superkernel.evidence import Judgement
-from skviz.superkernel.nodes import NodeType
-from skviz.superkernel.run import Run
-from skviz.superkernel.why.cause import Cause
-from skviz.superkernel.why.cuts import cores_phrase, left_kernels
+from skviz.superkernel.causes.cause import Cause
+from skviz.superkernel.causes.cuts import cores_phrase, left_kernels
+from skviz.superkernel.compiler.run import Run
+from skviz.superkernel.model.cores import NO_CORES
+from skviz.superkernel.model.evidence import Judgement
+from skviz.superkernel.model.nodes import NodeType
+from skviz.text.phrases import Phrase
+from skviz.views.scene import Spotlight
 from skviz.views.superkernel import spotlights
-from skviz.words import Phrase
 
 OUTLINED_NODES = 6
 

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from skviz.options import as_arguments
+from skviz.common.options import as_arguments
 from skviz.superkernel.advice.remedy import Effort, Trial
-from skviz.superkernel.summary import advice_warning, replay_caveat
-from skviz.superkernel.why.findings import Finding, Severity
+from skviz.superkernel.causes.findings import Finding, Severity
+from skviz.superkernel.reports.summary import advice_warning, replay_caveat
 from skviz.views.base import Details, Section
 from skviz.views.superkernel.context import Context
 from skviz.views.superkernel.evidence import evidence_for
@@ -36,7 +36,7 @@ class Ranked(NamedTuple):
 class Findings:
     def __init__(self, context: Context) -> None:
         self._context = context
-        self._advisor = context.consultation.advisor
+        self._advisor = context.advice_job.advisor
         self._all = context.why.findings
 
     @property
@@ -59,7 +59,7 @@ class Findings:
         return [self._with_trials(number) for number in self._by_scope.get(place, ())]
 
     def panel(self, _selection: str) -> Markup:
-        is_pending = self._context.consultation.look()
+        is_pending = self._context.advice_job.look()
         ranked = self.ranked()
         notable = [each for each in ranked if each.finding.severity is not Severity.HARMLESS]
         return self._context.render(
@@ -80,7 +80,7 @@ class Findings:
         if selection != PLAN and selection not in self._places:
             return None
         context = self._context
-        is_pending = context.consultation.look()
+        is_pending = context.advice_job.look()
         if selection == PLAN:
             return Details(
                 context.render("plan.html", is_pending=is_pending, advisor=self._advisor)
@@ -124,10 +124,10 @@ class Findings:
             for _, finding, _, _ in self.ranked()
             if finding.severity is not Severity.HARMLESS
         ]
-        assessment = self._context.assessment
-        of_replay = [say(phrase) for phrase in replay_caveat(assessment)]
+        checked = self._context.checked
+        of_replay = [say(phrase) for phrase in replay_caveat(checked)]
         yield Section("Findings", [*of_replay, *(points or [say(("explain.nothing",))])])
-        warning = advice_warning(assessment)
+        warning = advice_warning(checked)
         warnings = [say(warning), *of_replay] if warning else []
         advice = [self._described(trial, advisor.own_part(trial)) for trial in advisor.advice]
         advice = advice or [say(("advice.none",))]

@@ -3,9 +3,9 @@
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from skviz.scene import Shape, Tone
-from skviz.superkernel.cores import Cores, KernelType, cores_for
-from skviz.superkernel.nodes import Node, NodeType
+from skviz.superkernel.model.cores import Cores, KernelType, cores_for
+from skviz.superkernel.model.nodes import Node, NodeType
+from skviz.views.scene import Shape, Tone
 
 CHARACTER_WIDTH = 6.2
 DIGIT_WIDTH = 5.8

@@ -2,10 +2,10 @@
 
 from functools import cached_property
 
-from skviz.scene import Box, Edge, Landmark, Lane
-from skviz.superkernel.assessment import Assessment
-from skviz.superkernel.nodes import NodeType
-from skviz.superkernel.words import node_name
+from skviz.superkernel.model.nodes import NodeType
+from skviz.superkernel.runs.checked_run import CheckedRun
+from skviz.superkernel.sentences import node_name
+from skviz.views.scene import Box, Edge, Landmark, Lane
 from skviz.views.superkernel.glyphs import COMPACT, ROOMY, glyph_of
 from skviz.views.superkernel.order import drawing_order
 
@@ -20,12 +20,12 @@ class Layout:
     """Each node is as far left as its stream and its notify allow, but nothing reaches into a
     final scope from outside, so those never overlap."""
 
-    def __init__(self, assessment: Assessment) -> None:
-        self._assessment = assessment
-        self._graph = graph = assessment.run.graph
+    def __init__(self, checked: CheckedRun) -> None:
+        self._assessment = checked
+        self._graph = graph = checked.run.graph
         self.scale = ROOMY if len(graph.streams) <= ROOMY_STREAMS else COMPACT
         self.glyphs = [glyph_of(node, self.scale) for node in graph.nodes]
-        self.order = drawing_order(assessment)
+        self.order = drawing_order(checked)
         self.x = [0.0] * len(graph.nodes)
         """Each node's centre."""
         self.width = self._place()

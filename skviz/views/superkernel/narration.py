@@ -2,23 +2,23 @@
 
 from collections.abc import Callable, Sequence
 
-from skviz.scene import NO_NODE, Phase, Spotlight, Step, Stop
-from skviz.superkernel.evidence import Admission, Cursor, Judgement, StreamState
-from skviz.superkernel.heap import CLASS_OF, PickRule, preferred_class
-from skviz.superkernel.reasons import BreakReason, PostStatus, Status
-from skviz.superkernel.run import Run
-from skviz.superkernel.scopes import Scope, runs_of
+from skviz.common.trace import Step as Decision
+from skviz.common.trace import Trace
+from skviz.superkernel.causes.cuts import cause_of_cut, cores_phrase, region_names
+from skviz.superkernel.causes.ends import cause_of_failure
+from skviz.superkernel.causes.fates import compilation_failure
+from skviz.superkernel.compiler.heap import CLASS_OF, PickRule, preferred_class
+from skviz.superkernel.compiler.run import Run
+from skviz.superkernel.model.evidence import Admission, Cursor, Judgement, StreamState
+from skviz.superkernel.model.reasons import BreakReason, PostStatus, Status
+from skviz.superkernel.model.scopes import Scope, runs_of
+from skviz.superkernel.reports.summary import launches_phrase
 from skviz.superkernel.steps import Leading, Pick, Pieces, RunVerdict
-from skviz.superkernel.summary import launches_phrase
-from skviz.superkernel.why.cuts import cause_of_cut, cores_phrase, region_names
-from skviz.superkernel.why.ends import cause_of_failure
-from skviz.superkernel.why.fates import compilation_failure
-from skviz.trace import Step as Decision
-from skviz.trace import Trace
+from skviz.text.phrases import Phrase
+from skviz.views.scene import NO_NODE, Phase, Spotlight, Step, Stop
 from skviz.views.superkernel import spotlights
 from skviz.views.superkernel.boards import wanted
-from skviz.views.superkernel.words import TABLE
-from skviz.words import Phrase
+from skviz.views.superkernel.sentences import SENTENCES
 
 LISTED_STREAMS = 6
 _STATE_CODES = {
@@ -30,10 +30,10 @@ def phases(run: Run, trace: Trace) -> list[Phase]:
     rounds = len(run.rounds)
     listed = []
     for name, number, start in trace.phases:
-        label = TABLE[f"phase.{name}"]
+        label = SENTENCES[f"phase.{name}"]
         if name == "initial" and rounds > 1:
-            label = TABLE["phase.round"].format(number)
-        listed.append(Phase(start, label, TABLE["phase.context"].format(number, rounds)))
+            label = SENTENCES["phase.round"].format(number)
+        listed.append(Phase(start, label, SENTENCES["phase.context"].format(number, rounds)))
     return listed
 
 

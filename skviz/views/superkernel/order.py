@@ -2,28 +2,28 @@
 
 from collections.abc import Iterable, Iterator
 
-from skviz.superkernel.assessment import Assessment
-from skviz.superkernel.graph import Graph
-from skviz.superkernel.scopes import runs_of
+from skviz.superkernel.model.graph import Graph
+from skviz.superkernel.model.scopes import runs_of
+from skviz.superkernel.runs.checked_run import CheckedRun
 
 
-def drawing_order(assessment: Assessment) -> list[int]:
+def drawing_order(checked: CheckedRun) -> list[int]:
     """As the last round consumed them or, where the record is what counts, as it lists them."""
-    run = assessment.run
+    run = checked.run
     graph = run.graph
     everything = range(len(graph.nodes))
-    if assessment.counts_record:
-        return _after_their_causes(graph, [*_recorded(assessment), *everything])
+    if checked.counts_record:
+        return _after_their_causes(graph, [*_recorded(checked), *everything])
     consumed = run.rounds[-1].order
     if not consumed:
         return _after_their_causes(graph, everything)
     return list(dict.fromkeys([*consumed, *(node for stream in graph.streams for node in stream)]))
 
 
-def _recorded(assessment: Assessment) -> Iterator[int]:
+def _recorded(checked: CheckedRun) -> Iterator[int]:
     """Each scope, after whatever its streams ran before it."""
-    graph = assessment.run.graph
-    for scope in assessment.scopes:
+    graph = checked.run.graph
+    for scope in checked.scopes:
         before = (graph.previous(run[0]) for run in runs_of(graph, scope.nodes).values())
         yield from (node for node in before if node is not None)
         yield from scope.nodes

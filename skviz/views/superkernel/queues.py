@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from skviz.superkernel.graph import Graph
-from skviz.superkernel.options import Heap
-from skviz.superkernel.postprocess import kept_nodes, with_waits_delayed
-from skviz.superkernel.record import Entry, QueueEntry, Queues
+from skviz.superkernel.compiler.postprocess import kept_nodes, with_waits_delayed
+from skviz.superkernel.model.compiler_options import Heap
+from skviz.superkernel.model.graph import Graph
+from skviz.superkernel.model.record import QueueEntry, QueueOp, Queues
 from skviz.views.superkernel.context import Context
 from skviz.views.superkernel.glyphs import ROOMY, glyph_of
 
@@ -17,14 +17,14 @@ GAP = 6
 SYNC_WIDTH = 10
 EVENT_WIDTH = 46
 DRAWN_ENTRIES = 3000
-EVENTS = (Entry.NOTIFY, Entry.WAIT, Entry.RESET)
+EVENTS = (QueueOp.NOTIFY, QueueOp.WAIT, QueueOp.RESET)
 
 
 class Item(NamedTuple):
     lane: int
     x: int
     width: int
-    entry: Entry
+    entry: QueueOp
     node: int | None
     """None for synchronisation, and for a task that post-processing added."""
 
@@ -37,8 +37,8 @@ class Drawing(NamedTuple):
 
 def queues_panel(context: Context, place: int | None) -> Markup:
     """Of the scope at `place`, or of the first super kernel."""
-    scopes, graph = context.assessment.scopes, context.graph
-    recorded = {queues.scope_id: queues for queues in context.assessment.record.queues}
+    scopes, graph = context.checked.scopes, context.graph
+    recorded = {queues.scope_id: queues for queues in context.checked.record.queues}
     places = [at for at, scope in enumerate(scopes) if scope.scope_id in recorded]
     if place is None and places:
         place = places[0]
@@ -67,7 +67,7 @@ def draw(graph: Graph, queues: Queues, tasks: Sequence[int]) -> Drawing:
     ends = [0, 0]
     signals: tuple[deque[Item], ...] = (deque(), deque())
     for lanes, (entry, position) in _in_order(queues):
-        is_task = entry is Entry.KERNEL or entry in EVENTS
+        is_task = entry is QueueOp.KERNEL or entry in EVENTS
         node = (
             tasks[position] if is_task and position is not None and position < len(tasks) else None
         )
@@ -75,12 +75,12 @@ def draw(graph: Graph, queues: Queues, tasks: Sequence[int]) -> Drawing:
         if node is not None and graph.is_real[node]:
             width = glyph_of(graph.nodes[node], ROOMY).width
         sources = signals[1 - lanes[0]]
-        signal = sources.popleft() if entry is Entry.AWAIT and sources else None
+        signal = sources.popleft() if entry is QueueOp.AWAIT and sources else None
         x = max(*(ends[lane] for lane in lanes), signal.x + SYNC_WIDTH if signal else 0)
         for lane in lanes:
             drawing.items.append(Item(lane, x, width, entry, node))
             ends[lane] = x + width + GAP
-        if entry is Entry.SIGNAL:
+        if entry is QueueOp.SIGNAL:
             signals[lanes[0]].append(drawing.items[-1])
         elif signal:
             drawing.arrows.append((signal, drawing.items[-1]))
@@ -97,22 +97,22 @@ def _in_order(queues: Queues) -> Iterator[tuple[tuple[int, ...], QueueEntry]]:
 
     def delay(lane: int) -> tuple[bool, bool, float]:
         entry, position = pending[lane][0]
-        is_blocked = entry is Entry.AWAIT and not unanswered[1 - lane]
+        is_blocked = entry is QueueOp.AWAIT and not unanswered[1 - lane]
         rank = float("inf") if position is None else position
-        return is_blocked or entry is Entry.BARRIER_ALL, entry is Entry.KERNEL, rank
+        return is_blocked or entry is QueueOp.BARRIER_ALL, entry is QueueOp.KERNEL, rank
 
     while cube or vector:
         if (
             cube
             and vector
             and cube[0] == vector[0]
-            and cube[0][0] in (Entry.KERNEL, Entry.BARRIER_ALL)
+            and cube[0][0] in (QueueOp.KERNEL, QueueOp.BARRIER_ALL)
         ):
             vector.popleft()
             yield (0, 1), cube.popleft()
             continue
         lane = min((lane for lane in (0, 1) if pending[lane]), key=delay)
         entry = pending[lane][0][0]
-        unanswered[lane] += entry is Entry.SIGNAL
-        unanswered[1 - lane] -= entry is Entry.AWAIT and unanswered[1 - lane] > 0
+        unanswered[lane] += entry is QueueOp.SIGNAL
+        unanswered[1 - lane] -= entry is QueueOp.AWAIT and unanswered[1 - lane] > 0
         yield (lane,), pending[lane].popleft()

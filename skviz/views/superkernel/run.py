@@ -5,11 +5,21 @@ from functools import cached_property, partial
 
 from markupsafe import Markup
 
-from skviz.options import Settings
-from skviz.scene import NODE, Scene
-from skviz.superkernel import summary
-from skviz.superkernel.dump import Dump
-from skviz.views.base import STEPS_TAB, Control, Details, Menu, Opening, Run, Section, Tab, Timeline
+from skviz.common.options import Settings
+from skviz.superkernel.model.dump import Dump
+from skviz.superkernel.reports import summary
+from skviz.views.base import (
+    STEPS_TAB,
+    Control,
+    Details,
+    Menu,
+    Opening,
+    RunView,
+    Section,
+    Tab,
+    Timeline,
+)
+from skviz.views.scene import NODE, Scene
 from skviz.views.superkernel import tables
 from skviz.views.superkernel.bands import SCOPE
 from skviz.views.superkernel.canvas import build_scene
@@ -31,40 +41,40 @@ def prepare(dump: Dump) -> Prepared:
     return Prepared(dump)
 
 
-class SuperKernelRun(Run):
+class SuperKernelView(RunView):
     def __init__(self, prepared: Prepared, settings: Settings) -> None:
         self.context = Context(prepared, settings)
-        self.assessment = self.context.assessment
+        self.checked = self.context.checked
         self.run = self.context.run
         self._findings = Findings(self.context)
         self._inspector = Inspector(self.context, self._findings)
 
     def scene(self) -> Scene:
-        return build_scene(self.assessment, self.context.layout, 0)
+        return build_scene(self.checked, self.context.layout, 0)
 
     @property
     def is_long(self) -> bool:
         return self.context.replay_step >= LONG_RUN_STEPS
 
     def ending(self) -> Scene:
-        return build_scene(self.assessment, self.context.layout, self.context.replay_step)
+        return build_scene(self.checked, self.context.layout, self.context.replay_step)
 
     def size(self) -> str:
         graph = self.run.graph
         return self.context.words.text(("size", len(graph.nodes), len(graph.streams)))
 
     def basis(self) -> str:
-        return self.context.words.text(summary.basis_phrase(self.assessment))
+        return self.context.words.text(summary.basis_phrase(self.checked))
 
     def answer(self) -> Markup:
         return self.context.render("answer.html")
 
     def controls(self) -> Sequence[Control | Menu]:
-        return controls(self.assessment)
+        return controls(self.checked)
 
     def tabs(self) -> Sequence[Tab]:
         context, say = self.context, self.context.words.text
-        scopes, nodes = len(self.assessment.scopes), len(self.run.graph.nodes)
+        scopes, nodes = len(self.checked.scopes), len(self.run.graph.nodes)
         regions = len(self.run.regions.spans)
         hint = say(("advice.alone",))
         return [
@@ -78,7 +88,7 @@ class SuperKernelRun(Run):
 
     def opening(self) -> Opening:
         selection = TOP if self._findings.count else ""
-        if self.run.is_what_if or self.assessment.is_in_doubt:
+        if self.run.is_what_if or self.checked.is_in_doubt:
             selection = VERDICT
         return Opening(selection=selection, dock_share=DOCK_SHARE)
 
@@ -95,26 +105,26 @@ class SuperKernelRun(Run):
         return [VERDICT, *self._nodes, *self._scopes, *self._findings.selections()]
 
     def timeline(self) -> Timeline:
-        return timeline(self.assessment, self.context.layout)
+        return timeline(self.checked, self.context.layout)
 
     def report(self) -> Sequence[Section]:
-        points = [self.context.words.text(phrase) for phrase in summary.heading(self.assessment)]
+        points = [self.context.words.text(phrase) for phrase in summary.heading(self.checked)]
         return [Section("Result", points), *self._findings.sections()]
 
     def result(self) -> object:
         graph = self.run.graph
         scopes = [
             (graph.ids(scope.nodes), scope.reason, graph.id_of(scope.trigger), scope.is_fused)
-            for scope in self.assessment.replayed_scopes
+            for scope in self.checked.replayed_scopes
         ]
         return self.run.status, scopes
 
     def act(self, action: str) -> None:
         if action in ("cancel", "resume"):
-            self.context.consultation.is_cancelled = action == "cancel"
+            self.context.advice_job.is_cancelled = action == "cancel"
 
     def settle(self) -> None:
-        self.context.consultation.finish()
+        self.context.advice_job.finish()
 
     def _queues(self, selection: str) -> Markup:
         place = self._scopes.get(selection)
@@ -128,4 +138,4 @@ class SuperKernelRun(Run):
 
     @cached_property
     def _scopes(self) -> dict[str, int]:
-        return {f"{SCOPE}{place}": place for place in range(len(self.assessment.scopes))}
+        return {f"{SCOPE}{place}": place for place in range(len(self.checked.scopes))}

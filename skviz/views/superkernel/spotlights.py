@@ -1,13 +1,13 @@
 """The evidence for a cut or a verdict, drawn on the canvas."""
 
-from skviz.scene import Spotlight
-from skviz.superkernel.cores import Cores
-from skviz.superkernel.evidence import CoreConflict, Judgement, ShapeConflict
-from skviz.superkernel.run import Run
-from skviz.superkernel.scopes import Cut
-from skviz.superkernel.why.cuts import shape_phrase, witness_arrows, witness_nodes
+from skviz.superkernel.causes.cuts import shape_phrase, witness_arrows, witness_nodes
+from skviz.superkernel.compiler.run import Run
+from skviz.superkernel.model.cores import Cores
+from skviz.superkernel.model.evidence import CoreConflict, Judgement, ShapeConflict
+from skviz.superkernel.model.scopes import Cut
+from skviz.text.phrases import Phrase
+from skviz.views.scene import Spotlight
 from skviz.views.superkernel.glyphs import cores_label
-from skviz.words import Phrase
 
 OUTLINED_KERNELS = 6
 

@@ -1,8 +1,8 @@
 """The scopes, nodes and regions as tables. They list the scopes that count."""
 
-from skviz.superkernel.regions import Region
-from skviz.superkernel.why.cause import Cause, Kind
-from skviz.superkernel.words import node_name
+from skviz.superkernel.causes.cause import Cause, Kind
+from skviz.superkernel.model.regions import Region
+from skviz.superkernel.sentences import node_name
 from skviz.views.superkernel.bands import SCOPE, launch_label
 from skviz.views.superkernel.context import Context
 from skviz.views.tables import Table, linked_table
@@ -21,28 +21,26 @@ BY_SOURCE = {
 
 
 def _titles(context: Context, *columns: str) -> list[str]:
-    is_mixed = context.assessment.counts_record
+    is_mixed = context.checked.counts_record
     titles = (
-        {**BY_SOURCE, "Launch": "Recorded launch"}
-        if context.assessment.record.shapes
-        else BY_SOURCE
+        {**BY_SOURCE, "Launch": "Recorded launch"} if context.checked.record.shapes else BY_SOURCE
     )
     return [titles.get(column, column) if is_mixed else column for column in columns]
 
 
 def _briefly(context: Context, cause: Cause) -> str:
     code = f"brief.{cause.kind.value}"
-    return context.words.text((code,) if code in context.words.table else cause.title)
+    return context.words.text((code,) if code in context.words.sentences else cause.title)
 
 
 def scopes_table(context: Context) -> Table:
     columns = ("Scope", "Kernels", "Ended at", "Why", "Reported", "Log", "Launch", "Regions")
-    rows = (_scope_row(context, place) for place in range(len(context.assessment.scopes)))
+    rows = (_scope_row(context, place) for place in range(len(context.checked.scopes)))
     return linked_table(_titles(context, *columns, "scopeId", "Super kernel"), rows)
 
 
 def _scope_row(context: Context, place: int) -> tuple[object, ...]:
-    run, scope = context.run, context.assessment.scopes[place]
+    run, scope = context.run, context.checked.scopes[place]
     cause = next(iter(context.causes_of(place)), None)
     at = scope.trigger
     if cause and cause.kind is not Kind.PER_OP and scope.agrees is not False:
@@ -65,17 +63,17 @@ def _scope_row(context: Context, place: int) -> tuple[object, ...]:
 def nodes_table(context: Context) -> Table:
     columns = ("Id", "Name", "Type", "Blocks", "Stream", "Scope", "Left out because", "Reason")
     rows = (_node_row(context, index) for index in range(len(context.graph.nodes)))
-    recorded = ["Recorded reason"] if context.assessment.counts_record else []
+    recorded = ["Recorded reason"] if context.checked.counts_record else []
     return linked_table(_titles(context, *columns, *recorded, "Regions", "streamId"), rows)
 
 
 def _node_row(context: Context, index: int) -> tuple[object, ...]:
     run, node = context.run, context.graph.nodes[index]
-    assessment, place = context.assessment, context.place_of_node.get(index)
-    is_mixed = assessment.counts_record
-    is_fused = place is not None and assessment.scopes[place].is_fused
+    checked, place = context.checked, context.place_of_node.get(index)
+    is_mixed = checked.counts_record
+    is_fused = place is not None and checked.scopes[place].is_fused
     fate = None if is_fused and not is_mixed else context.why.fate(index)
-    recorded = assessment.recorded_reason(index)
+    recorded = checked.recorded_reason(index)
     reason = run.final_standings[index].reason
     kind = "marker" if node.marker else node.type.value.lower()
     if node.is_real_kernel:
@@ -91,7 +89,7 @@ def _node_row(context: Context, index: int) -> tuple[object, ...]:
         reason.value if reason else "",
         *([recorded.reason if recorded else ""] if is_mixed else []),
         ", ".join(run.regions.names_in(run.regions.flags[index])),
-        assessment.dump.stream_ids[node.stream],
+        checked.dump.stream_ids[node.stream],
         {"node": index},
     )
 
@@ -112,7 +110,7 @@ def regions_table(context: Context) -> Table:
 
 
 def _region_row(context: Context, region: Region) -> tuple[object, ...]:
-    graph, scopes = context.graph, context.assessment.scopes
+    graph, scopes = context.graph, context.checked.scopes
     kernels = graph.real_kernels(_within(context, region))
     places = scopes_of_region(context, region)
     fused = {place for place in places if scopes[place].is_fused}
@@ -123,7 +121,7 @@ def _region_row(context: Context, region: Region) -> tuple[object, ...]:
         graph.id_of(region.begin),
         graph.id_of(region.end),
         len(kernels),
-        None if context.assessment.launches.after is None else len(fused) + alone,
+        None if context.checked.launches.after is None else len(fused) + alone,
         listed + (f" +{len(places) - LISTED_SCOPES}" if places[LISTED_SCOPES:] else ""),
         {"node": region.begin},
     )

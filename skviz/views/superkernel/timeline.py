@@ -1,14 +1,14 @@
 """A run for trace viewers: a track for each stream, on an axis of positions."""
 
-from skviz.superkernel.assessment import Assessment
-from skviz.superkernel.scopes import runs_of
-from skviz.superkernel.words import node_name
+from skviz.superkernel.model.scopes import runs_of
+from skviz.superkernel.runs.checked_run import CheckedRun
+from skviz.superkernel.sentences import node_name
 from skviz.views.base import Slice, Timeline
 from skviz.views.superkernel.layout import Layout
 
 
-def timeline(assessment: Assessment, layout: Layout) -> Timeline:
-    run = assessment.run
+def timeline(checked: CheckedRun, layout: Layout) -> Timeline:
+    run = checked.run
     graph = run.graph
     position = {node: place for place, node in enumerate(layout.order)}
     slices = []
@@ -17,8 +17,8 @@ def timeline(assessment: Assessment, layout: Layout) -> Timeline:
         details = {"id": node.id, "name": node.name, **graph.needs[index]._asdict()}
         details["replayed reason"] = reason.value if reason else ""
         slices.append(Slice(node.stream, node_name(graph, index), position[index], 1, details))
-    source = "recorded" if assessment.counts_record else "replayed"
-    for place, scope in enumerate(assessment.scopes):
+    source = "recorded" if checked.counts_record else "replayed"
+    for place, scope in enumerate(checked.scopes):
         about = {"break": scope.reason, "fused": scope.is_fused, "source": source}
         for stream, nodes in runs_of(graph, scope.nodes).items():
             start = position[nodes[0]]

@@ -1,0 +1,91 @@
+"""What every engine offers, and the list of engines."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from importlib import import_module
+from typing import Any, Generic, TypeVar
+
+from skviz.common.options import Option, Settings
+from skviz.inputs.files import File
+from skviz.inputs.sources import Source
+
+DumpT = TypeVar("DumpT")
+
+ENGINE_NAMES = ("superkernel", "pypto", "ge")
+"""Each names a package `skviz.<name>` whose `engine` module has `ENGINE`, and a package
+`skviz.views.<name>` that has `VIEW`."""
+
+
+@dataclass(frozen=True)
+class Listing:
+    """A titled table of plain text and numbers."""
+
+    title: str
+    columns: Sequence[str]
+    rows: Sequence[Sequence[object]]
+    selections: Sequence[str] = ()
+    """For each row, what it is about in the first run, such as `node:176`; or empty text."""
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Two runs side by side, as `skviz compare` and the app's Compare tab report them."""
+
+    differs: bool
+    data: Mapping[str, Any]
+    """The JSON output."""
+    summary: Sequence[str]
+    listings: Sequence[Listing] = ()
+    parting: tuple[int, int] | None = None
+    """The first decision that differs, as a step of each run."""
+    skipped: Sequence[str] = ()
+    """The lines of the summary that name what could not be compared."""
+
+
+@dataclass(frozen=True)
+class Engine(Generic[DumpT]):
+    name: str
+    title: str
+    """As in "a SuperKernel dump"."""
+    command: str
+    """The subcommand that reports on its dumps."""
+    options: tuple[Option, ...]
+    dump_type: type[DumpT]
+    """A frozen msgspec Struct of what was read. Sessions store it, so it is a stable format, and
+    it holds no local path, user or host name or device address, and no pid that `without_pids`
+    leaves in."""
+    file_pattern: str
+    """A regular expression, valid in JavaScript too, that is found in the lower-case name of every
+    file that the engine may read. Only those files of a dropped folder are uploaded."""
+    find: Callable[[Source], Mapping[str, Callable[[], DumpT]]]
+    """The dumps in a source: the path of each within it, and a function that reads it. Finding is
+    quick and refuses nothing; a dump that is recognised but unusable is refused when it is read."""
+    compare: Callable[[DumpT, Settings, DumpT, Settings], Comparison] | None = None
+    fingerprint: Callable[[DumpT, Settings], str] | None = None
+    """Equal for runs that compare as the same. Without it, a survey tells dumps apart by all that
+    they hold."""
+    anonymise: Callable[[Sequence[tuple[DumpT, Settings]]], list[tuple[DumpT, Settings]]] | None = (
+        None
+    )
+    """Replaces confidential names, the same way in all the given runs."""
+    caption: Callable[[File], str] = lambda file: ""
+    """What users call the dump in this file, where its path does not say: a kernel's name.
+    It may read the file, and refuses nothing."""
+    compiled_at: Callable[[Sequence[File]], str] = lambda files: ""
+    """When the dump among these files was made, as `2026-12-31 08:47:19`; empty if none says."""
+    graph_pattern: str = ""
+    """Matches the name of a graph's folder, if each process of a job dumps several."""
+    without_pids: Callable[[str], str] | None = None
+    """For an engine whose dumps quote pids: takes them out of a text, changing no decision."""
+    as_format_1: Callable[[DumpT], object] = lambda dump: dump
+    """The data that release 0.1.0 made of the same files. It filed notes under a digest of that."""
+
+
+def engine_named(name: str) -> Engine[Any]:
+    """Import an engine, only once it is needed."""
+    engine: Engine[Any] = import_module(f"skviz.{name}.engine").ENGINE
+    return engine
+
+
+def all_engines() -> list[Engine[Any]]:
+    return [engine_named(name) for name in ENGINE_NAMES]

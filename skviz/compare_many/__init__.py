@@ -1,0 +1,1 @@
+"""Many ranks or graphs at once: which are the same, and how the odd ones differ."""

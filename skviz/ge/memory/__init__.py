@@ -1,0 +1,1 @@
+"""The memory that an order needs."""

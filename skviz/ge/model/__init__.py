@@ -1,0 +1,1 @@
+"""GE's graphs, and the ways in which they can be sorted."""

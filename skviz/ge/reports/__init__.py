@@ -1,0 +1,1 @@
+"""Results as phrases, JSON, tables and graphs."""

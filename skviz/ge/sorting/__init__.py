@@ -1,0 +1,1 @@
+"""GE's topological sorts and its delay pass, done again."""

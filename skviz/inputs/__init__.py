@@ -1,0 +1,1 @@
+"""A PATH as named files: folders, archives, and the limits on both."""

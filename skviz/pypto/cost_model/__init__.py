@@ -1,0 +1,1 @@
+"""PyPTO's cost model of one leaf on one core, done again."""

@@ -1,0 +1,1 @@
+"""A PyPTO program, and the core that it runs on."""

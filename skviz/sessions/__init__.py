@@ -1,0 +1,1 @@
+"""What users store: session files, and the notes in their state folder."""

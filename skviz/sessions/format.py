@@ -1,0 +1,117 @@
+"""The `.skviz` format: a zip of JSON. `docs/sharing.md` describes it.
+
+A file of any released format must open in every later release, so a change to these types, or to
+an engine's dump type, either reads old files as they are or raises `FORMAT` and adds a migration.
+"""
+
+import hashlib
+import io
+import zipfile
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, TypeVar
+
+import msgspec
+from msgspec import Meta, Struct
+
+from skviz.common.engine import ENGINE_NAMES
+from skviz.errors import InputError
+from skviz.inputs.files import File
+from skviz.inputs.sources import Source
+
+T = TypeVar("T")
+
+FORMAT = 1
+SESSION_MEMBER = "skviz-session.json"
+DUMP_MEMBER = "dump.json"
+VERSUS_MEMBER = "versus.json"
+NOTE_CHARACTERS = 20_000
+
+
+class Breakpoint(Struct, frozen=True):
+    kind: Literal["node", "name", "code"]
+    value: str
+    """A node's key, a pattern for names, or one of the compiler's codes."""
+
+
+class Place(Struct, frozen=True):
+    """Where the reader is. None leaves the choice to the view."""
+
+    step: int | None = None
+    selection: str | None = None
+    tab: str | None = None
+    viewport: tuple[float, float, Annotated[float, Meta(gt=0)]] | None = None
+    """The scene's x and y at the top left corner, and the zoom."""
+    breakpoints: tuple[Breakpoint, ...] = ()
+
+
+class Note(Struct, frozen=True):
+    target: str
+    """`step:12` or `node:<key>`."""
+    text: Annotated[str, Meta(max_length=NOTE_CHARACTERS)] = ""
+    """Empty for a plain bookmark."""
+    variant: str = ""
+    """The settings, as a query string, under which the target means what it does."""
+
+
+class SavedRun(Struct, frozen=True):
+    engine: str
+    name: str
+    settings: dict[str, Any]
+    result: str = ""
+    """A digest of the decisions."""
+
+
+class Session(Struct, frozen=True):
+    format: int
+    skviz: str
+    """The release that saved it."""
+    run: SavedRun
+    versus: SavedRun | None = None
+    place: Place = Place()
+    notes: tuple[Note, ...] = ()
+
+
+class _Versioned(Struct):
+    format: Annotated[int, Meta(ge=1)]
+
+
+def digest(data: object) -> str:
+    return hashlib.sha256(msgspec.json.encode(data, order="deterministic")).hexdigest()
+
+
+def pack(session: Session, dumps: Mapping[str, object]) -> bytes:
+    """The file's content, given the dump for each member's name."""
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as zipped:
+        for name, data in {SESSION_MEMBER: session, **dumps}.items():
+            # A bare ZipInfo has a fixed date, so equal sessions are equal files.
+            zipped.writestr(zipfile.ZipInfo(name), msgspec.json.encode(data), zipfile.ZIP_DEFLATED)
+    return content.getvalue()
+
+
+def read_session(file: File, source_name: str) -> Session:
+    version = _decode(file, _Versioned, source_name).format
+    if version > FORMAT:
+        raise InputError(
+            f"{source_name}: saved by a newer skviz, in format {version}, and this one reads up "
+            f"to {FORMAT}; upgrade skviz to open it"
+        )
+    session = _decode(file, Session, source_name)
+    for saved in filter(None, (session.run, session.versus)):
+        if saved.engine not in ENGINE_NAMES:
+            raise InputError(f"{source_name}: its engine, {saved.engine!r}, needs a newer skviz")
+    return session
+
+
+def read_dump(source: Source, session_file: File, member: str, dump_type: type[T]) -> T:
+    file = source.beside(session_file, member)
+    if file is None:
+        raise InputError(f"{source.name}: a damaged session: it has no {member}")
+    return _decode(file, dump_type, source.name)
+
+
+def _decode(file: File, shape: type[T], source_name: str) -> T:
+    try:
+        return file.json(shape, "what a session holds")
+    except InputError as fault:
+        raise InputError(f"{source_name}: a damaged session: {fault}") from fault

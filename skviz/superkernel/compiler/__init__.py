@@ -1,0 +1,1 @@
+"""The compiler's algorithm, done again: classify, split in rounds, post-process."""

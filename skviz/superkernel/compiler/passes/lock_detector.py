@@ -1,0 +1,202 @@
+"""The lock detector of `2026.07`.
+
+A super kernel keeps its cores while it waits. If the work that it waits for needs cores that are
+then not free, neither finishes. So the detector admits a piece's nodes one at a time, and keeps
+*own* (what the piece holds) plus *outside* (the widest work that it waits for) within the device.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from skviz.superkernel.compiler.state import State
+from skviz.superkernel.model.compiler_options import UNPAIRED_VALUE_WAITS
+from skviz.superkernel.model.cores import NO_CORES, Cores
+from skviz.superkernel.model.evidence import Admission, Branch, Crowd, Judgement
+from skviz.superkernel.model.nodes import NodeType
+from skviz.superkernel.model.reasons import DeadlockDetail
+from skviz.superkernel.model.scopes import Scope
+
+
+class Settled(NamedTuple):
+    """A piece that this run of the pass has finished."""
+
+    scope: Scope
+    streams: frozenset[int]
+    need: Cores | None
+    """What its notifies carry: they fire only when the whole super kernel runs."""
+
+
+@dataclass
+class Refusal(Exception):  # noqa: N818 (a verdict, not an error)
+    """Ends a check at once. The fields are those of `Judgement`."""
+
+    detail: DeadlockDetail | None
+    culprit: int | None = None
+    need: Cores | None = None
+    holder: Scope | None = None
+    crowd: Crowd | None = None
+
+
+class LockDetector:
+    """Serves one run of the pass."""
+
+    own: Cores
+    outside: Cores
+    heads: dict[int, int]
+    """The piece's streams, each with the position of its first node there."""
+    walk: list[Branch]
+
+    def __init__(self, state: State, scopes: list[Scope]) -> None:
+        self.state = state
+        self.graph = state.graph
+        self.settled: dict[int, Settled] = {}
+
+    def begin_scope(self, scope: Scope) -> None:
+        """Called before the first piece of each scope."""
+
+    def judges(self, piece: Scope) -> bool:
+        return True
+
+    def begin_piece(self) -> None:
+        self.own = self.outside = NO_CORES
+        self.heads = {}
+        self._seen: set[int] = set()
+        self._outside_nodes: dict[str, int] = {}
+
+    def judge(self, index: int) -> Judgement | None:
+        """Admit or refuse the piece's next node. Only waits and refusals get a judgement."""
+        node = self.graph.nodes[index]
+        admission = None
+        try:
+            if index in self.graph.waits:
+                self.walk = []
+                admission = self.admit_wait(index)
+            elif node.event is None:
+                self.admit_kernel(index)
+        except Refusal as refusal:
+            return self._refused(index, refusal)
+        self._seen.add(index)
+        self.heads.setdefault(node.stream, node.position)
+        if admission is None:
+            return None
+        return Judgement(index, admission, self.own, self.outside, tuple(self.walk))
+
+    def _refused(self, index: int, refusal: Refusal) -> Judgement:
+        return Judgement(
+            index,
+            admission=None,
+            own=self.own,
+            outside=self.outside,
+            walk=tuple(self.walk) if index in self.graph.waits else (),
+            detail=refusal.detail,
+            culprit=refusal.culprit,
+            need=refusal.need,
+            holder=refusal.holder,
+            outside_nodes=tuple(dict.fromkeys(self._outside_nodes.values())),
+            crowd=refusal.crowd,
+        )
+
+    def settle(self, piece: Scope) -> None:
+        nodes = piece.nodes
+        streams = frozenset({self.graph.nodes[index].stream for index in nodes})
+        self.settled.update(dict.fromkeys(nodes, Settled(piece, streams, self.need_of(piece))))
+
+    def need_of(self, piece: Scope) -> Cores | None:
+        cubes, vectors = zip(*map(self.graph.needs.__getitem__, piece.nodes), strict=True)
+        return Cores(max(cubes), max(vectors))
+
+    def admit_kernel(self, kernel: int) -> None:
+        """A default task comes here too, as a kernel that needs no cores."""
+        need = self.graph.needs[kernel]
+        if need.fits(self.own):
+            return
+        if not need.plus(self.outside).fits(self.state.device):
+            raise Refusal(None, kernel, need)
+        self.own = self.own.widest(need)
+
+    def admit_wait(self, wait: int) -> Admission:
+        graph = self.graph
+        notify = graph.events[wait].notify
+        if notify is None:
+            bypass = self.state.options.value_breaker_bypass
+            if graph.nodes[wait].value_task and bypass & UNPAIRED_VALUE_WAITS:
+                return Admission.BYPASSED
+            raise Refusal(DeadlockDetail.NOTIFY_NOT_IN_GRAPH, wait)
+        if not self.heads:
+            raise Refusal(DeadlockDetail.FIRST_WAIT)
+        if graph.nodes[notify].stream in self.heads:
+            return Admission.NOTIFY_ON_OWN_STREAM
+        if self._is_ordered_before(notify):
+            return Admission.NOTIFY_ORDERED_BEFORE
+        self._reserve_carried(notify)
+        self._walk_from(notify, wait)
+        return Admission.WALK_FITS
+
+    def reserve(
+        self, detail: DeadlockDetail, node: int, need: Cores, holder: Scope | None = None
+    ) -> None:
+        """Make room for outside work, or refuse with `detail`."""
+        if not need.plus(self.own).fits(self.state.device):
+            raise Refusal(detail, node, need, holder)
+        if need.cube > self.outside.cube:
+            self._outside_nodes["cube"] = node
+        if need.vector > self.outside.vector:
+            self._outside_nodes["vector"] = node
+        self.outside = self.outside.widest(need)
+
+    def meet_kernel(self, kernel: int) -> None:
+        self.reserve(DeadlockDetail.KERNEL_INSUFFICIENT_CORES, kernel, self.graph.needs[kernel])
+
+    def _reserve_carried(self, notify: int) -> None:
+        settled = self.settled.get(notify)
+        if settled and settled.need:
+            detail = DeadlockDetail.NOTIFY_INSUFFICIENT_CORES
+            self.reserve(detail, notify, settled.need, settled.scope)
+
+    def _is_ordered_before(self, index: int) -> bool:
+        settled = self.settled.get(index)
+        return settled is not None and not self.heads.keys().isdisjoint(settled.streams)
+
+    def _walk_from(self, notify: int, wait: int) -> None:
+        """Reserve the work that must run before `notify` can fire."""
+        queued = [Branch(notify, notify, wait, None)]
+        while queued:
+            branch = queued.pop()
+            self._seen.add(branch.start)
+            end = branch.start
+            try:
+                while (index := self._next_to_meet(end)) is not None:
+                    end = index
+                    if not self._meet(index, queued):
+                        break
+                    self._seen.add(index)
+            finally:
+                self.walk.append(Branch(branch.start, end, branch.wait, branch.parent))
+
+    def _next_to_meet(self, index: int) -> int | None:
+        previous = self.graph.previous(index)
+        if previous is None or previous in self._seen or self._is_ordered_before(previous):
+            return None
+        return previous
+
+    def _meet(self, index: int, queued: list[Branch]) -> bool:
+        """Handle a node on the walk, and say whether the branch goes on past it."""
+        graph = self.graph
+        node = graph.nodes[index]
+        if node.type is NodeType.KERNEL:
+            self.meet_kernel(index)
+        elif node.type is NodeType.NOTIFY:
+            self._reserve_carried(index)
+            waits = graph.events[index].waits
+            if not waits:
+                return False
+            first = graph.nodes[waits[0]]
+            return first.position >= self.heads.get(first.stream, 0)
+        elif node.type is NodeType.WAIT:
+            notify = graph.events[index].notify
+            if notify is None:
+                raise Refusal(DeadlockDetail.NOTIFY_NOT_IN_GRAPH, index)
+            stream = graph.nodes[notify].stream
+            if stream != node.stream and stream not in self.heads:
+                queued.append(Branch(notify, notify, index, len(self.walk)))
+        return True

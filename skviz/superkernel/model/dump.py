@@ -1,0 +1,69 @@
+"""What skviz keeps of an `sk_meta` folder. Session files store it as it is."""
+
+from functools import cached_property
+from typing import Literal
+
+from msgspec import Struct
+
+from skviz.inputs import limits
+from skviz.superkernel.model.compiler_options import CompilerOptions
+from skviz.superkernel.model.cores import Cores
+from skviz.superkernel.model.graph import Graph, build_graph
+from skviz.superkernel.model.nodes import Node
+from skviz.superkernel.model.record import Record
+from skviz.superkernel.model.revision import Mark, Revision, detect
+
+Assumption = Literal["NO_SCHEDULE_MODE", "NO_TASK_GROUPS", "RULES_GUESSED", "OTHER_RULES"]
+
+
+class Dump(Struct, frozen=True, dict=True):
+    model_id: str
+    options: CompilerOptions
+    stream_ids: tuple[int | None, ...]
+    """The runtime's id of each stream, as profilers show it. None for one without tasks."""
+    nodes: tuple[Node, ...]
+    record: Record = Record()
+    assumptions: tuple[Assumption, ...] = ()
+    """Without the node log: `NO_TASK_GROUPS`, or `NO_SCHEDULE_MODE` if that is unknown too.
+    `RULES_GUESSED` if the files leave two rule sets open, and their scopes differ.
+    `OTHER_RULES` for a part that was cut from the dump of an unknown revision."""
+    recorded_options: dict[str, str] | None = None
+    """Every option in the JSON, with its value as JSON text. The two groups are flattened, as in
+    `aggressive_opt_strategies.taskBreakerBypass` and `inner_options.simt_op_support`.
+    None if they are not known, as in a sketch or a session of format 1."""
+    marks: tuple[Mark, ...] | None = None
+    """Those of the graph's file; None for the same reasons."""
+
+    def __post_init__(self) -> None:
+        limits.require_within(limits.NODES, len(self.nodes), "nodes", "the model")
+
+    @cached_property
+    def graph(self) -> Graph:
+        """The nodes, linked and validated."""
+        return build_graph(self.nodes, len(self.stream_ids))
+
+    @cached_property
+    def revision(self) -> Revision:
+        """What the files say about the compiler that wrote them."""
+        record, rules = self.record, self.options.rules
+        unknown = record.split.unknown_passes if record.split else []
+        if self.marks is None:
+            is_between = any(name != rules for name in record.log_rules)
+            return Revision(rules, is_between=is_between, unknown_passes=unknown)
+        return detect((*self.marks, *record.marks), unknown)
+
+    @property
+    def all_assumptions(self) -> tuple[Assumption, ...]:
+        """With the one that follows from its revision."""
+        return self.assumptions if self.revision.is_known else ("OTHER_RULES", *self.assumptions)
+
+    @cached_property
+    def settled(self) -> dict[Cores, "Dump"]:
+        """The cache of `second_try.settle_rules`."""
+        return {}
+
+    def __hash__(self) -> int:
+        return hash((self.model_id, self.options, self.nodes))
+
+    def __repr__(self) -> str:
+        return f"<Dump of model {self.model_id}: {len(self.nodes)} nodes>"

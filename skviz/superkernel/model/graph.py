@@ -1,0 +1,138 @@
+"""A captured model: nodes in streams, linked by events.
+
+The engine names a node by its *index* in `Graph.nodes`. Those are sorted by id,
+so indices compare as ids do. `Graph.ids` and `Graph.index_of` convert.
+"""
+
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from operator import attrgetter
+
+from msgspec import Struct
+
+from skviz.common.hash_order import hash_order
+from skviz.errors import InputError
+from skviz.superkernel.model.cores import Cores, cores_for
+from skviz.superkernel.model.nodes import Node, NodeType
+
+
+class Event(Struct, frozen=True, gc=False):
+    """The tasks that share an event handle or, for value tasks, an address."""
+
+    notify: int | None
+    waits: tuple[int, ...]  # in the compiler's waiter order
+    resets: tuple[int, ...]
+
+
+class Graph(Struct, frozen=True, eq=False):
+    """An immutable, validated model. Make one with `build_graph`."""
+
+    nodes: Sequence[Node]
+    streams: Sequence[Sequence[int]]  # each stream's nodes, by position
+    node_ids: Sequence[int]
+    index_of: dict[int, int]  # by node id
+    needs: Sequence[Cores]  # by node
+    is_real: Sequence[bool]  # by node: a kernel that is not a marker
+    events: dict[int, Event]  # by event node
+    waits: frozenset[int]
+    in_schedule_mode: frozenset[int]
+
+    def __repr__(self) -> str:
+        return f"<Graph of {len(self.nodes)} nodes in {len(self.streams)} streams>"
+
+    def ids(self, indices: Iterable[int]) -> list[int]:
+        return list(map(self.node_ids.__getitem__, indices))
+
+    def id_of(self, index: int | None) -> int | None:
+        return None if index is None else self.nodes[index].id
+
+    def previous(self, index: int) -> int | None:
+        node = self.nodes[index]
+        return self.streams[node.stream][node.position - 1] if node.position else None
+
+    def next(self, index: int) -> int | None:
+        node = self.nodes[index]
+        stream = self.streams[node.stream]
+        return stream[node.position + 1] if node.position + 1 < len(stream) else None
+
+    def real_kernels(self, indices: Iterable[int]) -> list[int]:
+        is_real = self.is_real
+        return [index for index in indices if is_real[index]]
+
+
+def build_graph(nodes: Iterable[Node], stream_count: int) -> Graph:
+    """Link `nodes` into a graph, or refuse them as the compiler would."""
+    by_id = sorted(nodes, key=attrgetter("id"))
+    index_of = {node.id: index for index, node in enumerate(by_id)}
+    if len(index_of) < len(by_id):
+        repeated = next(left.id for left, right in pairwise(by_id) if left.id == right.id)
+        raise InputError(f"node id {repeated} is used twice")
+    streams = _streams(by_id, stream_count)
+    events = _events(by_id, streams, index_of)
+    return Graph(
+        nodes=by_id,
+        streams=streams,
+        node_ids=list(index_of),
+        index_of=index_of,
+        needs=[cores_for(node.kernel_type, node.blocks) for node in by_id],
+        is_real=[node.is_real_kernel for node in by_id],
+        events=events,
+        waits=frozenset(index for index in events if by_id[index].type is NodeType.WAIT),
+        in_schedule_mode=frozenset(index for index, node in enumerate(by_id) if node.schedule_mode),
+    )
+
+
+def _streams(nodes: Sequence[Node], count: int) -> list[list[int]]:
+    streams: list[list[int]] = [[] for _ in range(count)]
+    for index, node in enumerate(nodes):
+        if node.stream >= count:
+            raise InputError(f"node {node.id} is on stream {node.stream}, which is missing")
+        streams[node.stream].append(index)
+    positions = [node.position for node in nodes]
+    for number, stream in enumerate(streams):
+        stream.sort(key=positions.__getitem__)
+        if [positions[index] for index in stream] != list(range(len(stream))):
+            raise InputError(f"stream {number} has a position missing or used twice")
+    return streams
+
+
+def _events(
+    nodes: Sequence[Node], streams: Sequence[Sequence[int]], index_of: dict[int, int]
+) -> dict[int, Event]:
+    groups: dict[tuple[int | None, bool], list[int]] = {}
+    for stream in streams:
+        for index in stream:
+            node = nodes[index]
+            if node.is_event:
+                groups.setdefault((node.event, node.value_task), []).append(index)
+    events = {}
+    for members in groups.values():
+        event = _link(nodes, members, index_of)
+        for index in members:
+            events[index] = event
+    return events
+
+
+def _link(nodes: Sequence[Node], members: list[int], index_of: dict[int, int]) -> Event:
+    notify = None
+    waits, resets = [], []
+    for index in members:
+        node = nodes[index]
+        if node.type is NodeType.WAIT:
+            waits.append(index)
+        elif node.type is NodeType.RESET:
+            resets.append(index)
+        elif notify is None:
+            notify = index
+        else:
+            shared = "address" if node.value_task else "event"
+            raise InputError(
+                f"nodes {nodes[notify].id} and {node.id} both notify one {shared}, "
+                "which the compiler refuses"
+            )
+    if len(waits) > 1:
+        ids = hash_order(nodes[index].id for index in waits)
+        if nodes[waits[0]].value_task:  # pairing copies them into a second set
+            ids = hash_order(ids)
+        waits = [index_of[node_id] for node_id in ids]
+    return Event(notify, tuple(waits), tuple(resets))

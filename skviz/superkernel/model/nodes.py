@@ -1,0 +1,72 @@
+"""One task of a captured model, as the dump describes it."""
+
+from enum import Enum
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from skviz.superkernel.model.cores import KernelType
+from skviz.superkernel.model.names import operator_of
+
+Count = Annotated[int, Meta(ge=0)]
+
+
+class NodeType(str, Enum):
+    KERNEL = "KERNEL"
+    NOTIFY = "NOTIFY"
+    WAIT = "WAIT"
+    RESET = "RESET"
+    DEFAULT = "DEFAULT"
+
+
+class Marker(str, Enum):
+    BEGIN = "BEGIN"
+    PLACEHOLDER = "PLACEHOLDER"
+    END = "END"
+
+
+class Node(Struct, frozen=True, omit_defaults=True, gc=False):
+    """A task. Only facts that no option can change are kept here."""
+
+    id: Count
+    stream: Count
+    position: Count
+    type: NodeType
+
+    name: str = ""
+    kernel_type: KernelType = KernelType.DEFAULT
+    blocks: Count = 0
+    schedule_mode: bool = False
+    scale_up: bool = False  # declares that it can run on more blocks
+    has_binary: bool = True
+    has_entry: bool = True  # its binary offers a SuperKernel entry point
+    simt: bool = False
+    simt_sizes_missing: bool = False
+    dynamic: bool = False  # in a task group, so updated between runs
+
+    marker: Marker | None = None
+    region: str = ""  # a marker's name; empty for an unnamed one
+
+    event: int | None = None  # equal for the tasks of one event or one address
+    value_task: bool = False
+    external: bool = False
+
+    excluded: bool = False  # an edit treats it as being in an unnamed region
+
+    @property
+    def is_real_kernel(self) -> bool:
+        return self.type is NodeType.KERNEL and self.marker is None
+
+    @property
+    def is_event(self) -> bool:
+        return self.type is not NodeType.KERNEL and self.type is not NodeType.DEFAULT
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether it must run on exactly the cores that it was launched with."""
+        return self.schedule_mode and not self.scale_up
+
+    @property
+    def short_name(self) -> str:
+        """The kernel's operator, by which it is shown, grouped and compared."""
+        return operator_of(self.name)

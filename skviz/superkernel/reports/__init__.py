@@ -1,0 +1,1 @@
+"""A run as summary lines, JSON, tables and graphs."""

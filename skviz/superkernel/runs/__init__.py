@@ -1,0 +1,1 @@
+"""From a dump and the user's settings to a run, checked against the record."""

@@ -1,0 +1,497 @@
+"""Every sentence about SuperKernel, as templates. `skviz.text.phrases` has their syntax."""
+
+from functools import partial
+
+from skviz.superkernel.model.graph import Graph
+from skviz.superkernel.model.nodes import NodeType
+from skviz.text.phrases import Words
+
+_PARTS = {
+    "node": "{0:node}",
+    "unknown_node": "#{0} (not in the graph)",
+    "code": "{0:code}",
+    "sentences": "{0:sentences}",
+    "then": "{0} {1}",
+    "scope": "S{0}",
+    "no_region": "no region",
+    "unnamed": "without a name",
+    "cores.both": "{0} cube and {1:vector core/vector cores}",
+    "cores.cube": "{0:cube core/cube cores}",
+    "cores.vector": "{0:vector core/vector cores}",
+    "list": "{0}, {1}",
+    "clauses": "{0}; {1}",
+    "changes": "{0:change/changes}",
+    "shape": "{0}×{1}",
+    "break_at": "{0:code} at {1}",
+    "fusible": "fusible",
+    "unfusible_with": "unfusible ({0:code})",
+}
+
+_SUMMARY = {
+    "model": "Model {0}: {1:node/nodes} on {2:stream/streams}, {3}.",
+    "rules": "rules {0}",
+    "rules.stand_in": "unknown rules (replayed under {0})",
+    "options": "{0}, {1} heap, {2} cube and {3} vector cores",
+    "option": "{0} {1}",
+    "options.none": "The dump records no options.",
+    "options.not_kept": "Only the options that change the split were saved with this run.",
+    "launches": "{0:count} → {1:launch/launches}: {2:super kernel/super kernels} + "
+    "{3:kernel/kernels} alone.",
+    "launches.failed": "{0:launch/launches} before; the compilation fails.",
+    "verdict.match": "✓ Matches the compiler's log. Compared: {0}.",
+    "verdict.mismatch": "≠ Differs from the compiler's log. {0}",
+    "verdict.no_record": "? Not checked: the dump has no whole record of the compiler's result.",
+    "verdict.contradiction": "≠ The compiler's logs contradict one another. {0}",
+    "verdict.unknown_revision": "! Unknown compiler revision: skviz has no rules for it. "
+    "{0:sentences}",
+    "revision.passes": "It ran {0:pass/passes} that skviz does not know: {1}.",
+    "revision.option": "Its option {0:code} is on.",
+    "verdict.what_if": "◇ What-if, which the compiler has no record of: {0:code}",
+    "basis.match": "replayed; matches the compiler's log",
+    "basis.mismatch": "replayed; differs from the compiler's log",
+    "basis.no_record": "replayed; no log to check",
+    "basis.recorded": "recorded; the replay differs",
+    "basis.recorded_unknown": "recorded; unknown compiler revision",
+    "basis.unknown_revision": "replayed under other rules; unknown compiler revision",
+    "basis.what_if": "what-if: {0}",
+    "basis.in_doubt": "without it the replay differs from the compiler's log",
+    "basis.assumes": "rests on an assumption",
+    "counts_record": "The scopes and launches here are the compiler's, as recorded.",
+    "in_doubt": "≠ Even without these changes, the replay does not match the compiler's log, so "
+    "this may not hold for your compiler.",
+    "both_counts": "Launches as dumped: {0} for the compiler, {1} in the replay.",
+    "no_count": "a failed compilation",
+    "of_replay": "Causes and advice come from the replay, which has {0}",
+    "verify.what_if": "Nothing was checked: these flags change what the compiler was given. "
+    "Without them, the verdict is {0:code}.",
+    "verify.session": "The session's what-if was left out, to check the dump as recorded: {0:code}",
+    "mismatch_causes": "Likely causes: a missing sk_node_detail.log, wrong core counts, another "
+    "compiler revision, or the order of an event's waiters.",
+    "contradiction_causes": "Likely causes: files of different runs or models in one folder, or a "
+    "log that was edited or cut short.",
+    "unknown_differences": "Differences between the replay and this compiler's record are to be "
+    "expected, and are no fault of the dump.",
+    "check.logs": "the logs with one another",
+    "check.launch_shapes": "{0:launch shape/launch shapes}",
+    "check.passes": "{0:pass listing/pass listings}",
+    "check.rounds": "the number of rounds",
+    "check.status": "how the compilation ended",
+    "check.scopes": "{0:final scope/final scopes}",
+    "check.fused_nodes": "the nodes of {0:super kernel/super kernels}",
+    "check.kernel_reasons": "{0:unfusible kernel/unfusible kernels}",
+    "assumes.NO_SCHEDULE_MODE": "Rests on an assumption: without sk_node_detail.log, no kernel is "
+    "taken to be in schedule mode or in a task group, so the compiler may have fused less.",
+    "assumes.NO_TASK_GROUPS": "Rests on an assumption: without sk_node_detail.log, no kernel is "
+    "taken to be in a task group, so the compiler may have fused less.",
+    "assumes.OTHER_RULES": "Causes, advice and what-ifs rest on other rules than this compiler's, "
+    "so they are approximations.",
+    "assumes.RULES_GUESSED": "The rules are guessed: these files fit both 2026.08 and 2026.09, "
+    "which give this model different scopes. Add sk_fused_nodes.log, or choose with --rules.",
+    "assumes.CORES_GIVEN": "The core counts are as given: the dump does not record them.",
+    "assumes.SCALE_UP_AS_DUMPED": "Rests on an assumption: newer builds of these operators may "
+    "declare scale-up, and would then fuse better than shown.",
+    "note.cut_short": "{0} is cut short or damaged; what it lacks was not compared.",
+    "note.utf_16": "{0} is in UTF-16, and was not read; save it as UTF-8.",
+    "note.stopped_in": "The compiler's log stops in {0}: either the compilation failed there, or "
+    "the log is cut short.",
+    "note.no_shapes": "Launch shapes were not compared. Here only super_kernel.log could give "
+    "them, and it is absent, cut down, of several runs, or too long to read.",
+    "note.reasons_skipped": "The reason of {0:unfusible kernel/unfusible kernels} was not "
+    "compared: the log gives a sentence, or a task group that the dump hides.",
+    "note.second_try": "The files have the format of the rules {0}, but the compiler's log "
+    "matches the rules {1}, so those are used.",
+    "note.may_be_cut_short": "The record lists only the first {0:count} of the replay's "
+    "{1:super kernel/super kernels}. It may be cut short, so they were not counted as compared.",
+    "note.between_revisions": "The files are nearest to the rules {0}, but also have another "
+    "revision's wording: this compiler may lie between two rule sets.",
+}
+
+_DIFFERENCES = {
+    "where.final": "In the final scopes",
+    "where.pass": "After the {1} pass of round {0}",
+    "differs.scope": "{0}, scope {1}: {2}",
+    "differs.scope_count": "{0}, the compiler has {1:scope/scopes} and the replay {2:count}.",
+    "differs.pass_missing": "{0}, the compiler lists scopes, but the replay never got there.",
+    "differs.node": "the compiler has {0} where the replay has {1:node}.",
+    "differs.goes_on": "the compiler's goes on with {0}, where the replay's ends.",
+    "differs.ends_before": "the compiler's ends before {0:node}, where the replay's goes on.",
+    "differs.break": "the compiler's ends with {0}, the replay's with {1}.",
+    "differs.runs": "the compiler lists other runs for the same nodes.",
+    "differs.rounds": "The compiler took {0:round/rounds}, the replay {1}.",
+    "differs.compiler_failed": "The compiler's log stops as it does for {0:code} (or it was cut "
+    "short there), but the replay does not.",
+    "differs.replay_fails": "The compiler finished its split, but the replay fails at {0:node}.",
+    "differs.kept": "In super kernel {0}, {1}",
+    "differs.launch": "The compiler launches the scope of {0:node} as {1}, the replay as {2}.",
+    "differs.post_status": "The compiler gives super kernel {0} the status {1:code}.",
+    "differs.trigger_stream": "the compiler's break puts {0:node} on stream {1}, not its own.",
+    "differs.sync_nodes": "the compiler blames other schedule-mode kernels for the break at "
+    "{0:node}.",
+    "differs.fused_log": "Only one of the two logs that list them agrees with the replay.",
+    "no_node": "no more nodes",
+    "contradicts.count": "In {0}, a list is not as long as its own header says.",
+    "contradicts.kernel_count": "sk_fused_nodes.log lists {0:super kernel/super kernels}, but "
+    "sk_fusion_fail_reasons.log {1:count}.",
+    "contradicts.member": "In super kernel {0}, sk_fused_nodes.log has {1} where "
+    "sk_fusion_fail_reasons.log has {2}.",
+    "contradicts.scope": "{0} has #{1} in the scope of scopeId {2}, but sk_scope_split.log does "
+    "not.",
+    "contradicts.break": "sk_fusion_fail_reasons.log and sk_scope_split.log give scopeId {0} "
+    "different breaks.",
+    "contradicts.shape": "sk_fused_nodes.log and super_kernel.log give scopeId {0} different "
+    "launch shapes.",
+    "differs.fused_count": "The log has {0:super kernel/super kernels}, the replay {1:count}.",
+    "differs.reason": "{0} is {1} for the compiler, but {2} in the replay.",
+}
+
+_CAUSES = {
+    "why.stopped": "Stream {0} stopped: {1}",
+    "why.suspended": "Stream {0} is held at {1:node} until {2:node}, which is stuck behind "
+    "{3:node}. {4}",
+    "why.awaits_stop": "Stream {0} is held at {1:node} until {2:node}, where stream {3} stopped: "
+    "{4}",
+    "why.OP_UNSUPPORT": "{0:node} was built without a SuperKernel entry point.",
+    "why.DYNAMIC_TASK_UNSUPPORT": "{0:node} is in a task group, so its launch is updated between "
+    "runs, and a super kernel's contents are fixed.",
+    "why.SIMT_OP_UNSUPPORT": "{0:node} is a SIMT kernel, which these rules do not fuse.",
+    "why.KERNEL_ATTR_GET_FAILED": "{0:node} is a SIMT kernel whose buffer sizes the runtime could "
+    "not report.",
+    "why.NO_BINARY": "{0:node} has no binary or no name.",
+    "why.DEFAULT_TASK": "{0:node} is not a kernel, but a copy or AI CPU work.",
+    "why.DEFAULT_NODE": "{0:node} is not a kernel. The bypass does not cover it, because in round "
+    "{1} it shared a run with kernels ({2:nodes}).",
+    "why.VALUE_TASK": "{0:node} synchronises through device memory, which is fused only with "
+    "value_breaker_bypass & {1}.",
+    "why.EXTERNAL_DEPEND": "{0:node} is on an external event, which is shared with something "
+    "outside the model.",
+    "why.RESET_TYPE_NODE": "{0:node} resets an event, which a super kernel cannot do.",
+    "why.ISOLATED_EVENT": "{0:node} was taken out in round {1}, when its stream gave a scope "
+    "nothing but {2:event/events}.",
+    "why.IN_UNFUSIBLE_SCOPE": "{0:node} is in an unnamed region, which excludes it.",
+    "why.EXCEED_SCOPE_MAX": "{0:node} is in a region that came after the 1,024th name.",
+    "why.NOT_IN_SCOPE": "{0:node} is outside every named region.",
+    "why.REGION_END": "The region {0} ended, as you asked, before {1:node}.",
+    "why.outside_regions": "{0:node} is outside every named region, but the scope is in {1}.",
+    "why.other_regions": "{0:node} is in {1}, but the scope is in {2}.",
+    "why.SCHEMODE_CORE_DROP": "{0:node} is in schedule mode, so it syncs all the cores of its "
+    "launch. It counts as {1}, but the kernels before it take {2}.",
+    "why.SCHEMODE_CORE_RISE": "{0:node} needs {1}, but the scope is held to {2} by schedule mode "
+    "({3:nodes}), which syncs all the cores of a launch.",
+    "why.SYNCALL_OP_DROP": "With {0:node}, the launch would go from {1} to {2}. But {3:node} is in "
+    "schedule mode, and must have exactly {4} {5} cores, not {6}.",
+    "why.NO_COMMON_SHAPE": "With {0:node}, the launch would go from {1} to {2}, which the device "
+    "cannot hold.",
+    "why.KERNEL_INSUFFICIENT_CORES": "At {0:node} the super kernel would hold {2} while it waits "
+    "for {1:node}, which needs {3}. That makes {4}, and the device has {5}.",
+    "why.other_super_kernel": "At {0:node} the super kernel would hold {2} while it waits for "
+    "{1:node}. That is in another super kernel (from {6:node} on, in {7}), which needs {3}. That "
+    "makes {4}, and the device has {5}.",
+    "why.kernel_refused": "With {0:node} the super kernel would hold {1} while it waits for work "
+    "that needs {2} ({3:nodes}). That makes {4}, and the device has {5}.",
+    "why.DEADLOCK_SIBLINGS": "{0:node} is refused, because other super kernels wait for the same "
+    "event as {1:node} and may run at once. {2:sentences} With this one's {3} and the work "
+    "awaited, that makes {4}, and the device has {5}.",
+    "why.sibling": "That of {0:node} is launched as {1}.",
+    "why.NOTIFY_NOT_IN_GRAPH": "{0:node} is signalled from outside the model, so the compiler "
+    "cannot rule out a deadlock.",
+    "why.depends_on_outside": "{0:node} depends on {1:node}, which is signalled from outside the "
+    "model, so the compiler cannot rule out a deadlock.",
+    "why.FIRST_WAIT": "A scope may not begin with {0:node}.",
+    "why.wait_removed": "So {0:node} runs outside any scope.",
+    "why.MODEL_END": "Every stream has ended.",
+    "why.PER_OP": "Per-op mode (debug_per_op_max_core_num) gives each kernel a scope of its own.",
+    "why.per_op_skips": "{0:node} is in no scope: per-op mode takes only kernels.",
+    "why.RESTORED_BREAK": "The compiler reports {0:code} at {1:node}, which it carried over from "
+    "round {2}.",
+    "why.RUN_LEFT_OUT": "Under task_breaker_bypass, a run without kernels ({0:nodes}) leaves its "
+    "scope and runs as ordinary tasks.",
+    "why.SCOPE_FUSE_PART": "The scope runs unfused ({0:code}): its streams have too few tasks to "
+    "overwrite with the handshakes around the launch. {1:sentences}",
+    "why.short_run": "Stream {0} has {1:task/tasks}; it needs {2} as the entry, or {3} as a relay.",
+    "why.no_host": "Stream {0} has no kernel free to carry the launch.",
+    "why.NO_KERNEL": "The scope holds no real kernel, so nothing is lost by not fusing it.",
+    "why.FUSED": "{0:node} is fused into {1:link}.",
+    "why.dissolved": "{0:node} is in {1:link}, whose super kernel no longer needs it as a task.",
+    "why.stale_reason": "Its reason {0:code} is left over, and no longer applies.",
+    "why.cycle": "{0:node} is part of a cycle of waits.",
+    "why.held_in_cycle": "The split ended with streams held at {0:nodes}, which wait for one "
+    "another, so it never reached {1:node/nodes}. The compiler reports success.",
+    "why.stall": "The split stalled at {0:node}, which comes first but waits for {1:node}, so it "
+    "never reached {2:node/nodes}. The compiler reports success.",
+    "why.ROUND_CAP": "Round {0} was abandoned too (at {1:nodes}), and there is no other. The "
+    "compiler reports success, and fuses nothing.",
+    "why.KERNEL_TOO_WIDE": "The compilation fails ({1:code}): {0:node} needs {2}, and the device "
+    "has {3}.",
+    "why.KERNEL_WITHOUT_CORES": "The compilation fails ({1:code}): {0:node} is of no known type, "
+    "so a piece that it begins has no launch shape.",
+    "why.UNRECOVERABLE_FAIL": "The compilation fails (UNRECOVERABLE_FAIL): the event of {0:node} "
+    "crosses the edge of a super kernel, which needs a notify, a wait and a reset of it in "
+    "the model.",
+    "why.COMPILATION_FAILED": "{0:node} is not fused, because the compilation fails.",
+    "why.REGION_NEVER_CLOSED": "The region {1} opened by {0:node} is never closed, so it lasts to "
+    "the end of the model. Rules from 2026.08 on refuse such a model.",
+    "why.STRAY_END": "{0:node} has no open region of its name to close. Rules from 2026.08 on "
+    "refuse such a model.",
+    "why.DROPPED_RESET": "{0:node} is dropped, because {1:node} writes the same address in the "
+    "same scope. Its value is never written.",
+    "why.WAIT_PAST_NOTIFY": "Under the custom heap {0:node} moves past {1:node} of its own stream, "
+    "which then fires without waiting for it.",
+    "why.WAITER_ORDER": "With an event's waiters in another order, the result changes at {0:node}. "
+    "The compiler takes that order from its C++ library; the replay has that of libstdc++ 12.",
+    "why.EMPTY_STREAM": "Stream {0} has no tasks, on which the compiler's behaviour is undefined. "
+    "The replay treats it as finished.",
+    "why.PER_OP_TOO_NARROW": "{0:node} needs {1}, more than its per-op launch has, so the compiler "
+    "will fail later, when it builds the task queues.",
+}
+
+# For each kind of cause: its title, given its subject, and what mends it.
+_KINDS = {
+    "OP_UNSUPPORT": (
+        "{0} has no SuperKernel entry point",
+        "Use a build that has one: it may have missed static compilation, or not be written in "
+        "Ascend C. Or move it to the edge of its region.",
+    ),
+    "DYNAMIC_TASK_UNSUPPORT": (
+        "{0} is updated between runs",
+        "Launch it outside a task group, or move it to the edge of its region.",
+    ),
+    "SIMT_OP_UNSUPPORT": (
+        "{0} is a SIMT kernel",
+        "Use a SIMD implementation, or move it to the edge of its region.",
+    ),
+    "KERNEL_ATTR_GET_FAILED": (
+        "{0} is a SIMT kernel of unknown buffer sizes",
+        "Use a SIMD implementation, or move it to the edge of its region.",
+    ),
+    "NO_BINARY": ("A kernel has no binary or no name", "Move it to the edge of its region."),
+    "DEFAULT_TASK": (
+        "Copies or other tasks end the scope",
+        "task_breaker_bypass helps if their stream gives the scope no kernel. Otherwise move them "
+        "to the edge of the region.",
+    ),
+    "DEFAULT_NODE": (
+        "Copies share a stream with kernels",
+        "Move them to a stream without kernels, or to the edge of the region.",
+    ),
+    "VALUE_TASK": (
+        "Value writes and waits end the scope",
+        "value_breaker_bypass fuses them: 1 for paired ones, 2 for waits without a write.",
+    ),
+    "EXTERNAL_DEPEND": (
+        "External events end the scope",
+        "Use an ordinary event if both its ends are inside the model.",
+    ),
+    "RESET_TYPE_NODE": (
+        "Event resets end the scope",
+        "Put resets after the last kernel, but keep them: events between super kernels need one.",
+    ),
+    "ISOLATED_EVENT": (
+        "A stream gives the scope nothing but events",
+        "Make a kernel beside them fusible.",
+    ),
+    "IN_UNFUSIBLE_SCOPE": ("{0} is in an unnamed region", "Narrow or remove that region."),
+    "EXCEED_SCOPE_MAX": ("There are over 1,024 region names", "Use fewer; names can be reused."),
+    "NOT_IN_SCOPE": (
+        "Kernels lie outside every named region",
+        "Widen a region. It covers whatever is launched between its ends, on all streams.",
+    ),
+    "REGION_END": ("The region ended, as you asked", "Nothing needs changing."),
+    "OTHER_REGION": (
+        "Neighbouring regions have different names: {0}",
+        "Nodes share a scope only if they are in regions of the same names. Give them one name.",
+    ),
+    "NESTED_REGION": (
+        "The nested region {0} cuts its parent",
+        "Nodes share a scope only if they are in regions of the same names. Remove the inner "
+        "region, or give it its parent's name.",
+    ),
+    "SCHEDULE_MODE": (
+        "{0} syncs all cores, but is narrower than its neighbours",
+        "A schedule-mode kernel must be as wide as the whole super kernel. Launch it with more "
+        "blocks, or its neighbours with fewer.",
+    ),
+    "NO_COMMON_SHAPE": (
+        "{0} and its neighbours have no launch shape that fits",
+        "Launch the widest of them with fewer blocks.",
+    ),
+    "DEADLOCK": (
+        "Waiting could deadlock: {0} would not fit",
+        "Launch fewer blocks on either side until both fit, or bring both into one scope.",
+    ),
+    "DEADLOCK_SUPER_KERNELS": (
+        "Waiting could deadlock: two super kernels do not fit together",
+        "If their regions differ, give both the same region name, so that they can be one scope. "
+        "Or launch fewer blocks on either side until both fit.",
+    ),
+    "DEADLOCK_SIBLINGS": (
+        "Super kernels that wait for one event do not fit together",
+        "Give their regions one name, narrow them, or order them with an event.",
+    ),
+    "NOTIFY_NOT_IN_GRAPH": (
+        "A wait is signalled from outside the model",
+        "Signal it inside the model, or move it to the edge of the region. For a value wait, "
+        "value_breaker_bypass 2 accepts the risk.",
+    ),
+    "FIRST_WAIT": ("A wait is left in front of its scope", "Nothing needs changing."),
+    "MODEL_END": ("The model ended", "Nothing needs changing."),
+    "PER_OP": ("Per-op mode gives each kernel its own scope", "Turn it off to fuse."),
+    "RESTORED_BREAK": ("The reported break is from an earlier round", "See the other causes."),
+    "RUN_LEFT_OUT": ("A run without kernels left its scope", "Nothing needs changing."),
+    "SCOPE_FUSE_PART": (
+        "A stream's run is too short for the handshakes",
+        "Give that run more tasks (a relay needs up to 4), or move its work to another stream.",
+    ),
+    "NO_KERNEL": ("A scope holds no real kernel", "Nothing needs changing."),
+    "FUSED": ("Fused", "Nothing needs changing."),
+    "NEVER_REACHED": (
+        "The split never reached some nodes",
+        "Launch each notify before the waits for it.",
+    ),
+    "ROUND_CAP": (
+        "Ten rounds were abandoned, so nothing is fused",
+        "Give the streams that hold only events a fusible kernel, or take their events out of the "
+        "region.",
+    ),
+    "KERNEL_TOO_WIDE": (
+        "The compilation fails: {0} is wider than the device",
+        "Launch it with fewer blocks, or put it in an unnamed region.",
+    ),
+    "KERNEL_WITHOUT_CORES": (
+        "The compilation fails: {0} is of no known type",
+        "Put it in an unnamed region.",
+    ),
+    "UNRECOVERABLE_FAIL": (
+        "The compilation fails: an event is never reset",
+        "Reset the event after its last wait.",
+    ),
+    "COMPILATION_FAILED": ("The compilation fails", "Mend that first."),
+    "REGION_NEVER_CLOSED": (
+        "A region is never closed",
+        "Give each begin one later end of the same name, on every path through the code.",
+    ),
+    "STRAY_END": (
+        "An end marker closes nothing",
+        "Give each end one earlier begin of the same name.",
+    ),
+    "DROPPED_RESET": (
+        "The reset of a value is dropped",
+        "Move the reset out of the scope, if anything reads that address.",
+    ),
+    "WAIT_PAST_NOTIFY": (
+        "A wait moves past a notify",
+        "If the notify must follow the wait, set auto_op_parallel to 0.",
+    ),
+    "WAITER_ORDER": (
+        "The result hinges on waiter order",
+        "Give each waiting stream an event of its own, and the result no longer depends on it.",
+    ),
+    "EMPTY_STREAM": ("A stream has no tasks", "Do not capture streams that launch nothing."),
+    "PER_OP_TOO_NARROW": ("A kernel is wider than its per-op launch", "Launch fewer blocks."),
+}
+
+_ADVICE = {
+    "remedy.option": "Set {0} to {1}",
+    "remedy.both": "{0}; {1}",
+    "remedy.nothing": "Change nothing",
+    "remedy.per_op": "Turn per-op mode off",
+    "remedy.one_name": "Give the regions {0} one name",
+    "remedy.one_name_for_all": "Give all named regions one name",
+    "remedy.inherit": "Give {0} the name of the region around it",
+    "remedy.remove_nested": "Remove the nested region {0}",
+    "remedy.remove_unnamed": "Remove the unnamed region around {0}",
+    "remedy.remove_named": "Remove the named regions, to offer the whole model",
+    "remedy.exclude": "Put {0} in an unnamed region",
+    "remedy.add_resets": "Reset {0:event/events} at the end of the model",
+    "remedy.OP_UNSUPPORT": "Use a build of {0} with an entry point",
+    "remedy.DYNAMIC_TASK_UNSUPPORT": "Launch {0} outside a task group",
+    "remedy.SIMT_OP_UNSUPPORT": "Use a SIMD build of {0}",
+    "remedy.KERNEL_ATTR_GET_FAILED": "Use a SIMD build of {0}",
+    "remedy.fusible": "Make {0} fusible",
+    "remedy.scale_up": "Use a build of {0} that declares scale-up",
+    "remedy.widen": "Widen {0} to {1} blocks",
+    "remedy.narrow": "Narrow {0} to {1} blocks",
+    "remedy.internal": "Use ordinary events in place of the external ones",
+    "remedy.after_repair": "After the first fix: {0}",
+    "targets.exclude": "Around each launch of these kernels:",
+    "targets.build": "The kernels that need another build:",
+    "targets.resize": "The new block counts:",
+    "targets.reset": "After its last wait, reset (aclrtResetEvent) each event that is recorded:",
+    "targets.internal": "Use an ordinary event for each that is recorded:",
+    "target": "- {0} (#{1})",
+    "target.many": "- {0} (#{1} and {2:count} more)",
+    "target.kernel": "{0} with {1:block/blocks}",
+    "target.resized": "{0}: {1} → {2:block/blocks}",
+    "target.event": "on stream {0} after {1}",
+    "target.event_first": "on stream {0} before its first kernel",
+    "risk.none": "No safety check is lost.",
+    "risk.regions": "Larger super kernels hold their cores for longer, and profiles lose the "
+    "regions' names.",
+    "risk.on_purpose": "You left this out yourself, perhaps for a good reason.",
+    "risk.exclude": "It then runs alone. The replay leaves out the markers that the region adds.",
+    "risk.resets": "Each reset must come after the event's last wait.",
+    "risk.build": "The operator may not allow it.",
+    "risk.blocks": "The kernel's own speed changes, and its tiling must allow that count.",
+    "risk.internal": "Wrong if anything outside the model records or awaits these events.",
+    "risk.custom_heap": "It changes the order of kernels, and may move a wait past a notify.",
+    "risk.id_heap": "Cube and vector work of different streams may overlap less.",
+    "risk.task_breaker_bypass": "The bypass drops a safety check: scopes reach across copies.",
+    "risk.value_breaker_bypass": "The bypass drops a safety check: a fused value wait can hang.",
+    "not_speed": "A replay counts launches. Fewer launches are not a measured speed-up.",
+    "effort.today": "What you can do today",
+    "effort.rebuild": "What needs another kernel build, block count or launch",
+    "effort.on_purpose": "What you excluded on purpose",
+    "advice.mismatch": "The replay does not match the compiler's log, so this advice may not hold "
+    "for your compiler.",
+    "advice.other_rules": "This rests on the rules {0}, which are not those of your compiler, so "
+    "it may not hold for it.",
+    "advice.repairs": "What makes it compile",
+    "advice.on_top": "What follows is on top of the first of these, which has {0:launch/launches}.",
+    "advice.none": "No change that skviz can replay lowers the launches.",
+    "advice.alone": "Each change is replayed alone, so the savings do not add up.",
+    "advice.more": "… and {0:count} more; --json has them all.",
+    "advice.risk": "Risk: {0:sentences}",
+    "advice.replay": "Replay it with: {0}",
+    "advice.long_replay": "--json has the arguments that replay it.",
+    "advice.untried": "{0:smaller finding was/smaller findings were} not replayed.",
+    "advice.plan": "Plan for today: {0:launch/launches}, replayed as a whole.",
+    "advice.short_plan": "Plan for today: {0:launch/launches}, by this alone: {1}.",
+    "advice.no_plan": "No combination of options and regions lowers the launches.",
+    "explain.more": "… and {0:more finding/more findings}; --json has them all.",
+    "explain.next": "`skviz advise` replays the remedies; --node ID explains one node.",
+    "explain.nothing": "Nothing stands in the way of fusion.",
+    "explain.scope_ended": "{0} ended:",
+    "explain.reported": "(The compiler reports this one.)",
+    "explain.replay_reported": "(The replay gives this one as the break.)",
+    "explain.see": "{0} (--node {1})",
+    "explain.recorded_scope": "The compiler's log has {0:node} in {1}.",
+    "explain.recorded_outside": "The compiler's log has {0:node} in no super kernel.",
+    "explain.recorded_reason": "Its recorded reason is {0:code}.",
+    "explain.in_replay": "In the replay, which numbers its scopes its own way:",
+    "explain.recorded_detail": "The compiler's log adds {0:code}.",
+}
+
+SENTENCES = {
+    **_PARTS,
+    **_SUMMARY,
+    **_DIFFERENCES,
+    **_CAUSES,
+    **{f"title.{kind}": title for kind, (title, _) in _KINDS.items()},
+    **{f"mend.{kind}": mend for kind, (_, mend) in _KINDS.items()},
+    **_ADVICE,
+}
+
+
+def node_name(graph: Graph, index: int) -> str:
+    """As in `#13 Add` or `wait #24`."""
+    node = graph.nodes[index]
+    if node.marker:
+        return f"{node.marker.value.lower()} marker #{node.id}"
+    if node.type is NodeType.KERNEL:
+        return f"#{node.id} {node.short_name or 'kernel'}"
+    if node.type is NodeType.DEFAULT:
+        return f"task #{node.id}"
+    return f"{'value ' if node.value_task else ''}{node.type.value.lower()} #{node.id}"
+
+
+def words_for(graph: Graph) -> Words:
+    return Words(SENTENCES, partial(node_name, graph))

@@ -1,0 +1,1 @@
+"""Making a model fit to hand over: anonymous, or small."""

@@ -1,0 +1,1 @@
+"""Checking a replay against the compiler's own record."""

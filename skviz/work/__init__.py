@@ -1,0 +1,1 @@
+"""Long work: its progress, background jobs, and the one pool of processes."""

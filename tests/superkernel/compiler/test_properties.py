@@ -1,0 +1,84 @@
+"""What holds for every model."""
+
+import msgspec
+from hypothesis import given, settings
+
+from skviz.common.trace import Action
+from skviz.superkernel import Dump, advise, explain, replay
+from skviz.superkernel.model.evidence import StreamState
+from skviz.superkernel.model.scopes import runs_of
+from skviz.superkernel.reports.split_json import split_json
+from tests.superkernel.graphs import models
+
+
+@given(models)
+def test_no_node_is_in_two_scopes_and_runs_are_contiguous(model):
+    run = replay(model)
+
+    for result in run.passes:
+        nodes = [node for scope in result.scopes for node in scope.nodes]
+        assert len(nodes) == len(set(nodes))
+        for scope in result.scopes:
+            for members in runs_of(run.graph, scope.nodes).values():
+                positions = [run.graph.nodes[node].position for node in members]
+                assert positions == list(range(positions[0], positions[-1] + 1))
+
+
+@given(models)
+def test_the_last_state_of_the_trace_is_the_result(model):
+    run = replay(model)
+
+    state = run.trace.state_at(len(run.trace.steps) - 1)
+
+    assert set(state["scopes"].values()) == set(run.scopes)
+    standings = enumerate(run.final_standings)
+    assert state["unfusible"] == {node: each for node, each in standings if not each.fusible}
+
+
+@given(models)
+def test_jumping_to_a_step_equals_walking_there(model):
+    trace = replay(model).trace
+
+    for number, (_, state) in enumerate(trace.walk()):
+        if number % 7 == 0:
+            assert trace.state_at(number) == state
+
+
+@given(models)
+def test_the_candidates_of_a_pick_are_the_ready_streams(model):
+    for step, state in replay(model, per_op=False).trace.walk():
+        if step.action is Action.PICK:
+            ready = [c.node for c in state["streams"].values() if c.state is StreamState.READY]
+            assert step.node in ready
+            assert len(ready) == step.facts.candidates
+
+
+@given(models)
+def test_neither_recording_nor_saving_the_dump_changes_the_result(model):
+    saved = msgspec.json.decode(msgspec.json.encode(model.dump()), type=Dump)
+
+    assert split_json(replay(saved, record=False)) == split_json(replay(model))
+
+
+@given(models)
+def test_every_end_and_every_node_has_a_sentence(model):
+    run = replay(model)
+    why = explain(run)
+
+    assert all(causes for causes in why.causes)
+    assert all(why.text(cause.phrase) for causes in why.causes for cause in causes)
+    assert all(why.text(why.fate(node).phrase) for node in range(len(run.graph.nodes)))
+    if run.compiles:
+        assert len(why.unfused) == run.launches.alone
+
+
+@settings(max_examples=20)
+@given(models)
+def test_all_advice_lowers_the_launches_as_it_says(model):
+    now = replay(model).launches.after
+    advisor = advise(model)
+
+    for trial in advisor.advice:
+        assert replay(model, **trial.changes).launches == trial.launches
+        assert now is None or trial.launches.after < now
+    assert replay(model, **advisor.plan.changes).launches == advisor.plan.launches
