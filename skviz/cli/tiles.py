@@ -13,7 +13,7 @@ from skviz.pypto.cost_model.scheduling import ORDERS, Estimate
 from skviz.pypto.model.graph import MISSING_OPERAND, Fault
 from skviz.pypto.model.naming import short_name
 from skviz.pypto.model.placement import fullest
-from skviz.pypto.reports.frames import OP_HEADINGS, op_rows
+from skviz.pypto.reports.frames import OP_COLUMNS, op_rows
 from skviz.pypto.reports.json_data import schedule_json
 from skviz.pypto.reports.waits import deadlock_phrases
 from skviz.pypto.sentences import (
@@ -24,9 +24,9 @@ from skviz.pypto.sentences import (
     say,
     words_for,
 )
+from skviz.text import tr
 
 LEAF_COLUMNS = ("Leaf", "Core", "Ops", "Cycles", "SortTile", "Busiest", "Fullest")
-OP_COLUMNS = (*OP_HEADINGS[:-2], "*", OP_HEADINGS[-1])
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -66,7 +66,8 @@ def _print_leaf(leaf: Overview) -> None:
     if leaf.timeline:
         rows = [(*row[:-2], "*" if row[-2] else "", row[-1]) for row in op_rows(leaf.timeline)]
         output.print_lines("")
-        output.print_table(OP_COLUMNS, rows)
+        headings = {**OP_COLUMNS, "critical": "*"}.values()
+        output.print_table(list(map(tr, headings)), rows)
         output.print_prose(say(("critical_mark",)))
 
 

@@ -8,26 +8,43 @@ from skviz.pypto.cost_model.timeline import Timeline
 from skviz.pypto.model.graph import Fault
 from skviz.pypto.model.naming import short_name
 from skviz.pypto.model.placement import fullest
-from skviz.pypto.reports.frames import OP_HEADINGS, op_rows
+from skviz.pypto.reports.frames import OP_COLUMNS, op_rows
 from skviz.pypto.sentences import fault_phrase, lane_name, memory_phrase, say
+from skviz.text import msg, tr
 from skviz.views.pypto.names import Names
 from skviz.views.tables import Table, linked_table
 
-LEAF_COLUMNS = (
-    *("Leaf", "Core", "Ops", "Problem", "Estimated cycles", "Busiest pipe", "Busy %"),
-    *("Fullest memory", "Hash", "Full name"),
-)
-NAME_COLUMNS = ("Name", "Kind", "Number", "First op", "Reused by", "Tiles", "Declaration")
+LEAF_COLUMNS = {
+    "leaf": msg("Leaf"),
+    "core": msg("Core"),
+    "ops": msg("Ops"),
+    "problem": msg("Problem"),
+    "cycles": msg("Estimated cycles"),
+    "busiest": msg("Busiest pipe"),
+    "busy": msg("Busy %"),
+    "fullest": msg("Fullest memory"),
+    "hash": msg("Hash"),
+    "full_name": msg("Full name"),
+}
+NAME_COLUMNS = {
+    "name": msg("Name"),
+    "kind": msg("Kind"),
+    "number": msg("Number"),
+    "first_op": msg("First op"),
+    "reused_by": msg("Reused by"),
+    "tiles": msg("Tiles"),
+    "declaration": msg("Declaration"),
+}
 
 
 def leaves_table(leaves: Sequence[Overview]) -> Table:
     table = linked_table(LEAF_COLUMNS, map(_leaf_row, leaves))
-    return table if any(map(_problem, leaves)) else table.drop(columns="Problem")
+    return table if any(map(_problem, leaves)) else table.without("problem")
 
 
 def ops_table(timeline: Timeline) -> Table:
     rows = zip(op_rows(timeline), timeline.graph.ops, strict=True)
-    return linked_table(OP_HEADINGS, ([*cells, {"node": op.id}] for cells, op in rows))
+    return linked_table(OP_COLUMNS, ([*cells, {"node": op.id}] for cells, op in rows))
 
 
 def names_table(names: Names) -> Table:
@@ -35,7 +52,7 @@ def names_table(names: Names) -> Table:
     for text, name in names.by_name.items():
         ops = list(name.ops)
         first = ops[0] if ops else None
-        number = "exact" if name.exact else "may differ"
+        number = tr("exact") if name.exact else tr("may differ")
         listed = [", ".join(map(str, magics)) for magics in (ops[1:], name.tensors)]
         link = {"select": name.selection}
         rows.append([text, name.kind, number, first, *listed, name.declaration, link])
@@ -68,7 +85,7 @@ def _leaf_row(leaf: Overview) -> list[Any]:
 
 
 def _problem(leaf: Overview) -> str:
-    brief = {"does not fit": leaf.overflows, "deadlock": leaf.deadlock}
+    brief = {tr("does not fit"): leaf.overflows, tr("deadlock"): leaf.deadlock}
     problems = [text for text, applies in brief.items() if applies]
     if leaf.fault:
         problems.append(say(fault_phrase(leaf.fault)))
