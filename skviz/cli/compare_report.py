@@ -92,6 +92,6 @@ def _print_comparison(comparison: Comparison, limit: int) -> None:
 
 def _print_listing(listing: Listing, limit: int) -> None:
     output.print_lines("", listing.title)
-    output.print_table(listing.columns, listing.rows[:limit])
+    output.print_table(list(listing.columns.values()), listing.rows[:limit])
     if len(listing.rows) > limit:
         output.print_lines(f"… and {len(listing.rows) - limit:,} more.")

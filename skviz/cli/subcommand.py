@@ -8,6 +8,7 @@ from typing import NoReturn
 from skviz.cli.output import progress_line
 from skviz.errors import UsageError
 from skviz.inputs.aside import forking_allowed
+from skviz.text import tr
 from skviz.work.progress import stage
 
 
@@ -20,7 +21,8 @@ def run_subcommand(name: str, argv: list[str]) -> int:
     with progress_line(), forking_allowed():
         with stage("Starting"):
             command = import_module(f"skviz.cli.{name}")
-            parser = Parser(prog=f"skviz {name}", description=command.__doc__, allow_abbrev=False)
+            description = tr(getattr(command, "DESCRIPTION", command.__doc__))
+            parser = Parser(prog=f"skviz {name}", description=description, allow_abbrev=False)
             command.add_arguments(parser)
         args = parser.parse_intermixed_args(argv, argparse.Namespace(argv=argv))
         # A server that waits is not at work.

@@ -21,7 +21,8 @@ class Listing:
     """A titled table of plain text and numbers."""
 
     title: str
-    columns: Sequence[str]
+    columns: Mapping[str, str]
+    """For the id of each column, its heading in the reader's language."""
     rows: Sequence[Sequence[object]]
     selections: Sequence[str] = ()
     """For each row, what it is about in the first run, such as `node:176`; or empty text."""

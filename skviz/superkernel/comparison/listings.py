@@ -12,6 +12,7 @@ from skviz.superkernel.model.graph import Graph
 from skviz.superkernel.reports.summary import listed
 from skviz.superkernel.runs.checked_run import CheckedRun
 from skviz.superkernel.sentences import node_name
+from skviz.text import tr
 from skviz.text.phrases import Phrase, Text
 
 LISTED = 4
@@ -32,7 +33,7 @@ def few(texts: Sequence[str]) -> str:
 
 def _options(difference: Difference) -> Listing:
     rows = [(name, _spelt(a), _spelt(b)) for name, a, b in difference.options]
-    return Listing("Options that differ", ("Option", "A", "B"), rows)
+    return Listing(tr("Options that differ"), {"option": tr("Option"), "a": "A", "b": "B"}, rows)
 
 
 def _spelt(value: object) -> str:
@@ -54,7 +55,12 @@ def _nodes(difference: Difference) -> Listing:
         places = (few([f"#{each}" for each in ids]) for ids in (ids_a, ids_b))
         rows.append((subject, text, *places))
         selections.append(f"node:{ids_a[0]}" if ids_a else "")
-    return Listing("Nodes that differ", ("Node", "Difference", "In A", "In B"), rows, selections)
+    columns = {"node": tr("Node"), **_difference_columns()}
+    return Listing(tr("Nodes that differ"), columns, rows, selections)
+
+
+def _difference_columns() -> dict[str, str]:
+    return {"difference": tr("Difference"), "a": tr("In A"), "b": tr("In B")}
 
 
 def subject_of(difference: Difference, change: NodeChange) -> str:
@@ -96,7 +102,7 @@ def _scopes(difference: Difference) -> Listing:
         for change in changes
     ]
     selections = [f"scope:{change.a[0]}" if change.a else "" for change in changes]
-    return Listing("Scopes that differ", ("Difference", "In A", "In B"), rows, selections)
+    return Listing(tr("Scopes that differ"), _difference_columns(), rows, selections)
 
 
 def _scopes_phrase(side: CheckedRun, places: Sequence[int], change: ScopeChange) -> Text:
