@@ -1,7 +1,4 @@
-"""Rebuild the buffers, usings and tile tensors that PyPTO's generated kernels declare.
-
---function takes a leaf's name, its end (leaf1_9), or its hash: the funcHash at the top of a kernel.
-"""
+"""`skviz symbols`: the names that PyPTO's generated kernels declare."""
 
 import argparse
 
@@ -10,11 +7,16 @@ from skviz.errors import InputError, SkvizError, naming
 from skviz.pypto import engine
 from skviz.pypto.model.naming import short_name
 from skviz.pypto.reports.json_data import kernel_json
-from skviz.pypto.sentences import failure_phrase, say
+from skviz.pypto.reports.wording import failure_phrase, say
 from skviz.pypto.symbols.generator import OPERAND_MISSING, kernel_leaves, kernel_symbols
 from skviz.pypto.symbols.kernel import Kernel
+from skviz.text import msg, tr
 
-LEAF_COLUMNS = ("Leaf", "Hash", "Buffers", "Usings", "Symbols")
+DESCRIPTION = msg(
+    "Rebuild the buffers, usings and tile tensors that PyPTO's generated kernels declare.\n\n"
+    "--function takes a leaf's name, its end (leaf1_9), or its hash: the funcHash at the top of a "
+    "kernel."
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -37,7 +39,8 @@ def run(args: argparse.Namespace) -> int:
     if args.json:
         output.print_json({"rules": kernels[0].rules, "functions": list(map(kernel_json, kernels))})
         return 0
-    output.print_table(LEAF_COLUMNS, map(_leaf_row, kernels))
+    headings = (tr("Leaf"), tr("Hash"), tr("Buffers"), tr("Usings"), tr("Symbols"))
+    output.print_table(headings, map(_leaf_row, kernels))
     if len(kernels) == 1:
         _print_declarations(kernels[0])
     output.print_prose("", *_notes(kernels), hang="  ")
@@ -53,12 +56,14 @@ def _leaf_row(kernel: Kernel) -> list[object]:
 def _print_declarations(kernel: Kernel) -> None:
     if not kernel.ops:
         return
-    output.print_lines("", f"// {kernel.function.name}", f"// variant: {kernel.variant}")
+    output.print_lines("", f"// {kernel.function.name}", "// " + tr("variant: {0}", kernel.variant))
     output.print_lines("", *(line for buffer in kernel.buffers for line in buffer.declarations))
     output.print_lines("", *(using.declaration for using in kernel.usings), "")
     for symbol in kernel.tile_tensors:
         tensors = ", ".join(map(str, symbol.tensors))
-        output.print_lines(f"{symbol.spelled} // op {symbol.first_op}, tensor {tensors}")
+        output.print_lines(
+            f"{symbol.spelled} // " + tr("op {0}, tensor {1}", symbol.first_op, tensors)
+        )
 
 
 def _notes(kernels: list[Kernel]) -> list[str]:
@@ -67,9 +72,9 @@ def _notes(kernels: list[Kernel]) -> list[str]:
         for kernel in kernels
         if kernel.error
     ]
-    notes.append(say(("rules", kernels[0].rules)))
+    notes.append(tr("Names follow the code generator of PyPTO {0}.", kernels[0].rules))
     codes = {code for kernel in kernels for code in kernel.caveats + kernel.oddities}
     notes += [say((code,)) for code in sorted(codes)]
     if len(kernels) > 1:
-        notes.append(say(("choose_leaf",)))
+        notes.append(tr("For a leaf's declarations, add --function with its name or hash."))
     return notes

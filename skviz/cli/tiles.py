@@ -1,7 +1,4 @@
-"""Replay PyPTO's cost model: the order in which tiles get memory, and the cycles that follow.
-
-Lists every leaf. With --function, or if there is only one, it lists the ops too.
-"""
+"""`skviz tiles`: the estimated cycles of PyPTO's leaves, and of one leaf's ops."""
 
 import argparse
 
@@ -15,18 +12,22 @@ from skviz.pypto.model.naming import short_name
 from skviz.pypto.model.placement import fullest
 from skviz.pypto.reports.frames import OP_COLUMNS, op_rows
 from skviz.pypto.reports.json_data import schedule_json
-from skviz.pypto.reports.waits import deadlock_phrases
-from skviz.pypto.sentences import (
+from skviz.pypto.reports.waits import deadlock_text
+from skviz.pypto.reports.wording import (
+    ABOUT_ORDERS,
+    ONLY_AN_ESTIMATE,
+    basis,
     fault_phrase,
-    memory_phrase,
-    model_phrase,
-    overflow_phrases,
+    memory_use,
+    overflows,
     say,
-    words_for,
 )
-from skviz.text import tr
+from skviz.text import msg, tr
 
-LEAF_COLUMNS = ("Leaf", "Core", "Ops", "Cycles", "SortTile", "Busiest", "Fullest")
+DESCRIPTION = msg(
+    "Replay PyPTO's cost model: the order in which tiles get memory, and the cycles that follow."
+    "\n\nLists every leaf. With --function, or if there is only one, it lists the ops too."
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -49,26 +50,27 @@ def run(args: argparse.Namespace) -> int:
         reports = [schedule_json(leaf.function, leaf.outcome) for leaf in leaves]
         output.print_json({"functions": reports})
         return 0
-    output.print_prose(say(("rests_on", ("basis", model_phrase(settings)))), "")
-    output.print_table(LEAF_COLUMNS, map(_leaf_row, leaves))
+    output.print_prose(tr("Basis: {0}.", basis(settings)), "")
+    headings = (tr("Leaf"), tr("Core"), tr("Ops"), tr("Cycles"), "SortTile")
+    output.print_table((*headings, tr("Busiest"), tr("Fullest")), map(_leaf_row, leaves))
     if len(leaves) == 1:
         _print_leaf(leaves[0])
     problems = [line for leaf in leaves for line in _problems(leaf)]
-    hint = [say(("choose_ops",))] if len(leaves) > 1 else []
-    output.print_prose("", *problems, say(("estimate",)), say(("orders",)), *hint, hang="  ")
+    hint = [tr("For a leaf's ops, add --function with its name.")] if len(leaves) > 1 else []
+    output.print_prose("", *problems, tr(ONLY_AN_ESTIMATE), tr(ABOUT_ORDERS), *hint, hang="  ")
     return 0
 
 
 def _print_leaf(leaf: Overview) -> None:
     output.print_lines("", leaf.function.name)
     if leaf.memories:
-        output.print_prose(", ".join(say(memory_phrase(each)) for each in leaf.memories))
+        output.print_prose(", ".join(memory_use(each) for each in leaf.memories))
     if leaf.timeline:
         rows = [(*row[:-2], "*" if row[-2] else "", row[-1]) for row in op_rows(leaf.timeline)]
         output.print_lines("")
         headings = {**OP_COLUMNS, "critical": "*"}.values()
         output.print_table(list(map(tr, headings)), rows)
-        output.print_prose(say(("critical_mark",)))
+        output.print_prose(tr("* marks the critical path."))
 
 
 def _leaf_row(leaf: Overview) -> list[object]:
@@ -94,15 +96,13 @@ def _cycles(estimate: Estimate | Fault) -> int | None:
 
 def _problems(leaf: Overview) -> list[str]:
     name = short_name(leaf.function.name)
-    lines = [f"{name}: {say(phrase)}" for phrase in overflow_phrases(leaf)]
+    lines = [f"{name}: {text}" for text in overflows(leaf)]
     if isinstance(leaf.outcome, Fault):
         return [*lines, f"{name}: {say(fault_phrase(leaf.outcome))}"]
-    words = words_for(leaf.outcome.graph)
     for order in ORDERS:
         estimate = leaf.outcome.under(order)
         if isinstance(estimate, Fault):
             lines.append(f"{name}: {say(fault_phrase(estimate))}")
         elif estimate.timeline.deadlock:
-            phrases = [("deadlocks", (order,)), *deadlock_phrases(estimate.timeline)]
-            lines.append(f"{name}: {' '.join(map(words.text, phrases))}")
+            lines.append(f"{name}: {deadlock_text(estimate)}")
     return lines

@@ -1,5 +1,4 @@
-"""Replay GE's topological sorts on a ge_proto, ge_onnx or ONNX file. With --mode, print that
-order. Without it, compare the estimated peak memory of every setting and name the best."""
+"""`skviz topo`: one of GE's orders, or every setting ranked by its estimated peak."""
 
 import argparse
 from collections import defaultdict
@@ -24,9 +23,13 @@ from skviz.ge.ranking import Outcome, Ranking, rank_settings
 from skviz.ge.reports import explain
 from skviz.ge.reports.json_data import ranking_report, sorts_report
 from skviz.ge.sorting.sorts import Sort, sort_graph
+from skviz.text import msg, tr
 from skviz.text.phrases import format_bytes
 
-RANKING_COLUMNS = ("Setting", "Estimated peak", "At position", "Remark")
+DESCRIPTION = msg(
+    "Replay GE's topological sorts on a ge_proto, ge_onnx or ONNX file. With --mode, print that\n"
+    "order. Without it, compare the estimated peak memory of every setting and name the best."
+)
 ORDER_ROW = "{:>8}  {:>9}  {:>9}  {}"
 
 
@@ -67,20 +70,19 @@ def _report_ranking(
     if as_json:
         print_json({**ranking_report(model, ranking, shown), "notes": notes})
         return
-    verdict = map(words.text, explain.verdict(ranking, model.recorded))
-    print_prose(", ".join(filter(None, verdict)) + ".", "")
-    print_table(RANKING_COLUMNS, [_ranking_row(model, each) for each in ranking.outcomes])
+    print_prose(explain.verdict_line(ranking, model.recorded), "")
+    headings = (tr("Setting"), tr("Estimated peak"), tr("At position"), tr("Remark"))
+    print_table(headings, [_ranking_row(model, each) for each in ranking.outcomes])
     print_lines("")
     if advised := explain.advised(ranking, model.recorded):
-        lines = [f"  {front_end:<9} {text}" for front_end, text in advised.spellings().items()]
-        print_lines(f"To get {advised.label}:", *lines, "")
+        lines = [f"  {front_end:<9} {text}" for front_end, text in explain.spelling_lines(advised)]
+        print_lines(tr("To get {0}:", advised.label), *lines, "")
     _print_notes(shown, [*(_peak_graphs(model, ranking) if len(shown) > 1 else ()), *notes])
 
 
 def _peak_graphs(model: Model, ranking: Ranking) -> list[str]:
-    say = explain.words_for(model.root).text
     found = [
-        (each.setting, say(("peak_in", model.handles[each.highest.graph])))
+        (each.setting, tr("The peak is in the graph {0}.", model.handles[each.highest.graph]))
         for each in ranking.outcomes
         if not each.failed
     ]
@@ -92,19 +94,18 @@ def _by_setting(model: Model, found: Iterable[tuple[Setting, str]], compared: in
     labels: dict[str, list[str]] = defaultdict(list)
     for setting, text in dict.fromkeys(found):
         labels[text].append(setting.label)
-    say = explain.words_for(model.root).text
     return [
-        text if len(named) == compared else say(("with_settings", ", ".join(named), text))
+        text if len(named) == compared else tr("With {0}: {1}", ", ".join(named), text)
         for text, named in labels.items()
     ]
 
 
 def _ranking_row(model: Model, outcome: Outcome) -> list[object]:
     remarks = {
-        "fails": outcome.failed,
-        "invalid order": outcome.violations and not outcome.failed,
-        "recorded": outcome.setting == recorded_setting(model.recorded),
-        "GE's own use only": not outcome.setting.is_offered,
+        tr("fails"): outcome.failed,
+        tr("invalid order"): outcome.violations and not outcome.failed,
+        tr("recorded"): outcome.setting == recorded_setting(model.recorded),
+        tr("GE's own use only"): not outcome.setting.is_offered,
     }
     remark = ", ".join(text for text, applies in remarks.items() if applies)
     memory = outcome.highest.memory
@@ -117,14 +118,15 @@ def _ranking_row(model: Model, outcome: Outcome) -> list[object]:
 def _order_lines(sort: Sort) -> Iterator[str]:
     """Plain lines, as a graph has too many nodes for a laid-out table."""
     graph, memory = sort.graph, sort.memory
-    outcome = f"estimated peak {format_bytes(memory.peak_bytes)}" if memory else "fails"
+    outcome = tr("estimated peak {0:bytes}", memory.peak_bytes) if memory else tr("fails")
     yield f"{graph.name}, {sort.setting.label}: {outcome}"
-    yield ORDER_ROW.format("Position", "Output", "Live", "Node")
+    yield ORDER_ROW.format(tr("Position"), tr("Output"), tr("Live"), tr("Node"))
+    unsorted, unknown = tr("unsorted"), tr("unknown")
     for node in (*sort.positions, *sort.unsorted):
         op, size = graph.ops[node], graph.output_bytes[node]
         yield ORDER_ROW.format(
-            sort.positions.get(node, "unsorted"),
-            format_bytes(size) if size >= 0 else "unknown",
+            sort.positions.get(node, unsorted),
+            format_bytes(size) if size >= 0 else unknown,
             format_bytes(memory.live_bytes[sort.positions[node]]) if memory else "",
             f"{op.name} ({op.type})",
         )

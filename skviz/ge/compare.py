@@ -1,6 +1,5 @@
 """Two sorts side by side: of one dump in two settings, or of two dumps."""
 
-from collections.abc import Iterator
 from itertools import zip_longest
 from typing import Any
 
@@ -9,12 +8,9 @@ from skviz.common.options import Settings
 from skviz.ge.model.dump import Dump
 from skviz.ge.model.nesting import build_model
 from skviz.ge.model.options import chosen_setting
-from skviz.ge.reports.explain import words_for
 from skviz.ge.sorting.sorts import Sort, sort_graph
-from skviz.text.phrases import Phrase, format_bytes
-
-_GRAPH_COLUMNS = ("Graph", "Nodes in A", "Nodes in B", "Peak in A", "Peak in B", "Part at position")
-_NODE_COLUMNS = ("Node", "Position in A", "Position in B", "Output")
+from skviz.text import tr
+from skviz.text.phrases import format_bytes
 
 
 def compare(dump_a: Dump, settings_a: Settings, dump_b: Dump, settings_b: Settings) -> Comparison:
@@ -24,22 +20,33 @@ def compare(dump_a: Dump, settings_a: Settings, dump_b: Dump, settings_b: Settin
     graphs = [_pair_report(a, b) for a, b in pairs]
     a, b = pairs[0]
 
-    differences: list[Phrase] = [
-        ("orders_part", graph["name"], graph["first_difference"])
+    differences = [
+        tr(
+            "The orders of {0} part at position {1:count}.",
+            graph["name"],
+            graph["first_difference"],
+        )
         for graph in graphs
         if graph["first_difference"] is not None
     ]
     if len(sorts_a) != len(sorts_b):
-        differences.append(("graphs_differ",))
-    peaks = ("two_peaks", a.graph.name, _peak(a), a.setting.label, _peak(b), b.setting.label)
-    summary = [peaks, *(differences[:3] or [("same_orders",)])]
+        differences.append(tr("The dumps do not have the same graphs."))
+    peaks = tr(
+        "Estimated peak of {0}: {1} with {2} in A, {3} with {4} in B.",
+        a.graph.name,
+        _peak(a),
+        a.setting.label,
+        _peak(b),
+        b.setting.label,
+    )
+    summary = [peaks, *(differences[:3] or [tr("The orders are the same.")])]
 
     step = _first_difference(a.graph.names(a.pop_order), b.graph.names(b.pop_order))
     return Comparison(
         differs=bool(differences),
         data={"differs": bool(differences), "graphs": graphs},
-        summary=[words_for(a.graph).text(phrase) for phrase in summary],
-        listings=[Listing("Graphs", _GRAPH_COLUMNS, list(_graph_rows(pairs))), _moved(a, b)],
+        summary=summary,
+        listings=[_graphs(pairs), _moved(a, b)],
         parting=None if step is None else (step, step),
     )
 
@@ -60,7 +67,7 @@ def _parting(a: Sort, b: Sort) -> int | None:
 
 
 def _peak(sort: Sort) -> str:
-    return format_bytes(sort.memory.peak_bytes) if sort.memory else "none (it fails)"
+    return format_bytes(sort.memory.peak_bytes) if sort.memory else tr("none (it fails)")
 
 
 def _pair_report(a: Sort, b: Sort) -> dict[str, Any]:
@@ -72,13 +79,24 @@ def _pair_report(a: Sort, b: Sort) -> dict[str, Any]:
     }
 
 
-def _graph_rows(pairs: list[tuple[Sort, Sort]]) -> Iterator[tuple[object, ...]]:
-    for a, b in pairs:
-        yield a.graph.name, len(a.graph), len(b.graph), _peak(a), _peak(b), _parting(a, b)
+def _graphs(pairs: list[tuple[Sort, Sort]]) -> Listing:
+    columns = {
+        "graph": tr("Graph"),
+        "nodes_a": tr("Nodes in A"),
+        "nodes_b": tr("Nodes in B"),
+        "peak_a": tr("Peak in A"),
+        "peak_b": tr("Peak in B"),
+        "parting": tr("Part at position"),
+    }
+    rows = [
+        (a.graph.name, len(a.graph), len(b.graph), _peak(a), _peak(b), _parting(a, b))
+        for a, b in pairs
+    ]
+    return Listing(tr("Graphs"), columns, rows)
 
 
 def _moved(a: Sort, b: Sort) -> Listing:
-    """The nodes of both graphs that changed place, by how much memory they carried how far."""
+    """The nodes that changed place, ranked by their output size times the distance."""
     in_b = {b.graph.ops[node].name: position for node, position in b.positions.items()}
     moved = []
     for node, here in a.positions.items():
@@ -88,4 +106,10 @@ def _moved(a: Sort, b: Sort) -> Listing:
             weight = 0 if a.graph.is_resident(node) else size * abs(there - here)
             moved.append((weight, (name, here, there, format_bytes(size))))
     rows = [row for _, row in sorted(moved, key=lambda each: -each[0])]
-    return Listing("Nodes that moved", _NODE_COLUMNS, rows, [f"node:{row[0]}" for row in rows])
+    columns = {
+        "node": tr("Node"),
+        "position_a": tr("Position in A"),
+        "position_b": tr("Position in B"),
+        "output": tr("Output"),
+    }
+    return Listing(tr("Nodes that moved"), columns, rows, [f"node:{row[0]}" for row in rows])

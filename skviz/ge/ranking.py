@@ -7,6 +7,7 @@ from functools import cached_property
 from skviz.ge.model.graph import Graph
 from skviz.ge.model.options import Setting
 from skviz.ge.sorting.sorts import Sort, sort_graph
+from skviz.text import tr
 from skviz.work.progress import stage
 
 
@@ -61,7 +62,7 @@ class Ranking:
 
 def rank_settings(graphs: Sequence[Graph], settings: Sequence[Setting]) -> Ranking:
     outcomes = []
-    with stage("Sorting in every setting", len(settings)) as progress:
+    with stage(tr("Sorting in every setting"), len(settings)) as progress:
         for setting in settings:
             outcomes.append(Outcome(setting, [sort_graph(graph, setting) for graph in graphs]))
             progress.done += 1

@@ -1,4 +1,4 @@
-"""Every sentence about GE's sorts. `skviz.text.phrases` describes the placeholders."""
+"""The sentences of GE's steps and caveats. `skviz.text.phrases` describes the placeholders."""
 
 SENTENCES = {
     # Steps: kind | headline | explanation.
@@ -73,30 +73,7 @@ SENTENCES = {
     "live_row": "{0:node}|{1:step}|{2:bytes}",
     "since_step": "step\N{NO-BREAK SPACE}{0:step}",
     "since_start": "start",
-    # The answer.
-    "basis": "replayed {0}; memory is an estimate",
-    "basis_execute": "replayed {0} by the rules of execute graphs; memory is an estimate",
-    "rests_on": "Basis: {0}.",
-    "with_settings": "With {0}: {1}",
-    "peak_in": "The peak is in the graph {0}.",
-    "fails": "fails",
-    "invalid_peak": "{0:bytes}, invalid order",
-    "other_graphs": "{0:other graph/other graphs}",
-    "others_invalid": "{0:other graph has/other graphs have} no valid order",
-    "graph_size": "{0:node/nodes}",
-    "plot_hint": "an estimate, not what GE allocates; {0:size/sizes} unknown",
-    "plot_thinned": "{0}; the highest of every {1:count}",
-    "folded": "{0:constant/constants} folded into consumers",
-    "best": "{0} peaks lowest: {1:bytes}",
-    "all_equal": "Every setting peaks at {0:bytes}",
-    "no_valid_order": "No setting gives a valid order",
-    "no_sizes": "The dump has no sizes to compare",
-    "below": "{0}% below {1} ({2:bytes}), {3}",
-    "is_baseline": "and it is {0}",
-    "baseline_broken": "{0}, {1}, gives no valid order",
-    "as_recorded": "the setting that the dump recorded",
-    "as_recorded_default": "the default for {0}, which the dump left in force",
-    "default": "the default for inference",
+    # The result.
     "peak_at": "The estimated peak is at position {0:count}, where {1:node} runs.",
     "estimate": "Live memory is an estimate for comparing orders, not what GE allocates."
     " Weights and inputs add {0:bytes} in any order.",
@@ -122,9 +99,4 @@ SENTENCES = {
     " GE would run it after loading this file. The original run may differ.",
     "approximation": "This is plain ONNX, so the graph is an approximation: GE's importer also"
     " rewrites and fuses operators.",
-    # Two runs.
-    "same_orders": "The orders are the same.",
-    "orders_part": "The orders of {0} part at position {1:count}.",
-    "graphs_differ": "The dumps do not have the same graphs.",
-    "two_peaks": "Estimated peak of {0}: {1} with {2} in A, {3} with {4} in B.",
 }

@@ -11,11 +11,16 @@ from skviz.pypto.cost_model.overview import Overview, overviews
 from skviz.pypto.model.graph import Fault
 from skviz.pypto.model.naming import short_name
 from skviz.pypto.model.program import Program
-from skviz.pypto.sentences import kib, say, what_ifs
+from skviz.pypto.reports.wording import ONLY_AN_ESTIMATE, kib, what_ifs
+from skviz.text import msg, tr
 
 Pair = tuple[Overview | None, Overview | None]
 
-COLUMNS = ("Leaf", "Cycles A", "Cycles B", "Change", "Memory")
+_SAME = msg("No difference in estimated cycles or in memory.")
+_CALLS_DIFFER = msg(
+    "A leaf with another tile shape does another share of the work, and may be called more or "
+    "less often."
+)
 
 
 def compare(
@@ -32,20 +37,34 @@ def compare(
         old.cycles != new.cycles for old, new in matched
     )
 
-    summary = [say(("compared", len(matched), faster, slower, resized))]
+    summary = [
+        tr(
+            "{0:leaf/leaves} matched: {1:count} faster, {2:count} slower, {3:count} with other "
+            "memory use.",
+            len(matched),
+            faster,
+            slower,
+            resized,
+        )
+    ]
     if gone or added:
-        summary.append(say(("unmatched", gone, added)))
+        summary.append(
+            tr(
+                "{0:leaf/leaves} only in the first program, {1:count} only in the second.",
+                gone,
+                added,
+            )
+        )
     for side, settings in (("A", before_settings), ("B", after_settings)):
         if changed := what_ifs(settings, settings.get("order")):
-            summary.append(say(("side_what_if", side, ", ".join(changed))))
-    summary += [say(("estimate",)), say(("calls_differ",))] if differs else [say(("same",))]
+            summary.append(tr("{0} is a what-if: {1}.", side, ", ".join(changed)))
+    summary += [tr(ONLY_AN_ESTIMATE), tr(_CALLS_DIFFER)] if differs else [tr(_SAME)]
     leaves = [
         {"before": _figures(old), "after": _figures(new), "cycles_change": _change(old, new)}
         for old, new in pairs
     ]
     data = {"differs": differs, "leaves": leaves}
-    listing = Listing("Leaves", COLUMNS, [_row(old, new) for old, new in pairs])
-    return Comparison(differs, data, summary, [listing])
+    return Comparison(differs, data, summary, [_listing(pairs)])
 
 
 def pair_leaves(before: list[Overview], after: list[Overview]) -> list[Pair]:
@@ -112,6 +131,17 @@ def _figures(leaf: Overview | None) -> dict[str, Any] | None:
     }
 
 
+def _listing(pairs: list[Pair]) -> Listing:
+    columns = {
+        "leaf": tr("Leaf"),
+        "cycles_a": tr("Cycles A"),
+        "cycles_b": tr("Cycles B"),
+        "change": tr("Change"),
+        "memory": tr("Memory"),
+    }
+    return Listing(tr("Leaves"), columns, [_row(old, new) for old, new in pairs])
+
+
 def _row(old: Overview | None, new: Overview | None) -> list[object]:
     names = dict.fromkeys(short_name(leaf.function.name) for leaf in (old, new) if leaf)
     change = _change(old, new)
@@ -121,7 +151,7 @@ def _row(old: Overview | None, new: Overview | None) -> list[object]:
 
 def _cycles(leaf: Overview | None) -> object:
     if leaf and leaf.cycles is None:
-        return leaf.fault.code if leaf.fault else "deadlock"
+        return leaf.fault.code if leaf.fault else tr("deadlock")
     return leaf and leaf.cycles
 
 
@@ -130,8 +160,8 @@ def _memory_change(old: Overview | None, new: Overview | None) -> str | None:
         return None
     before, after = _memory(old), _memory(new)
     changes = [
-        say(("memory_change", name, kib(before.get(name, 0)), kib(after.get(name, 0))))
+        f"{name} {kib(before.get(name, 0))} → {kib(after.get(name, 0))} KiB"
         for name in before | after
         if before.get(name) != after.get(name)
     ]
-    return ", ".join(changes) or "same"
+    return ", ".join(changes) or tr("same")

@@ -9,15 +9,25 @@ from skviz.pypto.format_1 import as_format_1
 from skviz.pypto.model.program import Program
 from skviz.pypto.readers.programs import find_programs, kernel_name
 from skviz.pypto.symbols.rules import RULE_SETS
+from skviz.text import msg
 
 FUNCTION = Option(
-    "function", Kind.TEXT, "only this function: its name, its end (leaf1_9) or hash", selects=True
+    "function",
+    Kind.TEXT,
+    msg("only this function: its name, its end (leaf1_9) or hash"),
+    selects=True,
 )
-ORDER = Option("order", Kind.TEXT, "the order in which tiles get memory (default: program)", ORDERS)
-ARCH = Option("arch", Kind.TEXT, "whose latencies to use (default: A2A3)", ARCHITECTURES)
-BACK_PRESSURE = Option("back_pressure", Kind.SWITCH, "make tiles wait while their buffer is full")
-MAIN_BLOCK = Option("main_block", Kind.SWITCH, "name the kernel for full tiles (*_main.cpp)")
-RULES = Option("rules", Kind.TEXT, "the code generator's revision (default: detected)", RULE_SETS)
+ORDER = Option(
+    "order", Kind.TEXT, msg("the order in which tiles get memory (default: program)"), ORDERS
+)
+ARCH = Option("arch", Kind.TEXT, msg("whose latencies to use (default: A2A3)"), ARCHITECTURES)
+BACK_PRESSURE = Option(
+    "back_pressure", Kind.SWITCH, msg("make tiles wait while their buffer is full")
+)
+MAIN_BLOCK = Option("main_block", Kind.SWITCH, msg("name the kernel for full tiles (*_main.cpp)"))
+RULES = Option(
+    "rules", Kind.TEXT, msg("the code generator's revision (default: detected)"), RULE_SETS
+)
 
 ENGINE = Engine(
     name="pypto",

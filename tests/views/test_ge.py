@@ -149,7 +149,7 @@ def test_a_caller_and_its_subgraph_link_to_each_other():
     assert '"graph": "body"' in html.unescape(run_of(subject).details("node:if").html)
     assert 'data-select="node:if"' in run_of(subject, graph="body").answer()
     (graphs,) = (tab.table() for tab in run_of(subject).tabs() if tab.key == "graphs")
-    assert graphs["Called by"].tolist() == ["", "if"]
+    assert graphs.frame["caller"].tolist() == ["", "if"]
 
 
 def test_names_stay_text():

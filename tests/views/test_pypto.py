@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from skviz import SkvizError
 from skviz.pypto import load
-from skviz.pypto.sentences import SENTENCES
+from skviz.pypto.reports.wording import SENTENCES
 from skviz.samples import sample_path
 from skviz.text.phrases import Words
 from skviz.views.pypto import VIEW
@@ -50,7 +50,7 @@ def show_everything(run):
     shown += [run.timeline(), [str(run.details(s).html) for s in run.selections()]]
     for page in run.tabs():
         shown += [page.plots and page.plots(), page.panel and str(page.panel(""))]
-        shown.append(page.table and page.table().to_csv())
+        shown.append(page.table and page.table().frame.to_csv())
     assert run.controls()
     return msgspec.json.encode(shown, enc_hook=str).decode()
 
@@ -64,12 +64,12 @@ def test_the_slowest_leaf_opens_with_its_bottleneck_and_its_fit():
 
 def test_the_table_of_leaves_is_slowest_first_and_each_row_opens_its_leaf():
     run = run_of(unknown_opcode("odd"), add_of_exp("quick"), overfull("slow"))
-    table = tab(run, "leaves").table()
+    table = tab(run, "leaves").table().frame
 
-    assert list(table["Leaf"]) == ["slow", "quick", "odd"]
-    assert table["Fullest memory"][0] == "UB reaches 240 of 192 KiB"
-    assert table["Problem"][0] == "does not fit"
-    assert "ERF" in table["Problem"][2]
+    assert list(table["leaf"]) == ["slow", "quick", "odd"]
+    assert table["fullest"][0] == "UB reaches 240 of 192 KiB"
+    assert table["problem"][0] == "does not fit"
+    assert "ERF" in table["problem"][2]
     assert table[LINK_COLUMN][1]["set"] == {"function": "quick"}
 
 
@@ -169,18 +169,18 @@ def test_an_op_is_linked_to_the_blocks_that_it_uses():
 def test_a_name_from_the_kernel_finds_its_tile_and_its_ops():
     run = run_of(add_of_exp())
     found = [box.name for box in run.scene().boxes if "ubTensor_2" in box.search.split()]
-    row = tab(run, "symbols").table().set_index("Name").loc["ubTensor_2"]
+    row = tab(run, "symbols").table().frame.set_index("name").loc["ubTensor_2"]
 
     assert found == ["COPY_IN 10002", "EXP 10003", "UB tile 4"]
-    assert (row["First op"], row["Reused by"], row["Number"]) == (10002, "10003", "exact")
+    assert (row["first_op"], row["reused_by"], row["number"]) == (10002, "10003", "exact")
 
 
 def test_a_number_that_may_differ_is_never_shown_as_certain():
     run = sample("softmax")
-    table = tab(run, "symbols").table()
+    table = tab(run, "symbols").table().frame
     said = text(run.details("node:op10013").html)
 
-    assert set(table[table["Kind"] != "buffer"]["Number"]) == {"may differ"}
+    assert set(table[table["kind"] != "buffer"]["number"]) == {"may differ"}
     assert said.count("≈ubTensor_") == said.count("ubTensor_") == 3
     assert "≈UB_S" not in said
     assert "lowest symbol number" in text(tab(run, "symbols").panel(""))

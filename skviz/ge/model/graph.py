@@ -8,6 +8,7 @@ from typing import NamedTuple
 from skviz.errors import InputError, UsageError
 from skviz.ge.model.dump import GraphDump, Op
 from skviz.ge.model.sizes import size_of
+from skviz.text import msg, tr
 
 CONTROL = -1
 """The slot of a control edge."""
@@ -19,6 +20,9 @@ RESIDENT_TYPES = DATA_TYPES | CONSTANT_TYPES | {"Variable", "VariableV2"}
 LOOP_BACK_TYPES = frozenset({"NextIteration", "RefNextIteration"})
 
 _SLOT = re.compile(r"-1|[0-9]{1,9}")
+_NO_SUCH_INPUT = msg("in graph {0}, {1} reads {2}, but describes no such input of its own")
+_NO_SUCH_NODE = msg("in graph {0}, {1} reads {2}, but the graph has no such node")
+_NO_SUCH_OUTPUT = msg("in graph {0}, {1} reads {2}, but that node has no such output")
 
 
 class Edge(NamedTuple):
@@ -56,7 +60,7 @@ class Graph:
     def node(self, name: str) -> int:
         """The node with this name."""
         if name not in self.places:
-            raise UsageError(f"graph {self.name!r} has no node {name!r}")
+            raise UsageError(tr("graph {0} has no node {1}", repr(self.name), repr(name)))
         return self.places[name]
 
     def names(self, nodes: Sequence[int]) -> list[str]:
@@ -80,7 +84,9 @@ def build_graph(dump: GraphDump) -> Graph:
     for port in dump.ports:
         name, colon, _ = port.rpartition(":")
         if colon and name not in places:
-            raise InputError(f"graph {dump.name!r} lists {port!r}, but has no such node")
+            raise InputError(
+                tr("graph {0} lists {1}, but has no such node", repr(dump.name), repr(port))
+            )
 
     incoming: list[list[Edge]] = [[] for _ in dump.ops]
     ranked: list[dict[tuple[bool, int, int], Edge]] = [{} for _ in dump.ops]
@@ -103,7 +109,9 @@ def _places(dump: GraphDump) -> dict[str, int]:
     places: dict[str, int] = {}
     for node, op in enumerate(dump.ops):
         if places.setdefault(op.name, node) != node:
-            raise InputError(f"graph {dump.name!r} has two nodes called {op.name!r}")
+            raise InputError(
+                tr("graph {0} has two nodes called {1}", repr(dump.name), repr(op.name))
+            )
     return places
 
 
@@ -121,7 +129,7 @@ def _ranked_edges(dump: GraphDump, places: dict[str, int]) -> Iterator[tuple[Edg
             if edge.is_data:
                 slots_taken += 1
                 if slots_taken > op.input_slots:
-                    raise _bad_input(dump, op, entry, "describes no such input of its own")
+                    raise _bad_input(dump, op, entry, _NO_SUCH_INPUT)
             count += 1
             yield edge, rank if rank >= 0 else count
 
@@ -130,12 +138,12 @@ def _edge(dump: GraphDump, places: dict[str, int], entry: str, consumer: int) ->
     op = dump.ops[consumer]
     name, _, slot = entry.rpartition(":")
     if name not in places:
-        raise _bad_input(dump, op, entry, "the graph has no such node")
+        raise _bad_input(dump, op, entry, _NO_SUCH_NODE)
     outputs = dump.ops[places[name]].outputs
     if not _SLOT.fullmatch(slot) or (outputs is not None and int(slot) >= len(outputs)):
-        raise _bad_input(dump, op, entry, "that node has no such output")
+        raise _bad_input(dump, op, entry, _NO_SUCH_OUTPUT)
     return Edge(places[name], int(slot), consumer)
 
 
-def _bad_input(dump: GraphDump, op: Op, entry: str, cause: str) -> InputError:
-    return InputError(f"in graph {dump.name!r}, {op.name!r} reads {entry!r}, but {cause}")
+def _bad_input(dump: GraphDump, op: Op, entry: str, message: str) -> InputError:
+    return InputError(tr(message, repr(dump.name), repr(op.name), repr(entry)))

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from skviz.errors import UsageError
+from skviz.text import tr
 
 LISTED = 4
 
@@ -19,7 +20,7 @@ def completed(part: str, names: Iterable[str]) -> str | None:
     found = [name for name in holders if name.endswith(pieces[-1])] or holders
     if len(found) > 1:
         listed = ", ".join(found[:LISTED]) + (", …" if len(found) > LISTED else "")
-        raise UsageError(f"{part!r} is a part of {len(found):,} names: {listed}")
+        raise UsageError(tr("{0} is a part of {1:name/names}: {2}", repr(part), len(found), listed))
     return found[0] if found else None
 
 

@@ -1,6 +1,6 @@
 """A whole dump: its graphs, and which node calls which."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,6 +11,7 @@ from skviz.ge.model.dump import Dump, Format, Recorded
 from skviz.ge.model.graph import Graph, build_graph
 from skviz.ge.model.names import completed
 from skviz.inputs import limits
+from skviz.text import msg, tr
 
 
 class Call(NamedTuple):
@@ -47,7 +48,9 @@ class Model:
         if found := name if name in graphs else completed(name, graphs):
             return graphs[found]
         known = ", ".join(self.handles[graph] for graph in self.graphs[:8])
-        raise UsageError(f"the dump has no graph {name!r}; its first graphs are {known}")
+        raise UsageError(
+            tr("the dump has no graph {0}; its first graphs are {1}", repr(name), known)
+        )
 
     def select(self, name: str | None) -> Sequence[Graph]:
         """That graph or, without a name, all."""
@@ -57,9 +60,11 @@ class Model:
 def build_model(dump: Dump) -> Model:
     """Check a dump and resolve its names."""
     if not dump.graphs:
-        raise InputError("it holds no graph")
+        raise InputError(tr("it holds no graph"))
     count = sum(len(graph.ops) for graph in dump.graphs)
-    limits.require_within(limits.NODES, count, "nodes", f"graph {dump.graphs[0].name!r}")
+    limits.require_within(
+        limits.NODES, count, msg("nodes"), tr("graph {0}", repr(dump.graphs[0].name))
+    )
     graphs = [build_graph(graph) for graph in dump.graphs]
     # GE looks for subgraphs only in a file that has several graphs.
     callers = _callers(graphs) if len(graphs) > 1 else {}
@@ -70,21 +75,30 @@ def build_model(dump: Dump) -> Model:
 
 
 def _callers(graphs: Sequence[Graph]) -> dict[Graph, Call]:
-    by_name = {graph.name: graph for graph in graphs}
-    namesakes = Counter(graph.name for graph in graphs)
+    by_name = defaultdict(list)
+    for graph in graphs:
+        by_name[graph.name].append(graph)
     callers: dict[Graph, Call] = {}
     pending = [graphs[0]]
     while pending:
         graph = pending.pop()
         for node, op in enumerate(graph.ops):
             for name in op.subgraphs:
-                if namesakes[name] != 1:
-                    found = f"{namesakes[name]} graphs" if namesakes[name] else "no graph"
-                    raise InputError(f"{op.name!r} calls {name!r}, which names {found}")
-                callee = by_name[name]
-                if callee is graphs[0] or callee in callers:
-                    cause = "the root" if callee is graphs[0] else "called twice"
-                    raise InputError(f"{op.name!r} calls graph {name!r}, which is {cause}")
+                callee = _callee(op.name, name, by_name[name])
+                quoted = repr(op.name), repr(name)
+                if callee is graphs[0]:
+                    raise InputError(tr("{0} calls graph {1}, which is the root", *quoted))
+                if callee in callers:
+                    raise InputError(tr("{0} calls graph {1}, which is called twice", *quoted))
                 callers[callee] = Call(graph, node)
                 pending.append(callee)
     return callers
+
+
+def _callee(caller: str, name: str, found: Sequence[Graph]) -> Graph:
+    quoted = repr(caller), repr(name)
+    if not found:
+        raise InputError(tr("{0} calls {1}, which names no graph", *quoted))
+    if len(found) > 1:
+        raise InputError(tr("{0} calls {1}, which names {2:graph/graphs}", *quoted, len(found)))
+    return found[0]

@@ -7,6 +7,7 @@ from typing import Any
 from skviz.common.options import Kind, Option, Settings
 from skviz.errors import UsageError
 from skviz.ge.model.dump import Recorded
+from skviz.text import msg, tr
 
 
 class Mode(Enum):
@@ -29,20 +30,23 @@ class GraphKind(Enum):
 
 
 SORT_OPTIONS = (
-    Option("mode", Kind.TEXT, "the sort to replay", tuple(mode.value for mode in Mode)),
-    Option("memory_priority", Kind.SWITCH, "GE's MemoryPriority policy, for bfs and dfs"),
-    Option("reverse", Kind.SWITCH, "push each batch of dfs in reverse, as GE does for tuning"),
+    Option("mode", Kind.TEXT, msg("the sort to replay"), tuple(mode.value for mode in Mode)),
+    Option("memory_priority", Kind.SWITCH, msg("GE's MemoryPriority policy, for bfs and dfs")),
+    Option("reverse", Kind.SWITCH, msg("push each batch of dfs in reverse, as GE does for tuning")),
     Option(
         "graph_kind",
         Kind.TEXT,
-        "whose rules to follow: the compiler's (the default) or the runtime's",
+        msg("whose rules to follow: the compiler's (the default) or the runtime's"),
         tuple(kind.value for kind in GraphKind),
     ),
 )
 GRAPH = Option(
-    "graph", Kind.TEXT, "one graph of the dump, by its name or a part of it", selects=True
+    "graph", Kind.TEXT, msg("one graph of the dump, by its name or a part of it"), selects=True
 )
-FOCUS = Option("focus", Kind.TEXT, "draw only this GE node, its ancestors and its descendants")
+FOCUS = Option("focus", Kind.TEXT, msg("draw only this GE node, its ancestors and its descendants"))
+
+ALSO = "and also"  # not a message
+"""The key of what every front end needs besides its own spelling."""
 
 _TORCHAIR_NAMES = dict(zip(Mode, ("BFS", "DFS", "RDFS", "StableRDFS"), strict=True))
 _MEMORY_PRIORITY = "ge.exec.memoryOptimizationPolicy=MemoryPriority"
@@ -84,9 +88,14 @@ class Setting:
         return not self.reverse
 
     @property
+    def switches(self) -> list[str]:
+        """The short names of those that are on."""
+        states = {tr("priority"): self.memory_priority, tr("reverse"): self.reverse}
+        return [name for name, is_on in states.items() if is_on]
+
+    @property
     def label(self) -> str:
-        switches = {"priority": self.memory_priority, "reverse": self.reverse}
-        return " + ".join([self.mode.value, *(name for name, on in switches.items() if on)])
+        return " + ".join([self.mode.value, *self.switches])
 
     def as_settings(self) -> dict[str, Any]:
         return {
@@ -105,7 +114,7 @@ class Setting:
             "GE": f"ge.topoSortingMode={number}",
         }
         if self.memory_priority:
-            spellings["and also"] = _MEMORY_PRIORITY
+            spellings[ALSO] = _MEMORY_PRIORITY
         return spellings if self.is_offered else {}
 
 
@@ -129,7 +138,9 @@ def chosen_setting(settings: Settings, recorded: Recorded | None = None) -> Sett
     if "mode" in settings:
         base = Setting(Mode(settings["mode"]))
         if base.mode not in modes_of(kind):
-            raise UsageError("execute graphs have no stable-rdfs; GE would use its default mode")
+            raise UsageError(
+                tr("execute graphs have no stable-rdfs; GE would use its default mode")
+            )
     elif base is None or base.mode not in modes_of(kind):
         base = Setting(Mode.DFS)
     memory_priority = settings.get("memory_priority", base.memory_priority)

@@ -5,6 +5,7 @@ import re
 from skviz.errors import InputError
 from skviz.ge.model.dump import Dump
 from skviz.inputs.files import File
+from skviz.text import tr
 
 FILE_PATTERN = r"\.(txt|pbtxt|textproto|prototxt|onnx)(\.gz)?$"
 
@@ -36,7 +37,9 @@ def looks_like_dump(file: File, *, named: bool) -> bool:
 def read_dump(file: File) -> Dump:
     """Read a `ge_proto` file, a `ge_onnx` file, or an ONNX model in binary or text."""
     if file.name.startswith(_READABLE):
-        raise InputError(f"{file}: skviz does not read ge_readable dumps; open the ge_proto one")
+        raise InputError(
+            tr("{0}: skviz does not read ge_readable dumps; open the ge_proto one", file)
+        )
     if file.name.endswith(".onnx") or _BINARY.match(file.head()):
         from skviz.ge.readers import plain_onnx
 

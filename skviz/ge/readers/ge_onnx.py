@@ -1,4 +1,4 @@
-"""`ge_onnx_*.pbtxt`: GE's graph dressed as an ONNX model, as protobuf text."""
+"""`ge_onnx_*.pbtxt`: GE's graph written in the form of an ONNX model, as protobuf text."""
 
 from typing import Any
 
@@ -8,6 +8,7 @@ from skviz.errors import InputError
 from skviz.ge.model.dump import Dump, GraphDump, Op, Tensor
 from skviz.ge.readers import schema, text
 from skviz.inputs.files import File, readable
+from skviz.text import tr
 
 _UNWANTED = text.any_of(
     text.blocks(
@@ -46,7 +47,9 @@ def _op(file: File, node: Any) -> Op:
     try:
         outputs = None if count is None else _outputs(attributes, count)
     except (ValueError, msgspec.DecodeError) as fault:
-        raise InputError(f"{file}: the outputs of {name!r} are damaged ({fault})") from fault
+        raise InputError(
+            tr("{0}: the outputs of {1} are damaged ({2})", file, repr(name), fault)
+        ) from fault
     return Op(
         name=name,
         type=readable(node.op_type).removeprefix("ge:"),
@@ -60,7 +63,7 @@ def _op(file: File, node: Any) -> Op:
 
 def _outputs(attributes: dict[str, Any], count: int) -> tuple[Tensor, ...]:
     if count > len(attributes):
-        raise ValueError(f"it claims {count:,}, but does not describe them")
+        raise ValueError(tr("it claims {0:count}, but does not describe them", count))
     descriptions = (_description(attributes, slot) for slot in range(count))
     return tuple(
         Tensor(each.dtype.removeprefix("DT_"), each.shape, each.layout.partition(":")[0])

@@ -16,6 +16,7 @@ from skviz.ge.model.dump import Dump, GraphDump, Op, Tensor
 from skviz.ge.readers import text
 from skviz.inputs import limits
 from skviz.inputs.files import File
+from skviz.text import msg, tr
 from skviz.work.progress import stage
 
 _SAME_NAME = (
@@ -45,7 +46,7 @@ def read_binary(file: File) -> Dump:
     try:
         model = onnx.load_model_from_string(file.read())
     except DecodeError as fault:
-        raise InputError(f"{file}: not an ONNX model, or cut short ({fault})") from fault
+        raise InputError(tr("{0}: not an ONNX model, or cut short ({1})", file, fault)) from fault
     return _convert(file, model)
 
 
@@ -58,12 +59,12 @@ def read_text(file: File, content: str) -> Dump:
 def _convert(file: File, model: onnx.ModelProto) -> Dump:
     if not model.HasField("graph"):
         return Dump("onnx", ())
-    limits.require_within(limits.NODES, len(model.graph.node), "nodes", file)
+    limits.require_within(limits.NODES, len(model.graph.node), msg("nodes"), file)
     # Whatever stops the inference, the shapes that the model declares are still good.
-    with stage("Inferring shapes"), suppress(Exception):
+    with stage(tr("Inferring shapes")), suppress(Exception):
         model = onnx.shape_inference.infer_shapes(model)
     for value in _captured(model.graph):
-        raise InputError(f"{file}: the value {value!r} is used but never defined")
+        raise InputError(tr("{0}: the value {1} is used but never defined", file, repr(value)))
 
     graphs = []
     pending = [(str(model.graph.name), model.graph, ChainMap[str, Tensor]())]

@@ -14,12 +14,15 @@ from google.protobuf.message import Message
 from skviz.errors import InputError
 from skviz.inputs import limits
 from skviz.inputs.files import File
+from skviz.text import msg, tr
 from skviz.work.progress import Stage, stage
 
 # Each pattern starts at a line end and stops before one. Group 1 is the line's indentation.
 _NEW_LINE = r"\n([ \t]{1,64})"
 _REST_OF_BLOCK = r"(?:\n\1[ \t].*)*\n\1\}(?=\n)"
 _LONGEST_CAUSE = 120
+_CUT_SHORT = msg("{0}: cut short or damaged near line {1:count} ({2})")
+_DAMAGED = msg("{0}: damaged near line {1:count} ({2})")
 _NODE_SPELLINGS = ("op {", "op{", "node {", "node{")
 
 
@@ -53,8 +56,8 @@ def any_of(*patterns: str) -> re.Pattern[str]:
 def parse(file: File, text: str, message: Message, unwanted: re.Pattern[str] | None = None) -> None:
     """Fill `message` from `text`, leaving out what `unwanted` matches."""
     # The parser would take minutes to reach the limit.
-    limits.require_within(limits.NODES, sum(map(text.count, _NODE_SPELLINGS)), "nodes", file)
-    with stage(f"Parsing {file.path.name}") as progress:
+    limits.require_within(limits.NODES, sum(map(text.count, _NODE_SPELLINGS)), msg("nodes"), file)
+    with stage(tr("Parsing {0}", file.path.name)) as progress:
         lines = (unwanted.sub(_remainder, text) if unwanted else text).split("\n")
         progress.total = len(lines)
         try:
@@ -65,10 +68,10 @@ def parse(file: File, text: str, message: Message, unwanted: re.Pattern[str] | N
             # The message quotes the line, which may be the whole file.
             cause = re.sub(r"^\d+:\d+ : (?:'.*': )?", "", str(fault))[:_LONGEST_CAUSE]
             line = _line_in_file(progress.done, text, unwanted)
-            problem = "cut short or damaged" if progress.done == len(lines) else "damaged"
-            raise InputError(f"{file}: {problem} near line {line:,} ({cause})") from fault
+            refusal = _CUT_SHORT if progress.done == len(lines) else _DAMAGED
+            raise InputError(tr(refusal, file, line, cause)) from fault
         except RecursionError as fault:
-            raise InputError(f"{file}: its blocks are nested too deeply") from fault
+            raise InputError(tr("{0}: its blocks are nested too deeply", file)) from fault
 
 
 def _remainder(match: re.Match[str]) -> str:

@@ -1,4 +1,4 @@
-"""The answer and its caveats, as phrases of `skviz.ge.sentences`."""
+"""The answer and its caveats, in words."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -7,12 +7,13 @@ from typing import NamedTuple
 from skviz.ge.model.dump import Recorded
 from skviz.ge.model.graph import Edge, Graph
 from skviz.ge.model.nesting import Model
-from skviz.ge.model.options import GraphKind, Mode, Setting, recorded_setting
+from skviz.ge.model.options import ALSO, GraphKind, Mode, Setting, recorded_setting
 from skviz.ge.ranking import Ranking
 from skviz.ge.sentences import SENTENCES
 from skviz.ge.sorting.faults import blocking_cycle, released_early, size_faults
 from skviz.ge.sorting.sorts import Sort
-from skviz.text.phrases import Phrase, Text, Words
+from skviz.text import tr
+from skviz.text.phrases import Phrase, Words, format_bytes
 
 NOTABLE_RISE = 1.1
 
@@ -39,27 +40,36 @@ def size_phrase(graph: Graph, node: int) -> Phrase:
     return ("size" if size >= 0 else "unknown_size", size)
 
 
-def verdict(ranking: Ranking, recorded: Recorded | None) -> tuple[Phrase, Text]:
+def verdict(ranking: Ranking, recorded: Recorded | None) -> tuple[str, str]:
     """Which setting is best, and how that compares with what the user has now."""
     best = ranking.best
     if best is None:
-        return ("no_valid_order",), ""
+        return tr("No setting gives a valid order"), ""
     peak = best.peak_bytes or 0
+    if ranking.all_equal and not peak:
+        return tr("The dump has no sizes to compare"), ""
     if ranking.all_equal:
-        return ("all_equal", peak) if peak else ("no_sizes",), ""
+        return tr("Every setting peaks at {0:bytes}", peak), ""
 
-    headline = ("best", best.setting.label, peak)
+    headline = tr("{0} peaks lowest: {1:bytes}", best.setting.label, peak)
     setting, role = baseline(recorded)
     present = ranking.of(replace(setting, graph_kind=best.setting.graph_kind))
     if present is None:
         return headline, ""
     if present is best:
-        return headline, ("is_baseline", role)
+        return headline, tr("and it is {0}", role)
     if present.peak_bytes is None or present.violations:
-        return headline, ("baseline_broken", setting.label, role)
+        return headline, tr("{0}, {1}, gives no valid order", setting.label, role)
     saving = 100 * (present.peak_bytes - peak) / present.peak_bytes
     percent = min(round(saving), 99) if saving >= 1 else round(saving, 2)
-    return headline, ("below", percent, setting.label, present.peak_bytes, role)
+    remark = tr("{0}% below {1} ({2:bytes}), {3}", percent, setting.label, present.peak_bytes, role)
+    return headline, remark
+
+
+def verdict_line(ranking: Ranking, recorded: Recorded | None) -> str:
+    """The verdict as one sentence."""
+    headline, remark = verdict(ranking, recorded)
+    return tr("{0}, {1}.", headline, remark) if remark else tr("{0}.", headline)
 
 
 def advised(ranking: Ranking, recorded: Recorded | None) -> Setting | None:
@@ -71,24 +81,37 @@ def advised(ranking: Ranking, recorded: Recorded | None) -> Setting | None:
     return None if in_force and best == replace(in_force, graph_kind=best.graph_kind) else best
 
 
-def basis(setting: Setting) -> Phrase:
-    return "basis" if setting.graph_kind is GraphKind.COMPUTE else "basis_execute", setting.label
+def spelling_lines(setting: Setting) -> list[tuple[str, str]]:
+    """Each front end, and what to write there to get this setting."""
+    return [
+        (tr("and also") if front_end == ALSO else front_end, text)
+        for front_end, text in setting.spellings().items()
+    ]
 
 
-def outcome_phrase(sort: Sort) -> Phrase:
+def basis(setting: Setting) -> str:
+    if setting.graph_kind is GraphKind.COMPUTE:
+        return tr("replayed {0}; memory is an estimate", setting.label)
+    return tr("replayed {0} by the rules of execute graphs; memory is an estimate", setting.label)
+
+
+def outcome_text(sort: Sort) -> str:
     if sort.memory is None:
-        return ("fails",)
-    return "invalid_peak" if sort.violations else "size", sort.memory.peak_bytes
+        return tr("fails")
+    peak = sort.memory.peak_bytes
+    return tr("{0:bytes}, invalid order", peak) if sort.violations else format_bytes(peak)
 
 
-def baseline(recorded: Recorded | None) -> tuple[Setting, Phrase]:
+def baseline(recorded: Recorded | None) -> tuple[Setting, str]:
     """The setting that the user has now, and how we know."""
     setting = recorded_setting(recorded)
     if recorded is None or setting is None:
-        return Setting(Mode.DFS), ("default",)
-    if recorded.sorting_mode is None:
-        return setting, ("as_recorded_default", "training" if recorded.training else "inference")
-    return setting, ("as_recorded",)
+        return Setting(Mode.DFS), tr("the default for inference")
+    if recorded.sorting_mode is not None:
+        return setting, tr("the setting that the dump recorded")
+    if recorded.training:
+        return setting, tr("the default for training, which the dump left in force")
+    return setting, tr("the default for inference, which the dump left in force")
 
 
 def sort_caveats(sort: Sort) -> Iterator[Caveat]:

@@ -1,1 +1,1 @@
-"""GE's topological sorts and its delay pass, done again."""
+"""The replay of GE's topological sorts and of its delay pass."""

@@ -47,7 +47,7 @@ def delay(graph: Graph, pop_order: Sequence[int]) -> tuple[list[int], list[Step]
 def _target(graph: Graph, host: int, positions: dict[int, int]) -> int:
     """The position of the host's first successor, or 0 if it has none.
 
-    GE takes 0 to mean "none yet", so a successor at position 0 wipes out those before it.
+    GE takes 0 to mean "none yet", so a successor at position 0 makes it forget the earlier ones.
     """
     target = 0
     for edge in graph.outgoing[host]:
@@ -71,7 +71,7 @@ def _obstacle(graph: Graph, host: int, pinned: bool, distance: int) -> str | Non
 
 
 def _join(hosts: list[int], arrivals: list[list[int]]) -> list[int]:
-    """Spell the groups out: each host after its guests, and later arrivals before earlier."""
+    """Flatten the groups: each host after its guests, and later arrivals before earlier."""
     backwards = []
     while hosts:
         host = hosts.pop()

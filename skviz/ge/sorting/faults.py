@@ -40,7 +40,7 @@ def blocking_cycle(sort: Sort) -> list[Edge]:
     if not unsorted:
         return []
     # A forward sort leaves a node only behind a producer that it left too, and rdfs only ahead of
-    # such a consumer. Following those must come round.
+    # such a consumer. So following those edges always leads into a cycle.
     forward = sort.setting.mode.is_forward
     path: dict[int, Edge] = {}
     node = unsorted[0]
@@ -52,7 +52,7 @@ def blocking_cycle(sort: Sort) -> list[Edge]:
 
 
 def released_early(sort: Sort, violation: Edge) -> bool:
-    """Whether a loop-back node let the consumer go, by lowering a count that never included it."""
+    """Whether a loop-back edge released the consumer. GE counts such edges down, but never up."""
     incoming = sort.graph.incoming[violation.consumer]
     return sort.setting.mode.is_forward and any(map(sort.graph.loops_back, incoming))
 

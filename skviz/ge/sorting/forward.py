@@ -1,7 +1,7 @@
 """`bfs` and `dfs`: emit a node, and release the consumers that waited only for it.
 
-Queue, stack and priority set all keep a waiting node's place relative to the others, so one
-heap serves for the three. They differ only in the key that a node gets on entering.
+GE keeps the ready nodes in a queue, a stack or a priority set. None of those ever reorders the
+nodes that wait, so one heap serves for all three: only the key of an entering node differs.
 """
 
 from collections.abc import Callable, Sequence
@@ -37,7 +37,7 @@ def priority_key(graph: Graph, node: int, kind: GraphKind) -> PriorityKey:
 def traverse(graph: Graph, setting: Setting, trace: Trace | None) -> list[int]:
     """The pop order. It lacks the nodes that a cycle keeps waiting."""
     pending = [sum(not graph.loops_back(edge) for edge in edges) for edges in graph.incoming]
-    rule, next_key = _discipline(graph, setting)
+    rule, next_key = _frontier_rule(graph, setting)
     heap: list[tuple[int, int, int | None]] = []
     order: list[int] = []
 
@@ -67,7 +67,7 @@ def traverse(graph: Graph, setting: Setting, trace: Trace | None) -> list[int]:
     return order
 
 
-def _discipline(graph: Graph, setting: Setting) -> tuple[str, Callable[[int], int]]:
+def _frontier_rule(graph: Graph, setting: Setting) -> tuple[str, Callable[[int], int]]:
     """The rule of the frontier, and the function that gives an entering node its key."""
     if setting.by_priority:
         kind = setting.graph_kind

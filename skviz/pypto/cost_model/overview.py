@@ -10,6 +10,7 @@ from skviz.pypto.model.graph import Fault
 from skviz.pypto.model.hardware import Pipe
 from skviz.pypto.model.placement import Placement, placements
 from skviz.pypto.model.program import Function
+from skviz.text import tr
 from skviz.work.progress import stage
 
 
@@ -62,7 +63,7 @@ def schedule_with(function: Function, settings: Settings, record: bool = False) 
 def overviews(functions: Sequence[Function], settings: Settings) -> list[Overview]:
     found = []
     order = settings.get("order", PROGRAM)
-    with stage("Simulating leaves", len(functions)) as progress:
+    with stage(tr("Simulating leaves"), len(functions)) as progress:
         for function in functions:
             outcome = schedule_with(function, settings)
             if isinstance(outcome, Schedule):

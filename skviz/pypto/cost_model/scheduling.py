@@ -13,6 +13,7 @@ from skviz.pypto.cost_model.simulator import simulate
 from skviz.pypto.cost_model.timeline import Timeline
 from skviz.pypto.model.graph import Fault, Graph, build_graph
 from skviz.pypto.model.program import Function
+from skviz.text import tr
 
 PROGRAM, SORT_TILE = ORDERS = ("program", "sort-tile")
 DEFAULT_ARCH = "A2A3"
@@ -81,7 +82,9 @@ def schedule(
     The defaults are PyPTO's. With `record`, each estimate has a trace of its decisions.
     """
     if arch not in ARCHITECTURES:
-        raise UsageError(f"unknown architecture {arch!r}: choose {' or '.join(ARCHITECTURES)}")
+        raise UsageError(
+            tr("unknown architecture {0}: choose {1} or {2}", repr(arch), *ARCHITECTURES)
+        )
     graph = build_graph(function)
     if isinstance(graph, Fault):
         return graph

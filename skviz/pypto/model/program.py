@@ -7,6 +7,7 @@ from msgspec import Meta, Struct
 from skviz.errors import InputError, UsageError
 from skviz.inputs import limits
 from skviz.pypto.model.naming import full_name
+from skviz.text import msg, tr
 
 LEAF_GRAPH = 3
 MAX_DIMENSIONS = 64
@@ -18,7 +19,7 @@ RuleSet = Literal["2026.08", "0.2.0"]
 
 
 class RawTensor(Struct, frozen=True, omit_defaults=True):
-    """The storage that tensors are windows on."""
+    """A block of storage. A tensor is a part of one."""
 
     magic: Int64
     datatype: int
@@ -107,7 +108,7 @@ class Program(Struct, frozen=True):
 
     def __post_init__(self) -> None:
         count = sum(len(function.operations) for function in self.functions)
-        limits.require_within(limits.NODES, count, "ops", "the program")
+        limits.require_within(limits.NODES, count, msg("ops"), tr("the program"))
 
     @property
     def leaves(self) -> tuple[Function, ...]:
@@ -122,7 +123,10 @@ class Program(Struct, frozen=True):
             if name and name == function.hash:
                 return function
         raise UsageError(
-            f"no function is named {name!r} or has that hash; `skviz tiles` lists the leaves"
+            tr(
+                "no function is named {0} or has that hash; `skviz tiles` lists the leaves",
+                repr(name),
+            )
         )
 
     def select(self, name: str | None) -> tuple[Function, ...]:
@@ -131,8 +135,10 @@ class Program(Struct, frozen=True):
             return (self.function(name),)
         if not self.leaves:
             raise InputError(
-                "it holds no leaf function; open the program.json of a finished compilation, or "
-                "a dump with LEAF in its name"
+                tr(
+                    "it holds no leaf function; open the program.json of a finished compilation, "
+                    "or a dump with LEAF in its name"
+                )
             )
         return self.leaves
 

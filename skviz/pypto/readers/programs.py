@@ -21,6 +21,7 @@ from skviz.pypto.model.program import (
     Tensor,
 )
 from skviz.pypto.readers import program_json
+from skviz.text import msg
 
 _SIGNATURE = re.compile(rb'"(func_magicname|opmagic|rawmagic|curr_funcmagic|entryhash)"\s*:')
 _PROGRAM = "program.json"
@@ -54,7 +55,7 @@ def _is_program(file: File) -> bool:
 def kernel_name(file: File) -> str:
     """The name of the Python function that was compiled, or nothing if the file does not say."""
     try:
-        functions = file.json(program_json.JsonOutline, "a PyPTO program").functions
+        functions = file.json(program_json.JsonOutline, msg("a PyPTO program")).functions
     except InputError:
         return ""
     names = (each.rawname for each in functions if each.functype == _KERNEL_FUNCTION)
@@ -62,7 +63,9 @@ def kernel_name(file: File) -> str:
 
 
 def read_program(file: File) -> Program:
-    functions = file.json(program_json.JsonProgram, "a PyPTO program", node_key="opmagic").functions
+    functions = file.json(
+        program_json.JsonProgram, msg("a PyPTO program"), node_key="opmagic"
+    ).functions
     from_release = any(raw.ori_rawshape for function in functions for raw in function.rawtensors)
     rules: RuleSet = "0.2.0" if from_release else "2026.08"
     kinds = {function.funcmagic: function.functype for function in functions}

@@ -1,28 +1,32 @@
-"""What an item waited for, as phrases of `sentences`."""
+"""What an op or a tile waited for, in words."""
 
+from skviz.pypto.cost_model.scheduling import Estimate
 from skviz.pypto.cost_model.timeline import Blockage, Cause, Timeline, Wait
 from skviz.pypto.model.graph import Node, Op
 from skviz.pypto.model.hardware import MODEL_CAPACITY, Pipe
-from skviz.pypto.sentences import kib
+from skviz.pypto.reports.wording import kib, words_for
+from skviz.text import tr
 from skviz.text.phrases import Phrase
 
 FOLLOWED_MOVES = 3
 
 
-def wait_headline(timeline: Timeline, op: Op) -> Phrase:
+def wait_headline(timeline: Timeline, op: Op) -> str:
     run = timeline.runs.get(op)
     if run is None:
-        return "did_not_run", op.opcode
+        return tr("{0} never runs", op.opcode)
     if run.cause.wait is Wait.NOTHING:
-        return "did_not_wait", op.opcode
+        return tr("{0} starts at once", op.opcode)
     last = wait_chain(timeline, op)[-1]
+    if run.cause.wait is Wait.INPUT and last.pipe is Pipe.MTE_IN:
+        return tr("{0} waited for a load", op.opcode)
     if run.cause.wait is Wait.INPUT:
-        what = "a_load" if last.pipe is Pipe.MTE_IN else "an_input"
-    elif run.cause.wait is Wait.ALLOCATION:
-        what = "free_memory" if timeline.runs[last].cause.wait is Wait.MEMORY else "an_allocation"
-    else:
-        what = "its_pipe"
-    return "waited", op.opcode, (what,)
+        return tr("{0} waited for an input", op.opcode)
+    if run.cause.wait is not Wait.ALLOCATION:
+        return tr("{0} waited for its pipe", op.opcode)
+    if timeline.runs[last].cause.wait is Wait.MEMORY:
+        return tr("{0} waited for free memory", op.opcode)
+    return tr("{0} waited for an allocation", op.opcode)
 
 
 def wait_chain(timeline: Timeline, node: Node) -> list[Node]:
@@ -85,6 +89,13 @@ def deadlock_phrases(timeline: Timeline) -> list[Phrase]:
     stuck = [op.id for op in timeline.never_ran]
     phrases.append(("never_ran" if phrases else "never_woken", len(stuck), stuck))
     return phrases
+
+
+def deadlock_text(estimate: Estimate) -> str:
+    """The same as text, after a sentence that names the order."""
+    words = words_for(estimate.timeline.graph)
+    causes = " ".join(map(words.text, deadlock_phrases(estimate.timeline)))
+    return tr("{0} deadlocks. {1}", words.text((estimate.name,)), causes)
 
 
 def _blockage_phrase(blockage: Blockage) -> Phrase:

@@ -34,7 +34,7 @@ def spell(expression: Expression) -> tuple[Extent, bool]:
     ('(VALUE_rows * 8)', True)
     """
     if len(expression) > MAX_ENTRIES:
-        raise ValueError("the expression is too long")
+        raise ValueError("the expression is too long")  # not a message
     entries = iter(expression)
     pending: list[_Pending] = []
     while True:
@@ -54,7 +54,7 @@ def spell(expression: Expression) -> tuple[Extent, bool]:
 def _integer(entries: Iterator[int | str]) -> int:
     entry = next(entries, None)
     if not isinstance(entry, int):
-        raise ValueError("the expression lacks a number")
+        raise ValueError("the expression lacks a number")  # not a message
     return entry
 
 
@@ -63,7 +63,7 @@ def _atom(kind: int, entries: Iterator[int | str]) -> Extent:
         return (_integer(entries) + 2**63) % 2**64 - 2**63
     name = next(entries, None)
     if kind != _NAME or not isinstance(name, str):
-        raise ValueError("the expression lacks a name")
+        raise ValueError("the expression lacks a name")  # not a message
     return name if name.startswith(("sym_", "RUNTIME_", "ARG_")) else f"VALUE_{name}"
 
 
@@ -73,7 +73,7 @@ def _operator(entries: Iterator[int | str]) -> _Pending:
         return _Pending(code, _integer(entries))
     if code in _UNARY or code in _BINARY:
         return _Pending(code, 1 if code in _UNARY else 2)
-    raise ValueError(f"unknown operator {code}")
+    raise ValueError(f"unknown operator {code}")  # not a message
 
 
 def _apply(code: int, operands: list[str]) -> str:

@@ -12,6 +12,7 @@ from skviz.pypto.symbols.kernel import Failure, GeneratorError, Kernel, Operand,
 from skviz.pypto.symbols.rules import RULE_SETS
 from skviz.pypto.symbols.table import SymbolTable
 from skviz.pypto.symbols.view import loop_view, view_of
+from skviz.text import tr
 
 MAX_OPERANDS = 11
 OPERAND_MISSING = "OPERAND_MISSING"
@@ -25,15 +26,19 @@ def kernel_leaves(program: Program, name: str | None = None) -> list[Function]:
     leaves = [function for function in program.functions if function.graph_type == LEAF_GRAPH]
     if not leaves:
         raise InputError(
-            "it holds no leaf function that the code generator takes; open the program.json of "
-            "PyPTO 0.2.0 or later, or a dump with LEAF in its name"
+            tr(
+                "it holds no leaf function that the code generator takes; open the program.json of "
+                "PyPTO 0.2.0 or later, or a dump with LEAF in its name"
+            )
         )
     chosen = [leaf for leaf in leaves if not name or name in (leaf.name, leaf.raw_name, leaf.hash)]
     if name and not chosen and all(name != function.name for function in program.functions):
         found = full_name(name, [leaf.name for leaf in leaves])
         chosen = [leaf for leaf in leaves if leaf.name == found]
     if not chosen:
-        raise UsageError(f"no leaf has the name or hash {name!r}; `skviz tiles` lists the leaves")
+        raise UsageError(
+            tr("no leaf has the name or hash {0}; `skviz tiles` lists the leaves", repr(name))
+        )
     return chosen
 
 
@@ -45,7 +50,7 @@ def kernel_symbols(leaf: Function, *, main_block: bool = False, rules: str | Non
     """
     rules = rules or leaf.rules
     if rules not in RULE_SETS:
-        raise UsageError(f"unknown rule set {rules!r}: choose {' or '.join(RULE_SETS)}")
+        raise UsageError(tr("unknown rule set {0}: choose {1} or {2}", repr(rules), *RULE_SETS))
     variant = "main_block" if main_block else "dynamic"
     context = Context(leaf, rules, "static" if leaf.static else variant)
     kernel = Kernel(leaf, rules, context.variant)

@@ -1,14 +1,17 @@
 """The GE view: every setting's memory curve, above the graph of the one being stepped through."""
 
+from skviz.text import msg
 from skviz.views.base import EngineView
 from skviz.views.ge.run import Prepared, SortView
 
 VIEW = EngineView(
     prepare=Prepared,
     run=SortView,
-    title="GE topo",
-    question="Which topological sort needs the least memory, and why is a node where it is?",
+    title=msg("GE topo"),
+    question=msg("Which topological sort needs the least memory, and why is a node where it is?"),
     recipe="export DUMP_GE_GRAPH=2\nexport DUMP_GRAPH_LEVEL=2",
-    remark="Open a ge_proto_*.txt or ge_onnx_*.pbtxt file, a folder of them, or an .onnx model.",
+    remark=msg(
+        "Open a ge_proto_*.txt or ge_onnx_*.pbtxt file, a folder of them, or an .onnx model."
+    ),
     picture="ge/templates/picture.svg",
 )

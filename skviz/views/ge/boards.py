@@ -8,6 +8,7 @@ from skviz.ge.reports.explain import size_phrase
 from skviz.ge.sorting import steps
 from skviz.ge.sorting.forward import EARLY_TYPES, priority_key
 from skviz.ge.sorting.sorts import Sort
+from skviz.text import tr
 from skviz.text.phrases import Phrase
 from skviz.views.ge.layout import Layout
 from skviz.views.scene import Board, Criterion, Look, Row
@@ -19,16 +20,16 @@ LIVE_BOARD = 1
 def frontier_board(sort: Sort, trace: Trace, layout: Layout) -> Board:
     setting = sort.setting
     if not setting.mode.is_forward:
-        title, hint, middle = "Open visits", "innermost first", "Since"
+        title, hint, middle = tr("Open visits"), tr("innermost first"), tr("Since")
     elif setting.by_priority:
-        title, hint, middle = "Ready", "a priority set, smallest first", "Fan-out"
+        title, hint, middle = tr("Ready"), tr("a priority set, smallest first"), tr("Fan-out")
     elif setting.mode is Mode.BFS:
-        title, hint, middle = "Ready", "a queue, front first", "Since"
+        title, hint, middle = tr("Ready"), tr("a queue, front first"), tr("Since")
     else:
-        title, hint, middle = "Ready", "a stack, top first", "Since"
+        title, hint, middle = tr("Ready"), tr("a stack, top first"), tr("Since")
     rows = list(_frontier_rows(sort, trace, layout))
     criteria = [Criterion(code) for code in _criteria(setting)]
-    return Board(title, ("Node", middle, "Output"), rows, criteria, hint)
+    return Board(title, (tr("Node"), middle, tr("Output")), rows, criteria, hint)
 
 
 def live_board(sort: Sort) -> Board:
@@ -38,7 +39,9 @@ def live_board(sort: Sort) -> Board:
             first, last = sort.step_at(each.first), sort.step_at(each.last)
             phrase = ("live_row", each.producer, last, each.size)
             rows.append(Row(first, last + 1, each.producer, phrase, (-each.size, first)))
-    return Board("Live now", ("Producer", "Until", "Size"), rows, hint="largest first")
+    return Board(
+        tr("Live now"), (tr("Producer"), tr("Until"), tr("Size")), rows, hint=tr("largest first")
+    )
 
 
 def _frontier_rows(sort: Sort, trace: Trace, layout: Layout) -> Iterator[Row]:
@@ -62,7 +65,7 @@ def _cells(sort: Sort, span: Span) -> Phrase:
 
 
 def _criteria(setting: Setting) -> tuple[str, ...]:
-    """The frontier's key, taken apart so that each part can be put into words."""
+    """The parts of the frontier's sort key, each as the code of the sentence that explains it."""
     if not setting.mode.is_forward:
         return ("still_open",)
     by_priority = ("wider_fan_out", "larger_output", "later_name")

@@ -6,11 +6,12 @@ from typing import Any
 from skviz.common.trace import Trace
 from skviz.ge.model.dump import Op
 from skviz.ge.model.graph import Edge
-from skviz.ge.reports.explain import words_for
 from skviz.ge.sentences import SENTENCES
 from skviz.ge.sorting import steps
 from skviz.ge.sorting.faults import blocking_cycle
 from skviz.ge.sorting.sorts import Sort
+from skviz.text import msg, tr
+from skviz.text.language import translate_all
 from skviz.text.phrases import format_bytes
 from skviz.views import scene
 from skviz.views.dataflow import elide
@@ -22,54 +23,56 @@ from skviz.views.scene import Box, LegendItem, Mark, Phase, Scene
 WIDTH, HEIGHT = 144, 52
 LINE_CHARACTERS = 21
 NAME_CHARACTERS = 28
-OUTSIDE_KEY = " out of focus "
+OUTSIDE_KEY = " out of focus "  # not a message
 
 _PHASE_LABELS = {
-    steps.TRAVERSAL: "Traversal",
-    steps.DELAY: "Delay pass",
-    steps.ORDER: "Final order",
+    steps.TRAVERSAL: msg("Traversal"),
+    steps.DELAY: msg("Delay pass"),
+    steps.ORDER: msg("Final order"),
 }
-_LEGEND = (
-    LegendItem("emitted", "done", tone="cube"),
-    LegendItem("now", "now"),
-    LegendItem("ahead", "ahead"),
-    LegendItem("live tensor", "live", "edge"),
-)
 
 
 def build_scene(sort: Sort, trace: Trace, layout: Layout) -> Scene:
     end = len(trace.steps)
     faulty = blocking_cycle(sort) or sort.violations
     return Scene(
-        words=SENTENCES,
+        words=translate_all(SENTENCES),
         boxes=list(_boxes(sort, layout)),
         edges=_edges(sort, layout),
         steps=narrate(sort, trace),
         phases=[
-            Phase(each.start, _PHASE_LABELS[each.name], sort.setting.label) for each in trace.phases
+            Phase(each.start, tr(_PHASE_LABELS[each.name]), sort.setting.label)
+            for each in trace.phases
         ],
         marks=list(_node_marks(sort, layout, end)),
         edge_marks=[*_live_edges(sort, layout), *_faulty_edges(faulty, layout, end)],
         boards=[frontier_board(sort, trace, layout), live_board(sort)],
         legend=list(_legend(sort, has_faults=bool(faulty))),
         legend_note=_legend_note(sort, layout),
-        break_name="fault" if faulty else "memory peak",
-        phase_name="phase",
+        break_name=tr("fault") if faulty else tr("memory peak"),
+        phase_name=tr("phase"),
     )
 
 
 def _legend(sort: Sort, *, has_faults: bool) -> Iterator[LegendItem]:
     forward = sort.setting.mode.is_forward
-    yield LegendItem("ready", "candidate") if forward else LegendItem("open", "waiting")
-    yield from _LEGEND
+    yield LegendItem(tr("ready"), "candidate") if forward else LegendItem(tr("open"), "waiting")
+    yield LegendItem(tr("emitted"), "done", tone="cube")
+    yield LegendItem(tr("now"), "now")
+    yield LegendItem(tr("ahead"), "ahead")
+    yield LegendItem(tr("live tensor"), "live", "edge")
     if has_faults:
-        yield LegendItem("cycle" if sort.order is None else "out of order", "problem", "edge")
+        yield LegendItem(
+            tr("cycle") if sort.order is None else tr("out of order"), "problem", "edge"
+        )
 
 
 def _legend_note(sort: Sort, layout: Layout) -> str:
-    notes = [words_for(sort.graph).text(("folded", len(layout.hosts)))] if layout.hosts else []
+    notes = []
+    if layout.hosts:
+        notes.append(tr("{0:constant/constants} folded into consumers", len(layout.hosts)))
     if not all(edge.is_data for edge in sort.graph.edges()):
-        notes.append("control edges are dotted")
+        notes.append(tr("control edges are dotted"))
     return "; ".join(notes)
 
 
@@ -92,20 +95,20 @@ def _boxes(sort: Sort, layout: Layout) -> Iterator[Box]:
         x, y = layout.centres.get(host, corner)
         yield Box(**_naming(op), x=x, y=y, width=WIDTH, height=HEIGHT, host=host)
     if layout.outside:
-        label = f"{len(layout.outside):,} nodes\nout of focus"
-        yield Box(OUTSIDE_KEY, "Out of focus", *corner, WIDTH, HEIGHT, label=label)
+        label = tr("{0:node/nodes}\nout of focus", len(layout.outside))
+        yield Box(OUTSIDE_KEY, tr("Out of focus"), *corner, WIDTH, HEIGHT, label=label)
 
 
 def _drawn_box(sort: Sort, layout: Layout, node: int) -> Box:
     graph = sort.graph
     op, size = graph.ops[node], graph.output_bytes[node]
-    place = f"at {sort.positions[node]}" if node in sort.positions else "unsorted"
+    place = tr("at {0}", sort.positions[node]) if node in sort.positions else tr("unsorted")
     if any(each < 0 for each in graph.sizes[node]):
-        place += " · size unknown"
+        place += " · " + tr("size unknown")
     elif op.outputs:
         place += f" · {format_bytes(size)}"
     constants = {edge.producer for edge in graph.incoming[node] if edge.producer in layout.hosts}
-    captions = {"const": len(constants), "subgraph": len(op.subgraphs)}
+    captions = {msg("+{0} const"): len(constants), msg("+{0} subgraph"): len(op.subgraphs)}
     x, y = layout.centres[node]
     return Box(
         **_naming(op),
@@ -116,7 +119,7 @@ def _drawn_box(sort: Sort, layout: Layout, node: int) -> Box:
         tone="neutral" if graph.is_resident(node) else "cube",
         label=f"{elide(op.type, LINE_CHARACTERS)}\n{elide(op.name, LINE_CHARACTERS)}",
         foot=place,
-        caption=" ".join(f"+{count} {kind}" for kind, count in captions.items() if count),
+        caption=" ".join(tr(caption, count) for caption, count in captions.items() if count),
         far=True,
     )
 

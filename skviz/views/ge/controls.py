@@ -1,4 +1,4 @@
-"""The options of the answer bar and the header."""
+"""The controls of the answer bar and the header."""
 
 from collections.abc import Iterator
 
@@ -6,10 +6,10 @@ from skviz.common.options import Settings
 from skviz.ge.model.graph import Graph
 from skviz.ge.model.nesting import Model
 from skviz.ge.model.options import GraphKind, Mode, Setting, chosen_setting, modes_of
+from skviz.text import tr
 from skviz.views.base import Control, Menu
 from skviz.views.dataflow import elide
 
-_KINDS = {GraphKind.COMPUTE.value: "Compute graph", GraphKind.EXECUTE.value: "Execute graph"}
 _NAME_CHARACTERS = 48
 
 
@@ -22,22 +22,28 @@ def controls(model: Model, graph: Graph, settings: Settings) -> Iterator[Control
     if len(model.graphs) > 1:
         yield _graph_control(model, graph)
     modes = {mode.value: mode.value for mode in modes_of(setting.graph_kind)}
-    yield Control("mode", "Step through", setting.mode.value, without("mode").mode.value, modes)
+    yield Control("mode", tr("Step through"), setting.mode.value, without("mode").mode.value, modes)
 
     folded = []
     if setting.mode.is_forward:
         unset = without("memory_priority").memory_priority
-        folded.append(Control("memory_priority", "Memory priority", setting.memory_priority, unset))
+        folded.append(
+            Control("memory_priority", tr("Memory priority"), setting.memory_priority, unset)
+        )
     if setting.mode is Mode.DFS:
-        folded.append(Control("reverse", "Reverse (GE's own use)", setting.reverse, False))
+        folded.append(Control("reverse", tr("Reverse (GE's own use)"), setting.reverse, False))
     # Execute graphs have no stable-rdfs.
     clears = ["mode"] if setting.mode is Mode.STABLE_RDFS else []
     kind = setting.graph_kind.value
-    folded.append(Control("graph_kind", "Rules of", kind, "compute", _KINDS, clears))
-    switches = setting.label.split(" + ")[1:]
+    kinds = {
+        GraphKind.COMPUTE.value: tr("Compute graph"),
+        GraphKind.EXECUTE.value: tr("Execute graph"),
+    }
+    folded.append(Control("graph_kind", tr("Rules of"), kind, "compute", kinds, clears))
+    switches = setting.switches
     if setting.graph_kind is GraphKind.EXECUTE:
         switches.append(kind)
-    yield Menu(f"Options: {', '.join(switches)}" if switches else "Options", folded)
+    yield Menu(tr("Options: {0}", ", ".join(switches)) if switches else tr("Options"), folded)
 
 
 def _graph_control(model: Model, graph: Graph) -> Control:
@@ -47,4 +53,6 @@ def _graph_control(model: Model, graph: Graph) -> Control:
         for each, handle in handles.items()
     }
     root = handles[model.root]
-    return Control("graph", "Graph", handles[graph], root, choices, ["focus"], changes_graph=True)
+    return Control(
+        "graph", tr("Graph"), handles[graph], root, choices, ["focus"], changes_graph=True
+    )

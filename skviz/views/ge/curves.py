@@ -8,6 +8,7 @@ from skviz.ge.memory.estimate import Memory
 from skviz.ge.model.options import Mode, Setting
 from skviz.ge.ranking import Ranking
 from skviz.ge.sorting.sorts import Sort
+from skviz.text import tr
 from skviz.text.phrases import format_bytes
 from skviz.views.ge.boards import LIVE_BOARD
 from skviz.views.plots import Cursor, Plot
@@ -52,7 +53,7 @@ def switch_to(setting: Setting, present: Setting) -> dict[str, Any]:
     return {"set": {name: value or None for name, value in setting.as_settings().items()}}
 
 
-def telling_step(sort: Sort) -> int:
+def opening_step(sort: Sort) -> int:
     """The step of a sort's peak or, if it has a fault, that of the result."""
     peak = sort.memory.peak_position if sort.memory else None
     return -1 if peak is None or sort.violations else sort.step_at(peak)
@@ -71,7 +72,10 @@ def memory_plot(ranking: Ranking, present: Sort, hint: str) -> Plot:
         "yaxis": {"ticksuffix": f" {unit} ", "range": [0, HEADROOM * highest / scale or 1]},
     }
     return Plot(
-        "Live memory by position", hint, {"data": data, "layout": layout}, list(_cursor(present))
+        tr("Live memory by position"),
+        hint,
+        {"data": data, "layout": layout},
+        list(_cursor(present)),
     )
 
 
@@ -96,8 +100,8 @@ def positions_per_point(count: int) -> int:
     return 1 if count <= MOST_EXACT_POINTS else math.ceil(count / ENVELOPE_POINTS)
 
 
-def _envelope(live_bytes: Sequence[int]) -> list[int]:
-    """The positions to plot. A long curve would be a solid block, so it keeps only its crests."""
+def _plotted_positions(live_bytes: Sequence[int]) -> list[int]:
+    """A long curve would be drawn as a solid block, so only the top of each stretch is kept."""
     everywhere = range(len(live_bytes))
     stride = positions_per_point(len(everywhere))
     stretches = (everywhere[start : start + stride] for start in everywhere[::stride])
@@ -108,9 +112,10 @@ def _line(curve: _Curve, present: Setting, unit: str, scale: int) -> dict[str, A
     sort = curve.sorts[0]
     tone, dashes = stroke(sort.setting)
     dash = ",".join(f"{length}px" for length in dashes) or "solid"
-    positions = _envelope(curve.memory.live_bytes)
+    positions = _plotted_positions(curve.memory.live_bytes)
     is_present = sort.setting == present
     names = ", ".join(each.setting.label for each in curve.sorts)
+    hover = tr("{0} at position {1}", "%{y:,.1f} " + unit, "%{x}")
     return {
         "type": "scatter",
         "mode": "lines",
@@ -120,12 +125,12 @@ def _line(curve: _Curve, present: Setting, unit: str, scale: int) -> dict[str, A
         "customdata": [sort.step_at(position) for position in positions],
         "meta": {**switch_to(sort.setting, present), "board": LIVE_BOARD},
         "line": {"color": f"var(--{tone})", "dash": dash, "width": 2.5 if is_present else 1.2},
-        "hovertemplate": f"{names}<br>%{{y:,.1f}} {unit} at position %{{x}}<extra></extra>",
+        "hovertemplate": f"{names}<br>{hover}<extra></extra>",
     }
 
 
 def _labelled(ranking: Ranking, present: Sort, highest: int) -> set[Setting]:
-    """Peaks crowd, so name only the present one, and the best if it lies well below."""
+    """Labels would overlap, so only the present peak gets one, and the best if it is far lower."""
     best = ranking.best
     if best is None:
         return {present.setting}
@@ -147,12 +152,14 @@ def _peaks(
             "x": [position],
             "y": [curve.memory.peak_bytes / scale],
             "text": [f"<b>{', '.join(each.label for each in named)} {peak}</b>"],
-            "textposition": "top left" if position > len(sort.graph) / 5 else "top right",
+            "textposition": "top left"
+            if position > len(sort.graph) / 5
+            else "top right",  # not a message
             "textfont": {"color": colour, "shadow": _HALO},
             "marker": {"color": colour, "size": 8 if named else 5},
             "customdata": [sort.step_at(position)],
             "meta": {**switch_to(sort.setting, present), "board": LIVE_BOARD},
-            "hovertemplate": f"{sort.setting.label} peaks at {peak}<extra></extra>",
+            "hovertemplate": tr("{0} peaks at {1}", sort.setting.label, peak) + "<extra></extra>",
         }
 
 
@@ -162,5 +169,5 @@ def _cursor(sort: Sort) -> Iterator[Cursor]:
         return
     before = sort.step_at(0)
     live = sort.memory.live_bytes
-    labels = [f"at {position}: {format_bytes(amount)}" for position, amount in enumerate(live)]
+    labels = [tr("at {0}: {1:bytes}", position, amount) for position, amount in enumerate(live)]
     yield Cursor("xy", [*[None] * before, *range(len(live)), None], [*[""] * before, *labels, ""])

@@ -11,6 +11,7 @@ from skviz.ge.model.options import Setting
 from skviz.ge.model.sizes import has_sized_layout
 from skviz.ge.ranking import Ranking
 from skviz.ge.sorting.sorts import Sort
+from skviz.text import tr
 from skviz.text.phrases import format_bytes
 from skviz.views.ge.curves import switch_to
 from skviz.views.panels import Panels
@@ -18,7 +19,7 @@ from skviz.views.panels import Panels
 LISTED_ROWS = 30
 
 
-class Elsewhere(NamedTuple):
+class Place(NamedTuple):
     """A node's place in one setting."""
 
     setting: Setting
@@ -43,7 +44,7 @@ def node_page(
         sort=sort,
         index=node,
         outputs=list(_outputs(graph, node)),
-        elsewhere=list(_elsewhere(ranking, sort.setting, node)),
+        elsewhere=list(_places(ranking, sort.setting, node)),
         callees=[(callee, open_graph(model, callee)) for callee in callees],
         in_focus=in_focus,
         listed=LISTED_ROWS,
@@ -52,14 +53,14 @@ def node_page(
 
 def _outputs(graph: Graph, node: int) -> Iterator[tuple[str, str]]:
     for tensor, size in zip(graph.ops[node].outputs or (), graph.sizes[node], strict=True):
-        shape = " × ".join(str(each) if each >= 0 else "?" for each in tensor.shape) or "scalar"
-        amount = format_bytes(size) if size >= 0 else "unknown, which GE counts as -1 B"
+        shape = " × ".join(str(each) if each >= 0 else "?" for each in tensor.shape) or tr("scalar")
+        amount = format_bytes(size) if size >= 0 else tr("unknown, which GE counts as -1 B")
         if size == 0 and not has_sized_layout(tensor):
-            amount = "0 B to GE, because of its layout"
+            amount = tr("0 B to GE, because of its layout")
         yield f"{tensor.dtype} {shape} {tensor.layout}", amount
 
 
-def _elsewhere(ranking: Ranking, present: Setting, node: int) -> Iterator[Elsewhere]:
+def _places(ranking: Ranking, present: Setting, node: int) -> Iterator[Place]:
     for outcome in ranking.outcomes:
         sort = outcome.highest
         positions = sort.positions
@@ -67,4 +68,4 @@ def _elsewhere(ranking: Ranking, present: Setting, node: int) -> Iterator[Elsewh
         first_read = min((positions[each] for each in consumers if each in positions), default=None)
         step = sort.step_at(positions[node]) if node in positions else -1
         link = {**switch_to(sort.setting, present), "step": step}
-        yield Elsewhere(sort.setting, positions.get(node), first_read, link)
+        yield Place(sort.setting, positions.get(node), first_read, link)

@@ -7,6 +7,7 @@ from skviz.ge.model.nesting import Model
 from skviz.ge.ranking import Ranking
 from skviz.ge.reports import explain
 from skviz.ge.sorting.sorts import Sort
+from skviz.text import tr
 from skviz.views.base import Section
 
 
@@ -19,30 +20,30 @@ def report(
 ) -> list[Section]:
     graph, label = present.graph, present.setting.label
     say = explain.words_for(graph).text
-    verdict = ", ".join(filter(None, map(say, explain.verdict(ranking, model.recorded))))
     result = [
-        f"{model.handles[graph]}: {verdict}.",
-        say(("rests_on", explain.basis(present.setting))),
+        f"{model.handles[graph]}: {explain.verdict_line(ranking, model.recorded)}",
+        tr("Basis: {0}.", explain.basis(present.setting)),
         say(("estimate", resident_bytes(graph))),
     ]
     advised = explain.advised(ranking, model.recorded)
-    spellings = advised.spellings() if advised else {}
+    spellings = explain.spelling_lines(advised) if advised else []
     peaks = [
-        f"{each.setting.label}: {say(explain.outcome_phrase(each.highest))}"
-        for each in ranking.outcomes
+        f"{each.setting.label}: {explain.outcome_text(each.highest)}" for each in ranking.outcomes
     ]
-    graphs = [
-        f"{model.handles[sort.graph]}: {say(explain.outcome_phrase(sort))}" for sort in every_graph
-    ]
+    graphs = [f"{model.handles[sort.graph]}: {explain.outcome_text(sort)}" for sort in every_graph]
     of_this_sort = list(explain.sort_caveats(present))
     notes = [
-        say(("with_settings", label, caveat.phrase) if caveat in of_this_sort else caveat.phrase)
+        tr("With {0}: {1}", label, say(caveat.phrase))
+        if caveat in of_this_sort
+        else say(caveat.phrase)
         for caveat in caveats
     ]
     sections = [
-        Section("Result", result, "\n".join(map(": ".join, spellings.items()))),
-        Section("Estimated peaks", peaks),
-        Section(f"Every graph's estimated peak with {label}", graphs if len(graphs) > 1 else ()),
-        Section("Caveats", notes),
+        Section(tr("Result"), result, "\n".join(map(": ".join, spellings))),
+        Section(tr("Estimated peaks"), peaks),
+        Section(
+            tr("Every graph's estimated peak with {0}", label), graphs if len(graphs) > 1 else ()
+        ),
+        Section(tr("Caveats"), notes),
     ]
     return [section for section in sections if section.points]

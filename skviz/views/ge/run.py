@@ -10,12 +10,12 @@ from skviz.ge.memory.estimate import resident_bytes
 from skviz.ge.model.dump import Dump, Recorded
 from skviz.ge.model.graph import Graph
 from skviz.ge.model.nesting import build_model
-from skviz.ge.model.options import GraphKind, chosen_setting, every_setting, recorded_setting
+from skviz.ge.model.options import ALSO, GraphKind, chosen_setting, every_setting, recorded_setting
 from skviz.ge.ranking import Ranking, rank_settings
 from skviz.ge.reports import explain
 from skviz.ge.sorting.faults import size_faults
 from skviz.ge.sorting.sorts import sort_graph
-from skviz.text.phrases import Phrase
+from skviz.text import tr
 from skviz.views import base
 from skviz.views.ge import curves, tables
 from skviz.views.ge.canvas import OUTSIDE_KEY, build_scene
@@ -73,10 +73,10 @@ class SortView(base.RunView):
         return build_scene(self.sort, self.sort.trace, self.layout)
 
     def size(self) -> str:
-        return self.panels.words.text(("graph_size", len(self.graph)))
+        return tr("{0:node/nodes}", len(self.graph))
 
     def basis(self) -> str:
-        return self.panels.words.text(explain.basis(self.sort.setting))
+        return explain.basis(self.sort.setting)
 
     def answer(self) -> Markup:
         headline, remark = explain.verdict(self.ranking, self.model.recorded)
@@ -100,20 +100,20 @@ class SortView(base.RunView):
 
     def tabs(self) -> Sequence[base.Tab]:
         tabs = [
-            base.Tab("memory", "Memory", panel=self._ranking_panel, plots=self._plots),
-            base.Tab("order", "Order", table=partial(tables.order_table, self.sort)),
+            base.Tab("memory", tr("Memory"), panel=self._ranking_panel, plots=self._plots),
+            base.Tab("order", tr("Order"), table=partial(tables.order_table, self.sort)),
         ]
         if self.caveats:
             tabs.append(
-                base.Tab("caveats", "Caveats", len(self.caveats), panel=self._caveats_panel)
+                base.Tab("caveats", tr("Caveats"), len(self.caveats), panel=self._caveats_panel)
             )
         if len(self.model.graphs) > 1:
             table = partial(tables.graphs_table, self.model, self.every_graph)
-            tabs.append(base.Tab("graphs", "Graphs", len(self.model.graphs), table=table))
+            tabs.append(base.Tab("graphs", tr("Graphs"), len(self.model.graphs), table=table))
         return [*tabs, base.STEPS_TAB]
 
     def opening(self) -> base.Opening:
-        step = curves.telling_step(self.sort)
+        step = curves.opening_step(self.sort)
         return base.Opening(step, dock_on_top=True, dock_share=0.48, details_follow_step=True)
 
     def details(self, selection: str) -> base.Details | None:
@@ -152,15 +152,16 @@ class SortView(base.RunView):
 
     def _plots(self) -> list[Plot]:
         unknown = len(size_faults(self.graph).unknown)
-        hint: Phrase = ("plot_hint", unknown)
+        hint = tr("an estimate, not what GE allocates; {0:size/sizes} unknown", unknown)
         if (stride := curves.positions_per_point(len(self.graph))) > 1:
-            hint = ("plot_thinned", hint, stride)
-        return [curves.memory_plot(self.ranking, self.sort, self.panels.words.text(hint))]
+            hint = tr("{0}; the highest of every {1:count}", hint, stride)
+        return [curves.memory_plot(self.ranking, self.sort, hint)]
 
     def _ranking_panel(self, _selection: str) -> Markup:
         return self.panels.render(
             "ranking.html",
             ranking=self.ranking,
+            also=ALSO,
             present=self.sort.setting,
             all_equal=self.ranking.all_equal,
             advised=explain.advised(self.ranking, self.model.recorded),
@@ -170,7 +171,7 @@ class SortView(base.RunView):
             shared=curves.shared_curves(self.ranking, self.sort),
             stroke=curves.stroke,
             switch_to=curves.switch_to,
-            telling_step=curves.telling_step,
+            opening_step=curves.opening_step,
         )
 
     def _graphs_page(self) -> Markup:
@@ -180,7 +181,7 @@ class SortView(base.RunView):
             present=self.sort,
             sorts=sorted(self.every_graph, key=lambda sort: sort.is_valid),
             open_graph=open_graph,
-            outcome_phrase=explain.outcome_phrase,
+            outcome_text=explain.outcome_text,
         )
 
     def _caveats_panel(self, _selection: str) -> Markup:

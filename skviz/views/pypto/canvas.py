@@ -6,7 +6,10 @@ from itertools import pairwise
 from skviz.common.trace import Trace
 from skviz.pypto.cost_model.scheduling import SORT_TILE, Estimate
 from skviz.pypto.model.graph import Node, Op, Tile
-from skviz.pypto.sentences import SENTENCES, lane_name, node_name
+from skviz.pypto.reports.wording import lane_name, node_name
+from skviz.pypto.sentences import SENTENCES
+from skviz.text import tr
+from skviz.text.language import translate_all
 from skviz.views.dataflow import Grid, elide, layered
 from skviz.views.pypto.leaf import Leaf, key_of, tone_of
 from skviz.views.pypto.steps import boards, phases, steps
@@ -28,7 +31,7 @@ def scene(leaf: Leaf) -> Scene:
     width = max(LEAST_WIDTH, CAPITAL_WIDTH * (min(longest, OPCODE_CHARACTERS) + 1))
     trace = estimate.trace if estimate else None
     return Scene(
-        words=SENTENCES,
+        words=translate_all(SENTENCES),
         boxes=[_box(leaf, node, grid, width) for node in graph.nodes],
         edges=[Edge(*link) for link in links],
         steps=steps(leaf),
@@ -37,8 +40,8 @@ def scene(leaf: Leaf) -> Scene:
         edge_marks=_critical_edges(estimate, trace, links) if estimate and trace else [],
         boards=boards(leaf),
         legend=_legend(leaf),
-        break_name="critical op",
-        phase_name="phase",
+        break_name=tr("critical op"),
+        phase_name=tr("phase"),
     )
 
 
@@ -68,7 +71,7 @@ def _label(op: Op) -> str:
 
 
 def _marks(estimate: Estimate, trace: Trace) -> Iterator[Mark]:
-    """Ops fill as the order lists them, are cleared, and fill again as they retire."""
+    """An op is marked done when the order lists it. That is reset for the simulation."""
     op_count, sequence = len(estimate.timeline.graph.ops), estimate.order.sequence
     for step, listed in enumerate(sequence):
         if isinstance(listed, Op):
@@ -92,10 +95,10 @@ def _legend(leaf: Leaf) -> list[LegendItem]:
         return []
     pipes = sorted({op.pipe for op in leaf.graph.ops if tone_of(op.pipe) != "neutral"})
     items = [LegendItem(lane_name(pipe), tone=tone_of(pipe)) for pipe in pipes]
-    items.append(LegendItem("now", "now"))
+    items.append(LegendItem(tr("now"), "now"))
     if leaf.estimate.name == SORT_TILE:
-        items.append(LegendItem("on the stack", "candidate"))
-    items += [LegendItem("queued", "waiting"), LegendItem("running", "live")]
+        items.append(LegendItem(tr("on the stack"), "candidate"))
+    items += [LegendItem(tr("queued"), "waiting"), LegendItem(tr("running"), "live")]
     if leaf.estimate.timeline.deadlock:
-        items.append(LegendItem("never runs", "problem"))
-    return [*items, LegendItem("ahead", "ahead"), LegendItem("critical", "live", "edge")]
+        items.append(LegendItem(tr("never runs"), "problem"))
+    return [*items, LegendItem(tr("ahead"), "ahead"), LegendItem(tr("critical"), "live", "edge")]

@@ -8,16 +8,16 @@ from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
-from skviz.pypto import sentences
 from skviz.pypto.cost_model.latency import is_generic, is_undercounted
 from skviz.pypto.cost_model.scheduling import DEFAULT_ARCH
 from skviz.pypto.cost_model.timeline import Timeline
 from skviz.pypto.model.graph import Node, Op, Tile
 from skviz.pypto.model.hardware import MODEL_CAPACITY
+from skviz.pypto.reports import wording
 from skviz.pypto.reports.waits import wait_chain, wait_headline, wait_phrases
 from skviz.pypto.symbols.kernel import Operand, Symbol
 from skviz.pypto.symbols.rules import tables
-from skviz.text.phrases import Phrase
+from skviz.text import msg, tr
 from skviz.views.base import Details
 from skviz.views.panels import Panels
 from skviz.views.pypto.leaf import Leaf, colour_of, key_of
@@ -25,7 +25,12 @@ from skviz.views.pypto.names import Name
 from skviz.views.scene import NODE, Spotlight
 
 LEAF = "leaf"
-VIEW_PARTS = {"datatype": "type", "raw": "raw shape", "extents": "extents", "offset": "offset"}
+VIEW_PARTS = {
+    "datatype": msg("type {0}"),
+    "raw": msg("raw shape {0}"),
+    "extents": msg("extents {0}"),
+    "offset": msg("offset {0}"),
+}
 
 
 class OperandRow(NamedTuple):
@@ -44,7 +49,7 @@ class Inspector:
     def __init__(self, leaf: Leaf) -> None:
         self.leaf = leaf
         self.timeline = leaf.estimate.timeline if leaf.estimate else None
-        self._panels = Panels("pypto/templates", sentences.words_for(leaf.graph))
+        self._panels = Panels("pypto/templates", wording.words_for(leaf.graph))
         self._nodes = {NODE + key_of(node): node for node in leaf.graph.nodes}
         self._names = {name.selection: name for name in leaf.names.by_name.values()}
 
@@ -64,7 +69,7 @@ class Inspector:
 
     def render(self, template: str, **context: Any) -> Markup:
         return self._panels.render(
-            template, leaf=self.leaf, timeline=self.timeline, phrases=sentences, **context
+            template, leaf=self.leaf, timeline=self.timeline, wording=wording, **context
         )
 
     @cached_property
@@ -122,17 +127,27 @@ class Inspector:
             notes=list(self._notes(tile)),
         )
 
-    def _notes(self, node: Node) -> Iterator[Phrase]:
-        """The cost model's quirks that touch this node."""
+    def _notes(self, node: Node) -> Iterator[str]:
+        """The flaws of the cost model that affect this node."""
         arch = self.leaf.settings.get("arch", DEFAULT_ARCH)
         if isinstance(node, Op) and is_generic(node, arch):
-            yield "generic_latency", arch
+            yield tr(
+                "The model has no fit for this opcode on {0}, and uses one formula for all such "
+                "ops.",
+                arch,
+            )
         if isinstance(node, Op) and is_undercounted(node):
-            yield ("undercounted",)
+            yield tr(
+                "The model counts a one-dimensional operand as one element, so this latency is "
+                "the minimum."
+            )
         if isinstance(node, Tile) and node.pipe in MODEL_CAPACITY and not node.consumers:
-            yield ("released_twice",)
+            yield tr(
+                "Nothing reads it, so the model releases it twice and its buffer's counter "
+                "runs low."
+            )
         if node.dom_count < 0:
-            yield ("weight_wrapped",)
+            yield tr("Its weight has overflowed 32 bits, which misleads SortTile.")
 
     def _wait_arrows(self, node: Node) -> Spotlight | None:
         waits = wait_chain(self.timeline, node) if self.timeline else []
@@ -161,7 +176,7 @@ class Inspector:
             value = getattr(other.view, part)
             if value != getattr(symbol.view, part):
                 shown = _type_name(self.leaf, value) if isinstance(value, int) else _listed(value)
-                found.append(f"{label} {shown}")
+                found.append(tr(label, shown))
         return "; ".join(found)
 
     @cached_property
@@ -175,7 +190,7 @@ class Inspector:
 
 
 def _critical_costs(timeline: Timeline) -> list[Cost]:
-    """Dearest first."""
+    """Most cycles first."""
     by_opcode = defaultdict(list)
     for node in timeline.critical_path:
         if isinstance(node, Op):
@@ -186,7 +201,7 @@ def _critical_costs(timeline: Timeline) -> list[Cost]:
 
 def _type_name(leaf: Leaf, datatype: int) -> str:
     dtypes = tables().rules[leaf.names.kernel.rules].dtypes
-    return dtypes[datatype][0] if datatype < len(dtypes) else f"type {datatype}"
+    return dtypes[datatype][0] if datatype < len(dtypes) else tr("type {0}", datatype)
 
 
 def _listed(values: tuple[object, ...]) -> str:

@@ -1,4 +1,4 @@
-"""What a leaf's run comes to: the answer, the report, and the timeline for trace viewers."""
+"""The summary of a leaf's simulation: the answer, the report and the exported timeline."""
 
 from collections.abc import Sequence
 
@@ -7,107 +7,129 @@ from skviz.pypto.cost_model.scheduling import Schedule
 from skviz.pypto.model.graph import Fault, Op
 from skviz.pypto.model.naming import short_name
 from skviz.pypto.model.placement import fullest
-from skviz.pypto.reports.waits import deadlock_phrases
-from skviz.pypto.sentences import (
+from skviz.pypto.reports.waits import deadlock_text
+from skviz.pypto.reports.wording import (
+    ABOUT_ORDERS,
+    NOT_PLACED,
+    ONLY_AN_ESTIMATE,
     fault_phrase,
     lane_name,
-    memory_phrase,
+    memory_use,
     node_name,
-    problem_phrases,
+    problems,
     say,
-    words_for,
 )
-from skviz.text.phrases import Phrase, Text
+from skviz.text import tr
 from skviz.views.base import Section, Slice, Timeline
 from skviz.views.pypto.leaf import Leaf
 
 BOTTLENECK_SHARE = 0.5
+_WAIT_KEY = "waited for"  # not a message
 
 
-def headline(leaf: Leaf) -> tuple[Phrase, Text]:
-    """The first answer, and the few words that back it."""
+def headline(leaf: Leaf) -> tuple[str, str]:
+    """The answer, and the few words that support it."""
     if isinstance(leaf.shown, Fault):
-        return ("no_estimate",), fault_phrase(leaf.shown)
+        return say(("no_estimate",)), say(fault_phrase(leaf.shown))
     timeline = leaf.shown.timeline
     if timeline.deadlock:
-        return ("halts",), ("halts_at", timeline.last_cycle, len(timeline.never_ran))
+        cycle, left = timeline.last_cycle, len(timeline.never_ran)
+        return tr("The estimate deadlocks"), tr(
+            "at cycle {0:count}, with {1:op/ops} left", cycle, left
+        )
     if not leaf.graph.ops:
-        return ("no_ops",), ""
+        return tr("This leaf has no ops"), ""
     pipe, share = next(iter(timeline.utilisation.items()))
-    busy = ("busy", (pipe.name,), pipe.hardware, round(100 * share), timeline.total_cycles)
-    return (
-        ("bottleneck", pipe.hardware) if share >= BOTTLENECK_SHARE else ("no_bottleneck",)
-    ), busy
+    busy = tr(
+        "{0} ops keep {1} busy for {2}% of {3:count} estimated cycles",
+        say((pipe.name,)),
+        pipe.hardware,
+        round(100 * share),
+        timeline.total_cycles,
+    )
+    if share >= BOTTLENECK_SHARE:
+        return tr("{0} is the bottleneck", pipe.hardware), busy
+    return tr("Ops mostly wait for each other"), busy
 
 
-def fit(leaf: Leaf) -> Phrase | None:
-    """Whether the compiler's placement fits, if the dump has one."""
+def fit(leaf: Leaf) -> tuple[str, str] | None:
+    """The kind and the text of a badge on whether the leaf fits, if the dump has a placement."""
     placement = fullest(leaf.memories)
     if placement is None:
         return None
     if not placement.fits:
-        return "overflows", memory_phrase(placement)
-    is_full = placement.share == 1
-    return "fits", ("is_full", placement.memory.name) if is_full else memory_phrase(placement)
+        return "fault", tr("This leaf does not fit · {0}", memory_use(placement))
+    if placement.share == 1:
+        return "good", tr("This leaf fits · {0} is full", placement.memory.name)
+    return "good", tr("This leaf fits · {0}", memory_use(placement))
 
 
-def troubles(others: Sequence[Overview]) -> list[Phrase]:
+def troubles(others: Sequence[Overview]) -> list[str]:
     """What is wrong in the leaves that are not open."""
-    counts = {
-        "others_overflow": sum(leaf.overflows for leaf in others),
-        "others_deadlock": sum(leaf.deadlock for leaf in others),
-        "others_fail": sum(leaf.fault is not None for leaf in others),
-    }
-    return [(code, count) for code, count in counts.items() if count]
+    found = []
+    if count := sum(leaf.overflows for leaf in others):
+        found.append(tr("{0:other leaf does/other leaves do} not fit", count))
+    if count := sum(leaf.deadlock for leaf in others):
+        found.append(tr("{0:other leaf deadlocks/other leaves deadlock}", count))
+    if count := sum(leaf.fault is not None for leaf in others):
+        found.append(tr("{0:other leaf has/other leaves have} no estimate", count))
+    return found
 
 
 def report(leaf: Leaf, ranked: Sequence[Overview], basis: str) -> list[Section]:
     """The result, a line for every leaf of the program, and then the open leaf."""
-    title, backing = map(say, headline(leaf))
-    answer = f"{title}: {backing.removesuffix('.')}" if backing else title
-    result = [f"{short_name(leaf.function.name)}: {answer}.", say(("rests_on", basis))]
-    if overflowing := sum(each.overflows for each in ranked):
-        result.append(say(("leaves_overflow", overflowing)))
+    answer = ": ".join(filter(None, (short_name(leaf.function.name), *headline(leaf))))
+    if not isinstance(leaf.shown, Fault):  # a fault is a whole sentence already
+        answer = tr("{0}.", answer)
+    result = [answer, tr("Basis: {0}.", basis)]
+    if count := sum(each.overflows for each in ranked):
+        result.append(
+            tr("{0:leaf does/leaves do} not fit on chip, by the capacities of A2A3.", count)
+        )
     elif any(each.memories for each in ranked):
-        result.append(say(("leaves_fit",)))
-    memory = [say(memory_phrase(placement)) for placement in leaf.memories]
+        result.append(tr("Every leaf whose placement is recorded fits on chip."))
+    memory = [memory_use(placement) for placement in leaf.memories]
     sections = [
-        Section("Result", [*result, say(("estimate",))]),
-        Section("Every leaf, slowest first", [_leaf_line(each) for each in ranked]),
-        Section(f"The open leaf, {leaf.function.name}", _under_both_orders(leaf)),
-        Section("Its on-chip memory, as the compiler placed it", memory or [say(("not_placed",))]),
+        Section(tr("Result"), [*result, tr(ONLY_AN_ESTIMATE)]),
+        Section(tr("Every leaf, slowest first"), [_leaf_line(each) for each in ranked]),
+        Section(tr("The open leaf, {0}", leaf.function.name), _under_both_orders(leaf)),
+        Section(tr("Its on-chip memory, as the compiler placed it"), memory or [tr(NOT_PLACED)]),
     ]
     return [section for section in sections if section.points]
 
 
 def _leaf_line(leaf: Overview) -> str:
-    facts: list[Text] = []
+    facts = []
     if isinstance(leaf.outcome, Schedule):
-        facts.append((leaf.outcome.graph.core, len(leaf.outcome.graph.ops)))
+        facts.append(say((leaf.outcome.graph.core, len(leaf.outcome.graph.ops))))
     if leaf.cycles is not None:
-        facts.append(("leaf_cycles", leaf.cycles))
+        facts.append(tr("{0:count} estimated cycles", leaf.cycles))
     if leaf.busiest:
-        facts.append(f"{leaf.busiest[0].hardware} {leaf.busiest[1]:.0%} busy")
+        facts.append(tr("{0} {1}% busy", leaf.busiest[0].hardware, round(100 * leaf.busiest[1])))
     if (placement := fullest(leaf.memories)) and placement.fits:
-        facts.append(memory_phrase(placement))
-    figures = [", ".join(map(say, facts)) + "."] if facts else []
-    return " ".join([f"{leaf.function.name}:", *figures, *map(say, problem_phrases(leaf))])
+        facts.append(memory_use(placement))
+    figures = [tr("{0}.", ", ".join(facts))] if facts else []
+    return " ".join([f"{leaf.function.name}:", *figures, *problems(leaf)])
 
 
 def _under_both_orders(leaf: Leaf) -> list[str]:
     if isinstance(leaf.outcome, Fault):
         return [say(fault_phrase(leaf.outcome))]
-    words = words_for(leaf.graph)
     points = []
     for order, estimate in leaf.both.items():
         if isinstance(estimate, Fault):
             points.append(say(fault_phrase(estimate)))
         elif estimate.timeline.deadlock:
-            phrases = [("deadlocks", (order,)), *deadlock_phrases(estimate.timeline)]
-            points.append(" ".join(map(words.text, phrases)))
+            points.append(deadlock_text(estimate))
         else:
-            points.append(say(("order_takes", (order,), estimate.timeline.total_cycles)))
-    return [*points, say(("orders",))]
+            points.append(
+                tr(
+                    "{0} takes {1:count} estimated cycles.",
+                    say((order,)),
+                    estimate.timeline.total_cycles,
+                )
+            )
+    return [*points, tr(ABOUT_ORDERS)]
 
 
 def trace_timeline(leaf: Leaf) -> Timeline:
@@ -122,8 +144,8 @@ def trace_timeline(leaf: Leaf) -> Timeline:
             tracks.setdefault(titles[op], len(tracks))
         index = {op: len(slices) + offset for offset, op in enumerate(runs)}
         for op, run in runs.items():
-            details = {"waited for": run.cause.wait.value, "source": op.operation.source}
+            details = {_WAIT_KEY: run.cause.wait.value, "source": op.operation.source}
             slices.append(Slice(tracks[titles[op]], node_name(op), run.start, run.cycles, details))
             if run.cause.tile and isinstance(run.cause.blocker, Op):
                 flows.append((index[run.cause.blocker], index[op]))
-    return Timeline("estimated cycles", list(tracks), slices, flows)
+    return Timeline("estimated cycles", list(tracks), slices, flows)  # not a message

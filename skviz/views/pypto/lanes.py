@@ -8,7 +8,8 @@ from skviz.pypto.cost_model.latency import is_generic
 from skviz.pypto.cost_model.scheduling import DEFAULT_ARCH, PROGRAM, Estimate
 from skviz.pypto.model.graph import Node, Op
 from skviz.pypto.model.hardware import Pipe
-from skviz.pypto.sentences import lane_name, node_name, say
+from skviz.pypto.reports.wording import lane_name, node_name, say
+from skviz.text import msg, tr
 from skviz.views.plots import Cursor, Patch, Plot, plot_text
 from skviz.views.pypto.leaf import Leaf, colour_of
 from skviz.views.pypto.steps import cycle_of
@@ -45,11 +46,11 @@ def timeline_plot(leaf: Leaf) -> Plot:
     pipes = sorted({op.pipe for op in leaf.graph.ops})
     trace = leaf.estimate.trace if leaf.estimate else None
     cycles = [cycle_of(step) for step in trace.steps[:-1]] if trace else []
-    hint = "estimated cycles, not a measurement · solid: critical path"
+    hint = tr("estimated cycles, not a measurement · solid: critical path")
     if any(bar.hatched for chart in charts for bar in chart.bars):
-        hint += " · hatched: generic latency"
+        hint += " · " + tr("hatched: generic latency")
     figure, patches = _draw(leaf, charts, pipes)
-    return Plot("Timeline", hint, figure, [Cursor("xy", [*cycles, None])], patches, width=3)
+    return Plot(tr("Timeline"), hint, figure, [Cursor("xy", [*cycles, None])], patches, width=3)
 
 
 def sequence_plot(leaf: Leaf) -> Plot:
@@ -61,8 +62,8 @@ def sequence_plot(leaf: Leaf) -> Plot:
     places = [
         step + 1 if step < listed else None for step in range(len(trace.steps) if trace else 1)
     ]
-    hint = "position in the sequence, not time · grey: tiles · coloured: ops"
-    return Plot("Tile sequence", hint, figure, [Cursor("xy", places)], patches)
+    hint = tr("position in the sequence, not time · grey: tiles · coloured: ops")
+    return Plot(tr("Tile sequence"), hint, figure, [Cursor("xy", places)], patches)
 
 
 def _by_cycle(leaf: Leaf, estimate: Estimate) -> Chart:
@@ -71,22 +72,22 @@ def _by_cycle(leaf: Leaf, estimate: Estimate) -> Chart:
     bars = []
     for node, run in timeline.runs.items():
         if isinstance(node, Op):
-            hover = f"cycles {run.start:,} to {run.end:,}"
+            hover = tr("cycles {0:count} to {1:count}", run.start, run.end)
             bars.append(
                 Bar(node, run.start, run.end, hover, node in critical, is_generic(node, arch))
             )
-    total = "deadlock at cycle {:,}" if timeline.deadlock else "{:,} cycles"
+    total = msg("deadlock at cycle {0:count}") if timeline.deadlock else msg("{0:count} cycles")
     shares = {pipe: f"{share:.0%}" for pipe, share in timeline.utilisation.items()}
-    return Chart(estimate, bars, total.format(timeline.last_cycle), shares)
+    return Chart(estimate, bars, tr(total, timeline.last_cycle), shares)
 
 
 def _by_position(estimate: Estimate) -> Chart:
     sequence = estimate.order.sequence
     bars = [
-        Bar(node, place - 0.4, place + 0.4, f"position {place:,}")
+        Bar(node, place - 0.4, place + 0.4, tr("position {0:count}", place))
         for place, node in enumerate(sequence, 1)
     ]
-    return Chart(estimate, bars, f"{len(sequence):,} tiles and ops", {})
+    return Chart(estimate, bars, tr("{0:count} tiles and ops", len(sequence)), {})
 
 
 def _draw(leaf: Leaf, charts: list[Chart], pipes: list[Pipe]) -> tuple[dict[str, Any], list[Patch]]:
@@ -130,7 +131,9 @@ def _draw(leaf: Leaf, charts: list[Chart], pipes: list[Pipe]) -> tuple[dict[str,
 
 def _annotations(chart: Chart, top: float, lanes: dict[Pipe, float]) -> list[dict[str, Any]]:
     name = chart.estimate.name
-    title = f"<b>{say((name,))}</b>{' (the default)' if name == PROGRAM else ''}"
+    title = f"<b>{say((name,))}</b>"
+    if name == PROGRAM:
+        title = tr("{0} (the default)", title)
     common = {"xref": "paper", "showarrow": False, "borderpad": 0}
     heading = common | {"y": top + 0.15}
     return [
@@ -153,7 +156,7 @@ def _traces(bars: list[Bar], lanes: dict[Pipe, float]) -> list[dict[str, Any]]:
 
 
 def _trace(bars: list[Bar], lane: float, labelled: bool, wide: float) -> dict[str, Any]:
-    """Bars of one lane and one style. Outlines part the wide ones, and keep the others visible."""
+    """Bars of one lane and one style. Outlines separate wide bars, and keep thin ones visible."""
     first = bars[0]
     colour = f"var(--{colour_of(first.node.pipe)})"
     marker: dict[str, Any] = {"color": colour, "opacity": 1 if first.solid else FAINT}

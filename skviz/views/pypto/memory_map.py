@@ -5,7 +5,8 @@ from typing import Any
 
 from skviz.pypto.model.hardware import KIB
 from skviz.pypto.model.placement import Block, Placement
-from skviz.pypto.sentences import kib
+from skviz.pypto.reports.wording import kib
+from skviz.text import tr
 from skviz.views.plots import Patch, Plot
 from skviz.views.pypto.leaf import Leaf
 
@@ -36,11 +37,11 @@ def memory_plot(leaf: Leaf, close_up: bool = False) -> Plot:
         data.append(_trace(leaf, placement, suffix))
         patches += _patches(leaf, placement, f"x{suffix}y{suffix}")
     recorded = all(placement.has_lifetimes for placement in leaf.memories)
-    across = "lifetime →" if recorded else "op position → (our reading)"
-    hint = f"the compiler's placement · address ↑ {across}"
+    across = tr("lifetime →") if recorded else tr("op position → (our reading)")
+    hint = tr("the compiler's placement · address ↑ {0}", across)
     if close_up:
-        hint += " · up to the highest address in use"
-    return Plot("Memory map", hint, {"data": data, "layout": layout}, patches=patches, width=2)
+        hint += " · " + tr("up to the highest address in use")
+    return Plot(tr("Memory map"), hint, {"data": data, "layout": layout}, patches=patches, width=2)
 
 
 def _axes(
@@ -58,8 +59,8 @@ def _axes(
 
 def _heading(placement: Placement, left: float) -> dict[str, Any]:
     capacity = placement.memory.capacity
-    amount = kib(placement.reach)
-    amount += f" of {kib(capacity)} KiB" if capacity else " KiB"
+    used = kib(placement.reach)
+    amount = tr("{0} of {1} KiB", used, kib(capacity)) if capacity else f"{used} KiB"
     colour = "waiting" if placement.share == 1 else "muted"
     return {
         "text": f"<b>{placement.memory.name}</b><br>{amount}",
@@ -122,7 +123,8 @@ def _describe(block: Block) -> str:
     tensors = ", ".join(map(str, block.tensors[:LISTED_TENSORS]))
     more = ", …" if len(block.tensors) > LISTED_TENSORS else ""
     size = kib(block.end - block.start)
-    return f"tile {tensors}{more}<br>bytes {block.start:,} to {block.end:,} ({size} KiB)"
+    addresses = tr("bytes {0:count} to {1:count} ({2} KiB)", block.start, block.end, size)
+    return "<br>".join([tr("tile {0}", tensors + more), addresses])
 
 
 def _link(leaf: Leaf, block: Block) -> dict[str, int]:
@@ -131,7 +133,7 @@ def _link(leaf: Leaf, block: Block) -> dict[str, int]:
 
 
 def _patches(leaf: Leaf, placement: Placement, subplot: str) -> Iterator[Patch]:
-    """A block stands out for its tiles, and for the ops that use them."""
+    """A block is outlined when one of its tiles is selected, or an op that uses one."""
     for block in placement.blocks:
         tiles = [leaf.tiles[magic] for magic in block.tensors if magic in leaf.tiles]
         users = {user for tile in tiles for user in (tile.id, *tile.producers, *tile.consumers)}

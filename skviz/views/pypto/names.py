@@ -12,12 +12,19 @@ _CAVEATS_ON_NUMBERS = {"numbers_relative", "loop_marks_absent", "revision_uncert
 class Name:
     """A declared name, with the magics of the ops and tensors that use it, in order of use."""
 
-    kind: str
     thing: Buffer | Using | Symbol
     declaration: str
     exact: bool
     ops: dict[int, None] = field(default_factory=dict)
     tensors: dict[int, None] = field(default_factory=dict)
+
+    @property
+    def is_symbol(self) -> bool:
+        return isinstance(self.thing, Symbol)
+
+    @property
+    def is_buffer(self) -> bool:
+        return isinstance(self.thing, Buffer)
 
     @property
     def selection(self) -> str:
@@ -49,11 +56,11 @@ class Names:
         kernel = self.kernel
         names = []
         for symbol in kernel.tile_tensors:
-            names.append(Name("tile tensor", symbol, symbol.spelled, self.exact))
+            names.append(Name(symbol, symbol.spelled, self.exact))
         for buffer in kernel.buffers:
-            names.append(Name("buffer", buffer, "\n".join(buffer.declarations), exact=True))
+            names.append(Name(buffer, "\n".join(buffer.declarations), exact=True))
         for using in kernel.usings:
-            names.append(Name("using", using, using.declaration, self.exact))
+            names.append(Name(using, using.declaration, self.exact))
         return names
 
     def _mentioned(self, operand: Operand) -> list[str]:

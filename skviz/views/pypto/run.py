@@ -12,8 +12,9 @@ from skviz.pypto.cost_model.scheduling import DEFAULT_ARCH, PROGRAM, SORT_TILE
 from skviz.pypto.model.graph import Fault
 from skviz.pypto.model.naming import short_name
 from skviz.pypto.reports.json_data import kernel_json, schedule_json
-from skviz.pypto.sentences import model_phrase, problem_phrases, say, what_ifs
+from skviz.pypto.reports.wording import basis, problems, say, what_ifs
 from skviz.pypto.symbols.rules import RULE_SETS
+from skviz.text import tr
 from skviz.views.base import (
     STEPS_TAB,
     Control,
@@ -50,12 +51,14 @@ class LeafView(RunView):
     def size(self) -> str:
         graph = self._leaf.graph
         is_refused = isinstance(self._leaf.outcome, Fault)
-        size = ("no_estimate_short",) if is_refused else (graph.core, len(graph.ops))
+        size = tr("no estimate") if is_refused else say((graph.core, len(graph.ops)))
         is_one_of_several = self._leaf.function.is_leaf and len(self._ranked) > 1
-        return say(("one_leaf_of", len(self._ranked), size) if is_one_of_several else size)
+        return (
+            tr("1 of {0:leaf/leaves}: {1}", len(self._ranked), size) if is_one_of_several else size
+        )
 
     def basis(self) -> str:
-        return say(("basis", model_phrase(self._leaf.settings, self._leaf.order_shown)))
+        return basis(self._leaf.settings, self._leaf.order_shown)
 
     def answer(self) -> Markup:
         title, backing = findings.headline(self._leaf)
@@ -74,45 +77,55 @@ class LeafView(RunView):
 
     def _setting(self) -> str:
         leaf = self._leaf
-        return f"{say((leaf.order_shown,))}, {leaf.settings.get('arch', DEFAULT_ARCH)} latencies"
+        return tr(
+            "{0}, {1} latencies", say((leaf.order_shown,)), leaf.settings.get("arch", DEFAULT_ARCH)
+        )
 
     def controls(self) -> Sequence[Control | Menu]:
         leaf, settings = self._leaf, self._leaf.settings
-        orders = {PROGRAM: "program", SORT_TILE: "SortTile"}
+        orders = {PROGRAM: tr("program"), SORT_TILE: "SortTile"}
         chips = {arch: arch for arch in ARCHITECTURES}
         rule_sets = {rules: rules for rules in RULE_SETS}
         model = [
-            Control("arch", "Latencies", settings.get("arch", DEFAULT_ARCH), DEFAULT_ARCH, chips),
-            Control("back_pressure", "Back pressure", settings.get("back_pressure", False), False),
+            Control(
+                "arch", tr("Latencies"), settings.get("arch", DEFAULT_ARCH), DEFAULT_ARCH, chips
+            ),
+            Control(
+                "back_pressure", tr("Back pressure"), settings.get("back_pressure", False), False
+            ),
         ]
         names = [
-            Control("main_block", "Main block", settings.get("main_block", False), False),
-            Control("rules", "Generator", leaf.names.kernel.rules, leaf.function.rules, rule_sets),
+            Control("main_block", tr("Main block"), settings.get("main_block", False), False),
+            Control(
+                "rules", tr("Generator"), leaf.names.kernel.rules, leaf.function.rules, rule_sets
+            ),
         ]
-        order = Control("order", "Order", leaf.order, PROGRAM, orders)
-        return [self._picker(), order, Menu("What if", model), Menu("Names", names)]
+        order = Control("order", tr("Order"), leaf.order, PROGRAM, orders)
+        return [self._picker(), order, Menu(tr("What if"), model), Menu(tr("Names"), names)]
 
     def _picker(self) -> Control:
         name = self._leaf.function.name
         choices = {leaf.function.name: _choice(leaf) for leaf in self._ranked}
         choices.setdefault(name, short_name(name))
         unset = self._catalogue.slowest.name if self._ranked else None
-        return Control("function", "Leaf", name, unset, choices, changes_graph=True)
+        return Control("function", tr("Leaf"), name, unset, choices, changes_graph=True)
 
     def tabs(self) -> Sequence[Tab]:
         leaf = self._leaf
         leaves = partial(tables.leaves_table, self._ranked)
-        tabs = [Tab("leaves", "Leaves", len(self._ranked), "slowest first", table=leaves)]
+        tabs = [Tab("leaves", tr("Leaves"), len(self._ranked), tr("slowest first"), table=leaves)]
         if leaf.estimate and leaf.graph.ops:
             ops = partial(tables.ops_table, leaf.estimate.timeline)
             tabs = [
-                Tab("timeline", "Timeline", plots=self._timeline_and_memory),
-                Tab("sequence", "Sequence", plots=lambda: [sequence_plot(leaf)]),
+                Tab("timeline", tr("Timeline"), plots=self._timeline_and_memory),
+                Tab("sequence", tr("Sequence"), plots=lambda: [sequence_plot(leaf)]),
                 *tabs,
-                Tab("ops", "Ops", len(leaf.graph.ops), "cycles are estimates", table=ops),
+                Tab("ops", tr("Ops"), len(leaf.graph.ops), tr("cycles are estimates"), table=ops),
             ]
         if leaf.memories:
-            tabs.append(Tab("memory", "Memory", plots=lambda: [memory_plot(leaf, close_up=True)]))
+            tabs.append(
+                Tab("memory", tr("Memory"), plots=lambda: [memory_plot(leaf, close_up=True)])
+            )
         return [*tabs, self._symbols_tab(), STEPS_TAB]
 
     def _timeline_and_memory(self) -> list[Plot]:
@@ -123,7 +136,7 @@ class LeafView(RunView):
         names = self._leaf.names
         return Tab(
             "symbols",
-            "Symbols",
+            tr("Symbols"),
             len(names.by_name),
             panel=lambda _: self._inspector.render("caveats.html"),
             table=partial(tables.names_table, names) if names.by_name else None,
@@ -140,8 +153,8 @@ class LeafView(RunView):
     def _leaves_page(self) -> Markup:
         return self._inspector.render(
             "leaves.html",
-            leaves=sorted(self._ranked, key=lambda leaf: not problem_phrases(leaf)),
-            problems=problem_phrases,
+            leaves=sorted(self._ranked, key=lambda leaf: not problems(leaf)),
+            problems=problems,
             short_name=short_name,
             link_to=tables.link_to,
         )
@@ -163,5 +176,5 @@ class LeafView(RunView):
 def _choice(leaf: Overview) -> str:
     name = ("✕ " if leaf.overflows else "") + short_name(leaf.function.name)
     if leaf.cycles is None:
-        return f"{name} · {'deadlock' if leaf.deadlock else 'no estimate'}"
+        return f"{name} · " + (tr("deadlock") if leaf.deadlock else tr("no estimate"))
     return f"{name} · ≈{leaf.cycles:,}"

@@ -8,7 +8,8 @@ from skviz.pypto.cost_model.orders import Choice
 from skviz.pypto.cost_model.scheduling import Estimate
 from skviz.pypto.model.graph import Fault, Node, Op, Tile
 from skviz.pypto.reports.waits import deadlock_phrases, wait_phrases
-from skviz.pypto.sentences import fault_phrase, kib, lane_name, say
+from skviz.pypto.reports.wording import fault_phrase, kib, lane_name, say
+from skviz.text import tr
 from skviz.text.phrases import Phrase
 from skviz.views.pypto.leaf import Leaf
 from skviz.views.scene import NO_NODE, Board, Phase, Row, Spotlight, Step, Stop
@@ -25,10 +26,10 @@ def steps(leaf: Leaf) -> list[Step]:
 
 def phases(leaf: Leaf) -> list[Phase]:
     if leaf.estimate is None or not leaf.graph.ops:
-        return [Phase(0, "Result")]
+        return [Phase(0, tr("Result"))]
     order = say((leaf.estimate.name,))
     listed = len(leaf.estimate.order.sequence)
-    return [Phase(0, order), Phase(listed, "Simulation")]
+    return [Phase(0, order), Phase(listed, tr("Simulation"))]
 
 
 def cycle_of(step: tracing.Step) -> int | None:
@@ -72,7 +73,7 @@ class _Narrator:
         return Step(node.id, (code, cycle, node.id, effect), step.rule, also=woken)
 
     def _emit(self, node: Node, choice: Choice) -> Step:
-        # Only the first emission after a fork is where the choice shows.
+        # A choice leads to several emissions. Only the first of them is a stop.
         contested = choice.rivals and choice not in self.choices_met
         self.choices_met.add(choice)
         reasons = [self._readiness(node), *self._why(choice)]
@@ -132,12 +133,17 @@ def boards(leaf: Leaf) -> list[Board]:
     if estimate is None or estimate.trace is None:
         return []
     stack = list(_stack_rows(leaf, estimate.trace))
-    columns = ("Pipe", "Item", "State")
+    columns = (tr("Pipe"), tr("Item"), tr("State"))
     op_rows, tile_rows = (list(_queue_rows(estimate, estimate.trace, kind)) for kind in (Op, Tile))
     return [
-        Board("SortTile stack", ("Node", "State", "Weight"), stack, hint="top first"),
-        Board("Op pipes", columns, op_rows, hint="first in, first out"),
-        Board("Buffer pipes", columns, tile_rows, hint="heads of the queues first"),
+        Board(
+            tr("SortTile stack"),
+            (tr("Node"), tr("State"), tr("Weight")),
+            stack,
+            hint=tr("top first"),
+        ),
+        Board(tr("Op pipes"), columns, op_rows, hint=tr("first in, first out")),
+        Board(tr("Buffer pipes"), columns, tile_rows, hint=tr("heads of the queues first")),
     ]
 
 

@@ -9,7 +9,8 @@ from skviz.pypto.model.graph import Fault
 from skviz.pypto.model.naming import short_name
 from skviz.pypto.model.placement import fullest
 from skviz.pypto.reports.frames import OP_COLUMNS, op_rows
-from skviz.pypto.sentences import fault_phrase, lane_name, memory_phrase, say
+from skviz.pypto.reports.wording import fault_phrase, lane_name, memory_use, say
+from skviz.pypto.symbols.kernel import Buffer, Symbol, Using
 from skviz.text import msg, tr
 from skviz.views.pypto.names import Names
 from skviz.views.tables import Table, linked_table
@@ -35,6 +36,7 @@ NAME_COLUMNS = {
     "tiles": msg("Tiles"),
     "declaration": msg("Declaration"),
 }
+_KINDS = {Symbol: msg("tile tensor"), Buffer: msg("buffer"), Using: msg("using")}
 
 
 def leaves_table(leaves: Sequence[Overview]) -> Table:
@@ -55,7 +57,9 @@ def names_table(names: Names) -> Table:
         number = tr("exact") if name.exact else tr("may differ")
         listed = [", ".join(map(str, magics)) for magics in (ops[1:], name.tensors)]
         link = {"select": name.selection}
-        rows.append([text, name.kind, number, first, *listed, name.declaration, link])
+        rows.append(
+            [text, tr(_KINDS[type(name.thing)]), number, first, *listed, name.declaration, link]
+        )
     return linked_table(NAME_COLUMNS, rows)
 
 
@@ -69,7 +73,7 @@ def _leaf_row(leaf: Overview) -> list[Any]:
     busiest = leaf.busiest
     busy = [lane_name(busiest[0]), round(100 * busiest[1])] if busiest else [None, None]
     placement = fullest(leaf.memories)
-    memory = say(memory_phrase(placement)) if placement else ""
+    memory = memory_use(placement) if placement else ""
     name = leaf.function.name
     return [
         short_name(name),
