@@ -78,11 +78,9 @@ def _split(run: Run, described: list[str]) -> Iterator[str]:
 def _listing(run: Run, name: str, scopes: Sequence[Scope], described: list[str]) -> Iterator[str]:
     yield f"{RULE} Scope split results begin: pass={name}, totalScopes={len(scopes)} {RULE}"
     for place, scope in enumerate(scopes):
-        reason, trigger, *_ = scope.break_info
         size = len(scope.nodes)
         yield f"Scope {place} (scopeId={place}): {size} nodes, scopeBitFlags={FLAGS}"
-        cause = f"breakReason={reason.value}, triggerNode={trigger}, triggerStream=0"
-        yield f"  BreakInfo: {'' if trigger is None else cause}"
+        yield f"  BreakInfo: {_break(run, scope)}"
         yield f"  Scope {place} nodes: {size}"
         yield from _members(scope.nodes, described)
         for stream, members in runs_of(run.graph, scope.nodes).items():
@@ -91,6 +89,14 @@ def _listing(run: Run, name: str, scopes: Sequence[Scope], described: list[str])
                 f"tailNode={members[-1]}, nodeSize={len(members)}"
             )
     yield f"{RULE} Scope split results end: pass={name} {RULE}"
+
+
+def _break(run: Run, scope: Scope) -> str:
+    reason, trigger, *_ = scope.break_info
+    if trigger is None:
+        return ""
+    stream = run.graph.nodes[trigger].stream
+    return f"breakReason={reason.value}, triggerNode={trigger}, triggerStream={stream}"
 
 
 def _members(nodes: Sequence[int], described: list[str]) -> Iterator[str]:

@@ -1,10 +1,6 @@
-"""Find the changes that save launches, by replaying each one."""
+"""`skviz advise`."""
 
 import argparse
-import shlex
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import Any
 
 from skviz.cli import output
 from skviz.cli.superkernel_report import (
@@ -14,17 +10,14 @@ from skviz.cli.superkernel_report import (
 )
 from skviz.common.options import Settings, as_arguments, merge_settings
 from skviz.superkernel.advice.advisor import Advisor
-from skviz.superkernel.advice.remedy import Effort, Trial
 from skviz.superkernel.causes.explanation import Explanation
+from skviz.superkernel.reports.advice import AdviceReport, Suggestion
 from skviz.superkernel.reports.summary import (
-    advice_warning,
-    launches_json,
     replay_caveat,
-    trust_json,
 )
-from skviz.superkernel.runs.checked_run import CheckedRun
-from skviz.text.phrases import Phrase, Text
+from skviz.text import msg, tr
 
+DESCRIPTION = msg("Find the changes that save launches, by replaying each one.")
 LISTED_PER_EFFORT = 6
 LONGEST_COMMAND = 200
 INDENT = " " * 9
@@ -39,109 +32,82 @@ def run(args: argparse.Namespace) -> int:
     why = Explanation(checked.run)
     advisor = Advisor(checked.dump, settings, why).finish()
     choice = [] if args.choose is None else ["--choose", args.choose]
-    report = _Report(checked, why, advisor, flags, choice)
+
+    def arguments(changes: Settings) -> list[str]:
+        return [*choice, *as_arguments(merge_settings(flags, changes))]
+
+    report = AdviceReport(checked, advisor, arguments)
     if args.json:
         output.print_json(report.json())
         return 0
-    report.print()
+    if report.warning:
+        output.print_prose(report.warning)
+    print_heading(checked)
+    output.print_prose(*map(why.text, replay_caveat(checked)))
+    if why.failure:
+        output.print_prose(why.text(why.failure.phrase))
+    _print_advice(report, advisor, why)
     return 0
 
 
-@dataclass
-class _Report:
-    checked: CheckedRun
-    why: Explanation
-    advisor: Advisor
-    flags: Settings
-    choice: list[str]
-    _shown: set[object] = field(default_factory=set)
+def _print_advice(report: AdviceReport, advisor: Advisor, why: Explanation) -> None:
+    shown = _print_list(tr("What makes it compile"), report.suggestions(advisor.repairs))
+    if advisor.repairs and advisor.improvements:
+        on_top = tr(
+            "What follows is on top of the first of these, which has {0:launch/launches}.",
+            advisor.baseline.launches.after,
+        )
+        output.print_prose("", on_top)
+    for heading, suggestions in report.by_effort().items():
+        shown += _print_list(heading, suggestions)
+    if not advisor.plan.remedies:
+        output.print_prose(
+            "", why.text(("advice.no_plan",) if advisor.advice else ("advice.none",))
+        )
+    else:
+        _print_plan(report, shown)
+    if advisor.untried:
+        output.print_prose(why.text(("advice.untried", advisor.untried)))
+    if advisor.advice:
+        output.print_prose("", why.text(("advice.alone",)), why.text(("not_speed",)))
 
-    @property
-    def warning(self) -> str | None:
-        phrase = advice_warning(self.checked)
-        return self.why.text(phrase) if phrase else None
 
-    def json(self) -> dict[str, Any]:
-        plan = self.advisor.plan
-        return {
-            "warning": self.warning,
-            **trust_json(self.checked),
-            "launches": launches_json(self.why.run.launches),
-            "advice": [self._entry(trial) for trial in self.advisor.advice],
-            "plan": {**self._entry(plan), "steps": [self.why.text(r.title) for r in plan.remedies]},
-            "replays": self.advisor.replays,
-        }
+def _print_list(heading: str, suggestions: list[Suggestion]) -> list[Suggestion]:
+    """Gives those that were printed."""
+    listed, rest = suggestions[:LISTED_PER_EFFORT], suggestions[LISTED_PER_EFFORT:]
+    if listed:
+        output.print_prose("", heading)
+    for suggestion in listed:
+        output.print_prose(suggestion.title, indent=f"{suggestion.launches:>7,}  ")
+        _print_how(suggestion)
+        _print_command(suggestion)
+    if rest:
+        more = tr("… and {0:count} more; --json has them all.", len(rest))
+        output.print_prose(more, indent=INDENT)
+    return listed
 
-    def _entry(self, trial: Trial) -> dict[str, Any]:
-        return {
-            "title": self.why.text(trial.title),
-            "effort": trial.effort,
-            "args": self._arguments(trial),
-            "launches": trial.launches.after,
-            "write": trial.snippet,
-            "risk": self.why.text(("sentences", [*trial.risks, ("not_speed",)])),
-        }
 
-    def _arguments(self, trial: Trial) -> list[str]:
-        return [*self.choice, *as_arguments(merge_settings(self.flags, trial.changes))]
+def _print_plan(report: AdviceReport, shown: list[Suggestion]) -> None:
+    """A step that was printed above is only named."""
+    if line := report.plan_in_one_line:
+        output.print_prose("", line)
+        return
+    heading = tr("Plan for today: {0:launch/launches}, replayed as a whole.", report.plan.launches)
+    output.print_prose("", heading)
+    for number, step in enumerate(report.plan_steps, start=1):
+        output.print_prose(step.title, indent=f"{number:>7}. ")
+        if not any(step.remedies[0] in each.remedies for each in shown):
+            _print_how(step)
+    _print_command(report.plan)
 
-    def print(self) -> None:
-        advisor = self.advisor
-        if self.warning:
-            output.print_prose(self.warning)
-        print_heading(self.checked)
-        self._say(*replay_caveat(self.checked))
-        if self.why.failure:
-            self._say(self.why.failure.phrase)
-        self._print_section(("advice.repairs",), advisor.repairs)
-        if advisor.repairs and advisor.improvements:
-            self._say("", ("advice.on_top", advisor.baseline.launches.after))
-        for effort in Effort:
-            trials = [trial for trial in advisor.improvements if trial.effort is effort]
-            self._print_section((f"effort.{effort.value}",), trials)
-        self._print_plan()
-        if advisor.untried:
-            self._say(("advice.untried", advisor.untried))
-        if advisor.advice:
-            self._say("", ("advice.alone",), ("not_speed",))
 
-    def _print_section(self, title: Phrase, trials: Sequence[Trial]) -> None:
-        if trials:
-            self._say("", title)
-        for trial in trials[:LISTED_PER_EFFORT]:
-            own = self.advisor.own_part(trial)
-            self._say(own.title, indent=f"{trial.launches.after:>7,}  ")
-            self._print_how(own)
-            self._print_command(trial)
-        if trials[LISTED_PER_EFFORT:]:
-            self._say(("advice.more", len(trials) - LISTED_PER_EFFORT), indent=INDENT)
+def _print_how(suggestion: Suggestion) -> None:
+    output.print_lines(*(f"{INDENT}  {line}" for line in suggestion.snippet.splitlines()))
+    output.print_prose(tr("Risk: {0}", suggestion.risks), indent=INDENT)
 
-    def _print_plan(self) -> None:
-        """What an entry above has spelled out is only named."""
-        plan, advice = self.advisor.plan, self.advisor.advice
-        if not plan.remedies:
-            self._say("", ("advice.no_plan",) if advice else ("advice.none",))
-        elif plan in advice and not plan.remedies[1:]:
-            self._say("", ("advice.short_plan", plan.launches.after, plan.title))
-        else:
-            self._say("", ("advice.plan", plan.launches.after))
-            for number, remedy in enumerate(plan.remedies, start=1):
-                self._say(remedy.title, indent=f"{number:>7}. ")
-                if remedy.key not in self._shown:
-                    self._print_how(plan._replace(remedies=(remedy,)))
-            self._print_command(plan)
 
-    def _print_how(self, trial: Trial) -> None:
-        self._shown.update(remedy.key for remedy in trial.remedies)
-        output.print_lines(*(f"{INDENT}  {line}" for line in trial.snippet.splitlines()))
-        self._say(("advice.risk", trial.risks), indent=INDENT)
-
-    def _print_command(self, trial: Trial) -> None:
-        command = shlex.join(self._arguments(trial))
-        if len(command) <= LONGEST_COMMAND:
-            output.print_lines(INDENT + self.why.text(("advice.replay", command)))
-        else:
-            self._say(("advice.long_replay",), indent=INDENT)
-
-    def _say(self, *phrases: Text, indent: str = "") -> None:
-        output.print_prose(*map(self.why.text, phrases), indent=indent)
+def _print_command(suggestion: Suggestion) -> None:
+    if len(suggestion.command) <= LONGEST_COMMAND:
+        output.print_lines(INDENT + tr("Replay it with: {0}", suggestion.command))
+    else:
+        output.print_prose(tr("--json has the arguments that replay it."), indent=INDENT)

@@ -1,4 +1,4 @@
-"""Say why each scope ended, and why kernels were left outside the super kernels."""
+"""`skviz explain`."""
 
 import argparse
 import textwrap
@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from skviz.cli import output
-from skviz.cli.superkernel_report import add_replay_arguments, read_assessment
+from skviz.cli.superkernel_report import add_replay_arguments, read_checked_run
 from skviz.errors import UsageError
 from skviz.superkernel.causes.cause import Cause
 from skviz.superkernel.causes.explanation import Explanation
@@ -19,9 +19,12 @@ from skviz.superkernel.reports.summary import (
     trust_json,
 )
 from skviz.superkernel.runs.checked_run import CheckedRun
-from skviz.text.phrases import Phrase
+from skviz.superkernel.sentences import node_name
+from skviz.text import msg, tr
+from skviz.text.phrases import Text
 from skviz.work.progress import stage
 
+DESCRIPTION = msg("Say why each scope ended, and why kernels were left outside the super kernels.")
 LISTED_FINDINGS = 8
 SCREEN_LINES = 30
 FINDING_INDENT = " " * 8
@@ -35,16 +38,16 @@ class Paragraph(NamedTuple):
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_replay_arguments(parser)
-    parser.add_argument("--node", type=int, metavar="ID", help="explain one node and its scope")
+    parser.add_argument("--node", type=int, metavar="ID", help=tr("explain one node and its scope"))
 
 
 def run(args: argparse.Namespace) -> int:
-    checked = read_assessment(args)
+    checked = read_checked_run(args)
     why = Explanation(checked.run)
     node = checked.run.graph.index_of.get(args.node)
     if args.node is not None and node is None:
-        raise UsageError(f"--node {args.node}: the model has no node of that id")
-    with stage("Following causes"):
+        raise UsageError(tr("--node {0}: the model has no node of that id", args.node))
+    with stage(tr("Following causes")):
         if args.json:
             report = _json(checked, why, node)
         else:
@@ -81,41 +84,49 @@ def _findings(why: Explanation, in_full: int) -> Iterator[Paragraph]:
     """After the first `in_full`, each has only its title, and a node to ask about."""
     findings = [each for each in why.findings if each.severity is not Severity.HARMLESS]
     for rank, finding in enumerate(findings[:LISTED_FINDINGS]):
-        mark = "" if finding.severity is Severity.COST else f"[{finding.severity.value}] "
+        severity = (f"severity.{finding.severity.value}",)
+        mark = "" if finding.severity is Severity.COST else f"[{why.text(severity)}] "
         title = finding.title if rank < in_full else _title_with_node(why, finding)
         count = f"{len(finding.places):>5,}×  "
         yield Paragraph(mark + why.text(title), count, FINDING_INDENT)
         if rank < in_full:
             yield Paragraph(why.text(("then", finding.example, finding.mend)), FINDING_INDENT)
     if findings[LISTED_FINDINGS:]:
-        yield Paragraph(why.text(("explain.more", len(findings) - LISTED_FINDINGS)))
-    yield Paragraph(why.text(("explain.next",) if findings else ("explain.nothing",)))
+        yield Paragraph(
+            tr(
+                "… and {0:more finding/more findings}; --json has them all.",
+                len(findings) - LISTED_FINDINGS,
+            )
+        )
+    what_next = tr("`skviz advise` replays the remedies; --node ID explains one node.")
+    yield Paragraph(what_next if findings else why.text(("explain.nothing",)))
 
 
-def _title_with_node(why: Explanation, finding: Finding) -> Phrase:
+def _title_with_node(why: Explanation, finding: Finding) -> Text:
     cause, scope = finding.places[0]
     if finding.severity is not Severity.COST:
         return finding.title
     node = cause.site if scope is None else why.run.scopes[scope].nodes[-1]
-    return ("explain.see", finding.title, why.run.graph.id_of(node))
+    return f"{why.text(finding.title)} (--node {why.run.graph.id_of(node)})"
 
 
 def _node(checked: CheckedRun, why: Explanation, node: int) -> Iterator[Paragraph]:
     fate, recorded = why.fate(node), checked.recorded_reason(node)
-    logged: list[Phrase] = []
+    logged: list[Text] = []
     if recorded and checked.is_in_doubt:
-        logged.append(("explain.recorded_reason", recorded.reason))
+        logged.append(tr("Its recorded reason is {0:code}.", recorded.reason))
     if recorded and recorded.detail:
-        logged.append(("explain.recorded_detail", recorded.detail))
+        logged.append(tr("The compiler's log adds {0:code}.", recorded.detail))
     phrases = [fate.phrase, *logged]
     if checked.counts_record:
-        phrases = [_recorded_place(checked, node), *logged, ("explain.in_replay",), fate.phrase]
+        in_replay = tr("In the replay, which numbers its scopes its own way:")
+        phrases = [_recorded_place(checked, node), *logged, in_replay, fate.phrase]
     yield from (Paragraph(why.text(phrase)) for phrase in phrases)
     place = why.run.scope_of.get(node)
     if place is None:
         yield Paragraph(why.text((f"mend.{fate.kind.value}",)))
         return
-    yield Paragraph(why.text(("explain.scope_ended", ("scope", place))))
+    yield Paragraph(tr("S{0} ended:", place))
     reported = reported_phrase(checked.replayed_scopes[place])
     for cause in why.causes[place]:
         if cause.phrase != fate.phrase:
@@ -123,11 +134,11 @@ def _node(checked: CheckedRun, why: Explanation, node: int) -> Iterator[Paragrap
             yield Paragraph(why.text(phrase), "  ", "    ")
 
 
-def _recorded_place(checked: CheckedRun, node: int) -> Phrase:
-    place = checked.place_of_node.get(node)
+def _recorded_place(checked: CheckedRun, node: int) -> str:
+    place, name = checked.place_of_node.get(node), node_name(checked.run.graph, node)
     if place is None or not checked.scopes[place].is_fused:
-        return ("explain.recorded_outside", node)
-    return ("explain.recorded_scope", node, ("scope", place))
+        return tr("The compiler's log has {0} in no super kernel.", name)
+    return tr("The compiler's log has {0} in S{1}.", name, place)
 
 
 def _json(checked: CheckedRun, why: Explanation, node: int | None) -> dict[str, Any]:

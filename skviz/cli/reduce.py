@@ -1,5 +1,4 @@
-"""Shrink a SuperKernel model to a few nodes that still show the break of one scope, with the same
-cause at the same trigger. FILE is a session, to attach to a report."""
+"""`skviz reduce`."""
 
 import argparse
 from dataclasses import replace
@@ -24,17 +23,30 @@ from skviz.superkernel.runs.what_if import replay_dump
 from skviz.superkernel.sentences import node_name, words_for
 from skviz.superkernel.sharing.anonymise import anonymise
 from skviz.superkernel.sharing.reduce import Reduction, reduce
+from skviz.text import msg, tr
 from skviz.views.opened import Opened
+
+DESCRIPTION = msg(
+    "Shrink a SuperKernel model to a few nodes that still show the break of one scope, with the "
+    "same cause at the same trigger. FILE is a session, to attach to a report."
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--scope", type=int, required=True, metavar="N", help="its position, as in `skviz split`"
+        "--scope",
+        type=int,
+        required=True,
+        metavar="N",
+        help=tr("its position, as in `skviz split`"),
     )
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="FILE")
-    parser.add_argument("--force", action="store_true", help="replace FILE if it exists")
+    parser.add_argument("--force", action="store_true", help=tr("replace FILE if it exists"))
     parser.add_argument(
-        "--anonymise", "--anonymize", action="store_true", help="replace kernel and region names"
+        "--anonymise",
+        "--anonymize",
+        action="store_true",
+        help=tr("replace kernel and region names"),
     )
     add_replay_arguments(parser)
 
@@ -43,7 +55,10 @@ def run(args: argparse.Namespace) -> int:
     for form in FORMATS:
         if form.write is not session and args.output.name.lower().endswith(form.suffix):
             raise UsageError(
-                f"reduce writes a session (.skviz); `skviz export` turns that into {form.suffix}"
+                tr(
+                    "reduce writes a session (.skviz); `skviz export` turns that into {0}",
+                    form.suffix,
+                )
             )
     require_free(args.output, args.force)
     entry = inputs.chosen_entry(args, ENGINE)
@@ -54,8 +69,10 @@ def run(args: argparse.Namespace) -> int:
     if args.anonymise:
         ((hidden, _),) = anonymise([(reduction.dump, {})])
         reduction, name = reduction._replace(dump=hidden), ANONYMOUS_NAME
-    origin = "a what-if of " if whole.run.is_what_if else ""
-    content = _session(entry, f"scope {args.scope} of {origin}{name}, reduced", reduction)
+    title = tr("scope {0} of {1}, reduced", args.scope, name)
+    if whole.run.is_what_if:
+        title = tr("scope {0} of a what-if of {1}, reduced", args.scope, name)
+    content = _session(entry, title, reduction)
     write_file(args.output, content, replace=args.force)
 
     why = Explanation(replay_dump(reduction.dump, {}))
@@ -93,16 +110,19 @@ def _print_report(
     args: argparse.Namespace, whole: CheckedRun, why: Explanation, place: int
 ) -> None:
     graph, info = why.run.graph, why.run.scopes[place].break_info
-    at = "" if info.trigger is None else f" at {node_name(graph, info.trigger)}"
+    reason: str = info.reason.value
+    if info.trigger is not None:
+        reason = tr("{0} at {1}", reason, node_name(graph, info.trigger))
+    sizes = (len(graph.nodes), len(whole.run.graph.nodes))
     output.print_prose(
-        f"Wrote {args.output}: {len(graph.nodes):,} of {len(whole.run.graph.nodes):,} nodes.",
-        f"Scope {args.scope} is scope {place} there. Its break is still {info.reason.value}{at}.",
+        tr("Wrote {0}: {1:count} of {2:count} nodes.", args.output, *sizes),
+        tr("Scope {0} is scope {1} there. Its break is still {2}.", args.scope, place, reason),
     )
     output.print_prose(*(why.text(cause.phrase) for cause in why.causes[place]), indent="  ")
     output.print_prose(
-        "That was checked by replay: the compiler has not seen the reduced model.",
+        tr("That was checked by replay: the compiler has not seen the reduced model."),
         "",
-        "The whole model:",
+        tr("The whole model:"),
     )
-    standing = (verdict_phrase(whole), *caveats(whole))
-    output.print_prose(*map(words_for(whole.run.graph).text, standing), indent="  ")
+    verdict = (verdict_phrase(whole), *caveats(whole))
+    output.print_prose(*map(words_for(whole.run.graph).text, verdict), indent="  ")

@@ -1,17 +1,28 @@
-"""Replay SuperKernel's split, and list the scopes."""
+"""`skviz split`."""
 
 import argparse
 
 from skviz.cli import output
-from skviz.cli.superkernel_report import add_replay_arguments, print_heading, read_assessment
+from skviz.cli.superkernel_report import add_replay_arguments, print_heading, read_checked_run
 from skviz.superkernel.model.scopes import runs_of
 from skviz.superkernel.reports.record_json import record_json
 from skviz.superkernel.reports.split_json import Json, split_json
 from skviz.superkernel.reports.summary import trust_json
 from skviz.superkernel.runs.checked_run import CheckedRun, CountedScope
 from skviz.superkernel.sentences import node_name
+from skviz.text import msg, tr
 
-COLUMNS = ("Scope", "Region", "Nodes", "Kernels", "Streams", "Break", "At", "Result")
+DESCRIPTION = msg("Replay SuperKernel's split, and list the scopes.")
+COLUMNS = (
+    msg("Scope"),
+    msg("Region"),
+    msg("Nodes"),
+    msg("Kernels"),
+    msg("Streams"),
+    msg("Break"),
+    msg("At"),
+    msg("Result"),
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,7 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    checked = read_assessment(args)
+    checked = read_checked_run(args)
     if args.json:
         output.print_json(_json(checked))
         return 0
@@ -27,7 +38,7 @@ def run(args: argparse.Namespace) -> int:
     if checked.scopes:
         output.print_lines("")
         rows = (_row(checked, place, scope) for place, scope in enumerate(checked.scopes))
-        output.print_table(COLUMNS, rows)
+        output.print_table(list(map(tr, COLUMNS)), rows)
     return 0
 
 
@@ -41,12 +52,12 @@ def _json(checked: CheckedRun) -> Json:
 
 def _row(checked: CheckedRun, place: int, scope: CountedScope) -> tuple[object, ...]:
     graph, regions = checked.run.graph, checked.run.regions
-    result = "fused" if scope.is_fused else "not fused"
+    result = tr("fused") if scope.is_fused else tr("not fused")
     post = scope.replayed.post if scope.replayed and not checked.counts_record else None
     if post and not scope.is_fused:
         result = post.status.value
     elif scope.is_fused and scope.launch:
-        result = f"fused as {scope.launch.type.value}×{scope.launch.blocks}"
+        result = tr("fused as {0}×{1}", scope.launch.type.value, scope.launch.blocks)
     return (
         place,
         ", ".join(regions.names_in(regions.flags[scope.nodes[0]])),

@@ -17,7 +17,7 @@ from skviz.superkernel.sentences import words_for
 _WITHOUT_QUEUES = replace(ENGINE, find=partial(find_dumps, with_queues=False))
 
 
-def read_assessment(args: argparse.Namespace) -> CheckedRun:
+def read_checked_run(args: argparse.Namespace) -> CheckedRun:
     return check_run(*inputs.read_input(args, _WITHOUT_QUEUES))
 
 

@@ -1,4 +1,4 @@
-"""Check the replay against the compiler's own record. The status is 1 if they differ."""
+"""`skviz verify`."""
 
 import argparse
 import shlex
@@ -11,7 +11,11 @@ from skviz.superkernel.reports.summary import difference_hint, trust_json
 from skviz.superkernel.runs.checked_run import CheckedRun
 from skviz.superkernel.sentences import words_for
 from skviz.superkernel.verification.differences import Difference
-from skviz.text.phrases import Phrase
+from skviz.text import msg, tr
+
+DESCRIPTION = msg(
+    "Check the replay against the compiler's own record. The status is 1 if they differ."
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -26,18 +30,27 @@ def run(args: argparse.Namespace) -> int:
         output.print_json(_json(checked, remarks))
     else:
         print_heading(checked)
-        output.print_prose(*map(words_for(checked.run.graph).text, remarks))
+        output.print_prose(*remarks)
         if differs:
             _print_checks(checked)
     return int(differs)
 
 
-def _remarks(checked: CheckedRun, left_out: Settings) -> list[Phrase]:
-    remarks: list[Phrase] = []
+def _remarks(checked: CheckedRun, left_out: Settings) -> list[str]:
+    remarks = []
     if left_out:
-        remarks.append(("verify.session", shlex.join(as_arguments(left_out))))
+        flags = shlex.join(as_arguments(left_out))
+        remarks.append(
+            tr("The session's what-if was left out, to check the dump as recorded: {0}", flags)
+        )
     if checked.run.is_what_if:
-        remarks.append(("verify.what_if", checked.verdict_as_dumped.value))
+        remarks.append(
+            tr(
+                "Nothing was checked: these flags change what the compiler was given. "
+                "Without them, the verdict is {0}.",
+                checked.verdict_as_dumped.value,
+            )
+        )
     return remarks
 
 
@@ -46,16 +59,16 @@ def _print_checks(checked: CheckedRun) -> None:
     rows = [
         (
             words.text((f"check.{check.name}", check.compared)),
-            words.text(check.difference.phrase) if check.difference else "same",
+            words.text(check.difference.phrase) if check.difference else tr("same"),
         )
         for check in checked.verification.checks
     ]
     output.print_lines("")
-    output.print_table(("Compared", "First difference"), rows)
+    output.print_table((tr("Compared"), tr("First difference")), rows)
     output.print_prose("", words.text(difference_hint(checked.verification)))
 
 
-def _json(checked: CheckedRun, remarks: list[Phrase]) -> dict[str, Any]:
+def _json(checked: CheckedRun, remarks: list[str]) -> dict[str, Any]:
     graph, verification = checked.run.graph, checked.verification
     words = words_for(graph)
 
@@ -73,5 +86,5 @@ def _json(checked: CheckedRun, remarks: list[Phrase]) -> dict[str, Any]:
         "rules": checked.run.rules.name,
         "checks": checks,
         "first_difference": described(verification.first_difference),
-        "notes": [words.text(note) for note in (*verification.notes, *remarks)],
+        "notes": [*map(words.text, verification.notes), *remarks],
     }

@@ -25,6 +25,7 @@ from skviz.superkernel.model.cores import KernelType
 from skviz.superkernel.model.dump import Dump
 from skviz.superkernel.model.nodes import Marker, Node, NodeType
 from skviz.superkernel.runs.options import OPTIONS
+from skviz.text import tr
 
 
 @dataclass(frozen=True)
@@ -124,8 +125,12 @@ class Stream:
 def _kernel_type(cube: int, vector: int) -> KernelType:
     if min(cube, vector) < 0 or (cube and vector not in (0, cube, 2 * cube)):
         raise UsageError(
-            f"no kernel needs {cube} cube and {vector} vector cores; a mixed one has one or two "
-            "vector cores for each cube core"
+            tr(
+                "no kernel needs {0} cube and {1} vector cores; a mixed one has one or two "
+                "vector cores for each cube core",
+                cube,
+                vector,
+            )
         )
     if not cube:
         return KernelType.AIV_ONLY if vector else KernelType.DEFAULT

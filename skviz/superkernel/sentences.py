@@ -3,7 +3,8 @@
 from functools import partial
 
 from skviz.superkernel.model.graph import Graph
-from skviz.superkernel.model.nodes import NodeType
+from skviz.superkernel.model.nodes import Marker, Node, NodeType
+from skviz.text import msg, tr
 from skviz.text.phrases import Words
 
 _PARTS = {
@@ -23,6 +24,22 @@ _PARTS = {
     "changes": "{0:change/changes}",
     "shape": "{0}×{1}",
     "break_at": "{0:code} at {1}",
+    "or": "{0} or {1}",
+    "core.cube": "cube",
+    "core.vector": "vector",
+    "type.KERNEL": "kernel",
+    "type.NOTIFY": "notify",
+    "type.WAIT": "wait",
+    "type.RESET": "reset",
+    "type.DEFAULT": "default",
+    # These begin a title, in place of a kernel's name.
+    "subject.KERNEL": "Kernel",
+    "subject.NOTIFY": "Notify",
+    "subject.WAIT": "Wait",
+    "subject.RESET": "Reset",
+    "subject.DEFAULT": "Default",
+    "severity.failure": "failure",
+    "severity.hazard": "hazard",
     "fusible": "fusible",
     "unfusible_with": "unfusible ({0:code})",
 }
@@ -33,8 +50,6 @@ _SUMMARY = {
     "rules.stand_in": "unknown rules (replayed under {0})",
     "options": "{0}, {1} heap, {2} cube and {3} vector cores",
     "option": "{0} {1}",
-    "options.none": "The dump records no options.",
-    "options.not_kept": "Only the options that change the split were saved with this run.",
     "launches": "{0:count} → {1:launch/launches}: {2:super kernel/super kernels} + "
     "{3:kernel/kernels} alone.",
     "launches.failed": "{0:launch/launches} before; the compilation fails.",
@@ -62,9 +77,6 @@ _SUMMARY = {
     "both_counts": "Launches as dumped: {0} for the compiler, {1} in the replay.",
     "no_count": "a failed compilation",
     "of_replay": "Causes and advice come from the replay, which has {0}",
-    "verify.what_if": "Nothing was checked: these flags change what the compiler was given. "
-    "Without them, the verdict is {0:code}.",
-    "verify.session": "The session's what-if was left out, to check the dump as recorded: {0:code}",
     "mismatch_causes": "Likely causes: a missing sk_node_detail.log, wrong core counts, another "
     "compiler revision, or the order of an event's waiters.",
     "contradiction_causes": "Likely causes: files of different runs or models in one folder, or a "
@@ -444,30 +456,14 @@ _ADVICE = {
     "for your compiler.",
     "advice.other_rules": "This rests on the rules {0}, which are not those of your compiler, so "
     "it may not hold for it.",
-    "advice.repairs": "What makes it compile",
-    "advice.on_top": "What follows is on top of the first of these, which has {0:launch/launches}.",
     "advice.none": "No change that skviz can replay lowers the launches.",
     "advice.alone": "Each change is replayed alone, so the savings do not add up.",
-    "advice.more": "… and {0:count} more; --json has them all.",
     "advice.risk": "Risk: {0:sentences}",
-    "advice.replay": "Replay it with: {0}",
-    "advice.long_replay": "--json has the arguments that replay it.",
     "advice.untried": "{0:smaller finding was/smaller findings were} not replayed.",
-    "advice.plan": "Plan for today: {0:launch/launches}, replayed as a whole.",
-    "advice.short_plan": "Plan for today: {0:launch/launches}, by this alone: {1}.",
     "advice.no_plan": "No combination of options and regions lowers the launches.",
-    "explain.more": "… and {0:more finding/more findings}; --json has them all.",
-    "explain.next": "`skviz advise` replays the remedies; --node ID explains one node.",
     "explain.nothing": "Nothing stands in the way of fusion.",
-    "explain.scope_ended": "{0} ended:",
     "explain.reported": "(The compiler reports this one.)",
     "explain.replay_reported": "(The replay gives this one as the break.)",
-    "explain.see": "{0} (--node {1})",
-    "explain.recorded_scope": "The compiler's log has {0:node} in {1}.",
-    "explain.recorded_outside": "The compiler's log has {0:node} in no super kernel.",
-    "explain.recorded_reason": "Its recorded reason is {0:code}.",
-    "explain.in_replay": "In the replay, which numbers its scopes its own way:",
-    "explain.recorded_detail": "The compiler's log adds {0:code}.",
 }
 
 SENTENCES = {
@@ -481,16 +477,37 @@ SENTENCES = {
 }
 
 
+_MARKER_NAMES = {
+    Marker.BEGIN: msg("begin marker"),
+    Marker.PLACEHOLDER: msg("placeholder marker"),
+    Marker.END: msg("end marker"),
+}
+_VALUE_TASK_NAMES = {
+    NodeType.NOTIFY: msg("value notify"),
+    NodeType.WAIT: msg("value wait"),
+    NodeType.RESET: msg("value reset"),
+}
+
+
+def type_name(node: Node) -> str:
+    return tr("marker") if node.marker else tr(SENTENCES[f"type.{node.type.value}"])
+
+
+def task_name(node: Node) -> str:
+    """What a node other than a real kernel is called, as in `begin marker` or `value wait`."""
+    if node.marker:
+        return tr(_MARKER_NAMES[node.marker])
+    if node.type is NodeType.DEFAULT:
+        return tr("task")
+    return tr(_VALUE_TASK_NAMES.get(node.type, "")) if node.value_task else type_name(node)
+
+
 def node_name(graph: Graph, index: int) -> str:
     """As in `#13 Add` or `wait #24`."""
     node = graph.nodes[index]
-    if node.marker:
-        return f"{node.marker.value.lower()} marker #{node.id}"
-    if node.type is NodeType.KERNEL:
-        return f"#{node.id} {node.short_name or 'kernel'}"
-    if node.type is NodeType.DEFAULT:
-        return f"task #{node.id}"
-    return f"{'value ' if node.value_task else ''}{node.type.value.lower()} #{node.id}"
+    if node.is_real_kernel:
+        return f"#{node.id} {node.short_name or type_name(node)}"
+    return f"{task_name(node)} #{node.id}"
 
 
 def words_for(graph: Graph) -> Words:

@@ -41,8 +41,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from skviz.superkernel.compiler.heap import HeapClass
-from skviz.superkernel.model.evidence import Cursor
+from skviz.superkernel.model.evidence import Cursor, HeapClass
 from skviz.superkernel.model.scopes import Cut, Scope
 
 STREAMS, CONSUMED, UNFUSIBLE, SCOPES = "streams", "consumed", "unfusible", "scopes"

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import reduce
 
 from skviz.superkernel.advice.remedy import Effort, Remedy, editing
 from skviz.superkernel.advice.targets import kernel_comments, resizing_comments
@@ -20,6 +21,7 @@ from skviz.superkernel.model.edits import Edit, id_list, is_plain_name
 from skviz.superkernel.model.evidence import Judgement
 from skviz.superkernel.model.graph import Graph
 from skviz.superkernel.model.scopes import Cut
+from skviz.text.phrases import Text
 
 LISTED_NAMES = 3
 
@@ -54,7 +56,7 @@ def make_fusible(run: Run, kernels: Sequence[int], code: str) -> Remedy:
 
 def _rebuild(graph: Graph, code: str, kernels: Sequence[int], edit: Edit) -> Remedy:
     title = (code, names_of(graph, kernels))
-    snippet = "\n".join(kernel_comments(graph, "targets.build", sorted(set(kernels))))
+    snippet = tuple(kernel_comments(graph, "targets.build", sorted(set(kernels))))
     return Remedy(title, Effort.REBUILD, editing([edit]), ("risk.build",), snippet)
 
 
@@ -121,10 +123,15 @@ def resize(run: Run, resizing: Resizing, choose: Callable[[int, int], int]) -> I
     ]
     resized = [(kernel, blocks) for blocks, kernels in by_blocks.items() for kernel in kernels]
     names = names_of(graph, (kernel for kernel, _ in resized))
-    counts = " or ".join(map(str, sorted(by_blocks)))
+    options: list[Text] = [str(blocks) for blocks in sorted(by_blocks)]
+    counts = reduce(_either, options)
     title = ("remedy.widen" if choose is max else "remedy.narrow", names, counts)
-    snippet = "\n".join(resizing_comments(graph, resized))
+    snippet = tuple(resizing_comments(graph, resized))
     yield Remedy(title, Effort.REBUILD, editing(edits), ("risk.blocks",), snippet)
+
+
+def _either(first: Text, second: Text) -> Text:
+    return ("or", first, second)
 
 
 def _has_blocks(graph: Graph, blocks: int) -> Callable[[int], bool]:

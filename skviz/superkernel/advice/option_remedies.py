@@ -48,7 +48,9 @@ def _bypass(name: str, value: int) -> Remedy:
     return Remedy(("remedy.option", name, int(value)), Effort.TODAY, {name: value}, risk, snippet)
 
 
-def _setting(options: dict[str, object], under: str = "super_kernel_optimize_options") -> str:
+def _setting(
+    options: dict[str, object], under: str = "super_kernel_optimize_options"
+) -> tuple[str, ...]:
     """As an entry of the `options` of `torch.compile`."""
     entry = f'"{under}": {json.dumps(options, indent=4)},'
-    return "\n".join(f"+ {line}" for line in entry.splitlines())
+    return tuple(f"+ {line}" for line in entry.splitlines())

@@ -10,6 +10,7 @@ from skviz.superkernel.advice.targets import event_comments, kernel_comments
 from skviz.superkernel.causes.obstacles import family
 from skviz.superkernel.compiler.run import Run
 from skviz.superkernel.model.edits import Edit, id_list
+from skviz.text.phrases import Text
 
 EVERY_REGION = "*"
 
@@ -27,7 +28,7 @@ def one_name(run: Run, names: Iterable[str]) -> Iterator[Remedy]:
     edits = [Edit("rename", pattern, new) for pattern in patterns if pattern != new]
     old = next((name for name in listed if name != new), None)
     if old is not None:
-        snippet = "\n".join([*_calls("-", old), *_calls("+", new)])
+        snippet = (*_calls("-", old), *_calls("+", new))
         title = ("remedy.one_name", ", ".join(patterns))
         yield Remedy(title, Effort.TODAY, editing(edits), ("risk.regions",), snippet)
 
@@ -35,7 +36,7 @@ def one_name(run: Run, names: Iterable[str]) -> Iterator[Remedy]:
 def one_name_for_all(run: Run) -> Iterator[Remedy]:
     names = run.regions.names
     if len(set(map(family, names))) > 1:
-        snippet = "\n".join([*_calls("-", names[0]), *_calls("+", "fused")])
+        snippet = (*_calls("-", names[0]), *_calls("+", "fused"))
         changes = editing([Edit("rename", EVERY_REGION, "fused")])
         yield Remedy(
             ("remedy.one_name_for_all",), Effort.TODAY, changes, ("risk.regions",), snippet
@@ -46,7 +47,7 @@ def inherit(names: Sequence[str]) -> Remedy:
     """Give nested regions the name of their parent."""
     patterns = sorted(set(map(family, names)))
     changes = editing(Edit("inherit", pattern) for pattern in patterns)
-    snippet = "\n".join([*_calls("-", names[0]), *_calls_with("+", "outer_name")])
+    snippet = (*_calls("-", names[0]), *_calls_with("+", "outer_name"))
     title = ("remedy.inherit", ", ".join(patterns))
     return Remedy(title, Effort.TODAY, changes, ("risk.regions",), snippet)
 
@@ -55,20 +56,20 @@ def remove_nested(names: Sequence[str]) -> Remedy:
     patterns = sorted(set(map(family, names)))
     changes = editing(Edit("remove", pattern) for pattern in patterns)
     title = ("remedy.remove_nested", ", ".join(patterns))
-    return Remedy(title, Effort.TODAY, changes, ("risk.regions",), "\n".join(_calls("-", names[0])))
+    return Remedy(title, Effort.TODAY, changes, ("risk.regions",), tuple(_calls("-", names[0])))
 
 
-def remove_unnamed(run: Run, nodes: Iterable[int], subject: str) -> Iterator[Remedy]:
+def remove_unnamed(run: Run, nodes: Iterable[int], subject: Text) -> Iterator[Remedy]:
     regions = filter(None, map(run.regions.forbidden_by.get, nodes))
     if markers := run.graph.ids(region.begin for region in regions):
         changes = editing([Edit("remove", id_list(markers))])
-        title, snippet = ("remedy.remove_unnamed", subject), "\n".join(_calls("-", None))
+        title, snippet = ("remedy.remove_unnamed", subject), tuple(_calls("-", None))
         yield Remedy(title, Effort.ON_PURPOSE, changes, ("risk.on_purpose",), snippet)
 
 
 def remove_named(run: Run) -> Remedy:
     """Without named regions, the whole model is a candidate."""
-    snippet = "\n".join(_calls("-", run.regions.names[0]))
+    snippet = tuple(_calls("-", run.regions.names[0]))
     changes = editing([Edit("remove", EVERY_REGION)])
     return Remedy(
         ("remedy.remove_named",), Effort.ON_PURPOSE, changes, ("risk.on_purpose",), snippet
@@ -78,8 +79,11 @@ def remove_named(run: Run) -> Remedy:
 def exclude(run: Run, kernels: Sequence[int]) -> Remedy:
     changes = editing([Edit("exclude", target_for(run.graph, kernels))])
     title = ("remedy.exclude", names_of(run.graph, kernels))
-    lines = [*kernel_comments(run.graph, "targets.exclude", kernels), *_calls("+", None)]
-    return Remedy(title, Effort.TODAY, changes, ("risk.exclude",), "\n".join(lines))
+    lines: list[Text] = [
+        *kernel_comments(run.graph, "targets.exclude", kernels),
+        *_calls("+", None),
+    ]
+    return Remedy(title, Effort.TODAY, changes, ("risk.exclude",), tuple(lines))
 
 
 def add_resets(run: Run) -> Remedy:
@@ -92,7 +96,7 @@ def add_resets(run: Run) -> Remedy:
     ]
     changes = editing([Edit("reset", id_list(graph.ids(notifies)))])
     title = ("remedy.add_resets", len(notifies))
-    snippet = "\n".join(event_comments(graph, "targets.reset", notifies))
+    snippet = tuple(event_comments(graph, "targets.reset", notifies))
     return Remedy(title, Effort.TODAY, changes, ("risk.resets",), snippet)
 
 

@@ -66,7 +66,7 @@ def _external_events(run: Run, finding: Finding) -> Iterator[Remedy]:
         changes = editing([Edit("internal", id_list(graph.ids(with_both_ends)))])
         notifies = (event.notify for event in events.values() if event.waits)
         where = event_comments(graph, "targets.internal", (i for i in notifies if i is not None))
-        snippet = "\n".join(where)
+        snippet = tuple(where)
         yield Remedy(("remedy.internal",), Effort.REBUILD, changes, ("risk.internal",), snippet)
 
 

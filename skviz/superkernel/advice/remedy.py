@@ -8,11 +8,12 @@ from typing import NamedTuple
 from skviz.common.options import Settings, merge_settings
 from skviz.superkernel.compiler.run import Launches
 from skviz.superkernel.model.edits import Edit
-from skviz.text.phrases import Phrase
+from skviz.superkernel.sentences import SENTENCES
+from skviz.text.phrases import Phrase, Text, Words
 
 
 class Effort(str, Enum):
-    """In the order in which advice is listed. `words.SENTENCES` has `effort.<value>` for each."""
+    """In the order in which advice is listed. `SENTENCES` has `effort.<value>` for each."""
 
     TODAY = "today"
     """An option, or the regions in the author's own code."""
@@ -28,12 +29,21 @@ class Remedy(NamedTuple):
     changes: Settings
     """On top of the settings of the run that it is for."""
     risk: Phrase
-    snippet: str = ""
-    """What to write, as the lines of a diff. Those that begin with `#` say where."""
+    lines: tuple[Text, ...] = ()
+    """What to write, as the lines of a diff. A phrase is a comment that says where."""
+
+    @property
+    def snippet(self) -> str:
+        return "\n".join(line if isinstance(line, str) else _comment(line) for line in self.lines)
 
     @property
     def key(self) -> frozenset[tuple[str, object]]:
         return frozenset(self.changes.items())
+
+
+def _comment(phrase: Phrase) -> str:
+    # A line break in a kernel's name would end the comment.
+    return "# " + " ".join(Words(SENTENCES, str).text(phrase).split())
 
 
 def editing(edits: Iterable[Edit]) -> Settings:

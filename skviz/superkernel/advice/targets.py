@@ -4,18 +4,17 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from skviz.superkernel.model.graph import Graph
-from skviz.superkernel.sentences import words_for
 from skviz.text.phrases import Phrase
 
 
-def kernel_comments(graph: Graph, heading: str, kernels: Iterable[int]) -> list[str]:
+def kernel_comments(graph: Graph, heading: str, kernels: Iterable[int]) -> list[Phrase]:
     """A line for each name and block count, as one line of code may launch many."""
     nodes = graph.nodes
     labelled = ((("target.kernel", nodes[i].short_name, nodes[i].blocks), i) for i in kernels)
     return _comments(graph, heading, labelled)
 
 
-def resizing_comments(graph: Graph, resizing: Iterable[tuple[int, int]]) -> list[str]:
+def resizing_comments(graph: Graph, resizing: Iterable[tuple[int, int]]) -> list[Phrase]:
     nodes = graph.nodes
     labelled = (
         (("target.resized", nodes[kernel].short_name, nodes[kernel].blocks, blocks), kernel)
@@ -24,7 +23,7 @@ def resizing_comments(graph: Graph, resizing: Iterable[tuple[int, int]]) -> list
     return _comments(graph, "targets.resize", labelled)
 
 
-def event_comments(graph: Graph, heading: str, notifies: Iterable[int]) -> list[str]:
+def event_comments(graph: Graph, heading: str, notifies: Iterable[int]) -> list[Phrase]:
     """Events have no names, so each goes by the kernel after which it is recorded."""
     return _comments(graph, heading, _recorded_after(graph, set(notifies)))
 
@@ -39,7 +38,7 @@ def _recorded_after(graph: Graph, notifies: set[int]) -> Iterator[tuple[Phrase, 
                 yield label, index
 
 
-def _comments(graph: Graph, heading: str, labelled: Iterable[tuple[Phrase, int]]) -> list[str]:
+def _comments(graph: Graph, heading: str, labelled: Iterable[tuple[Phrase, int]]) -> list[Phrase]:
     groups: dict[Phrase, list[int]] = defaultdict(list)
     for label, index in labelled:
         groups[label].append(index)
@@ -47,6 +46,4 @@ def _comments(graph: Graph, heading: str, labelled: Iterable[tuple[Phrase, int]]
     for label, indices in groups.items():
         first = graph.nodes[indices[0]].id
         phrases.append(("target.many" if indices[1:] else "target", label, first, len(indices) - 1))
-    texts = map(words_for(graph).text, phrases)
-    # A line break in a name would end the comment.
-    return [f"# {' '.join(text.split())}" for text in texts]
+    return phrases

@@ -1,11 +1,11 @@
-"""One cause, followed to its root."""
+"""Why a scope ended or a node was not fused, traced back to the node that is responsible."""
 
 from enum import Enum
 
 from msgspec import Struct
 
 from skviz.superkernel.model.scopes import Cut
-from skviz.text.phrases import Phrase
+from skviz.text.phrases import Phrase, Text
 
 
 class Kind(str, Enum):
@@ -39,7 +39,7 @@ class Kind(str, Enum):
     DEADLOCK_SIBLINGS = "DEADLOCK_SIBLINGS"
     NOTIFY_NOT_IN_GRAPH = "NOTIFY_NOT_IN_GRAPH"
     FIRST_WAIT = "FIRST_WAIT"
-    # Other ends and fates.
+    # Other ends of scopes, and other outcomes of nodes.
     MODEL_END = "MODEL_END"
     PER_OP = "PER_OP"
     RESTORED_BREAK = "RESTORED_BREAK"
@@ -68,13 +68,13 @@ class Cause(Struct, frozen=True):
     kind: Kind
     phrase: Phrase
     nodes: tuple[int, ...] = ()
-    """From where it shows to its root."""
-    subject: str = ""
+    """From the node where the effect is seen to the responsible one, which is the `root`."""
+    subject: Text = ""
     """What repeats from layer to layer: a kernel's short name, or a family of regions."""
     step: int | None = None
     cut: Cut | None = None
     regions: tuple[str, ...] = ()
-    """The names in which the two sides of it differ."""
+    """The regions that only one side of the break is in."""
     is_decisive: bool = True
     """False if mending it would not let the scope take in another kernel."""
     is_reported: bool = False

@@ -61,7 +61,7 @@ def _shape_conflict(cut: Cut, conflict: ShapeConflict) -> tuple[Kind, Phrase, tu
     pin, pinned_by = conflict.missed, conflict.pinned_by
     if pin is None or pinned_by is None:
         return Kind.NO_COMMON_SHAPE, ("why.NO_COMMON_SHAPE", cut.trigger, *shapes), (cut.trigger,)
-    miss = (pinned_by, pin.cores, pin.core, pin.offered_by(conflict.candidate))
+    miss = (pinned_by, pin.cores, (f"core.{pin.core}",), pin.offered_by(conflict.candidate))
     others = [node for node in (cut.trigger, *conflict.sync_nodes) if node != pinned_by]
     phrase = ("why.SYNCALL_OP_DROP", cut.trigger, *shapes, *miss)
     return Kind.SCHEDULE_MODE, phrase, (*others, pinned_by)

@@ -1,4 +1,4 @@
-"""All that skviz can say about one run."""
+"""The causes and findings of one run."""
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -86,7 +86,7 @@ class Explanation:
         for place, causes in enumerate(self.causes):
             for cause in causes:
                 costs = with_kernels[place] and cause.is_decisive
-                # After the last kernel, a task that cannot be fused parts nothing.
+                # After the last kernel, an unfusible task separates no kernels.
                 if place == last and cause.kind in _NOT_KERNELS:
                     costs = False
                 if costs or cause.kind is Kind.NO_KERNEL:

@@ -6,7 +6,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from skviz.superkernel.causes.cause import Cause, Kind
-from skviz.text.phrases import Phrase
+from skviz.text.phrases import Phrase, Text
 
 
 class Severity(str, Enum):
@@ -41,7 +41,7 @@ class Place(NamedTuple):
 @dataclass(eq=False)
 class Finding:
     kind: Kind
-    subject: str
+    subject: Text
     places: list[Place] = field(default_factory=list)
     """One for each site, in the order of the model."""
 
@@ -73,7 +73,7 @@ class Finding:
 
 def group(places: Iterable[Place]) -> Sequence[Finding]:
     """The gravest first, and then those with the most places."""
-    groups: dict[tuple[Kind, str], dict[object, Place]] = {}
+    groups: dict[tuple[Kind, Text], dict[object, Place]] = {}
     for place in places:
         cause = place.cause
         if cause.kind not in _NO_FINDING:

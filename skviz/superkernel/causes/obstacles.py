@@ -16,6 +16,7 @@ from skviz.superkernel.model.reasons import Reason
 from skviz.superkernel.model.regions import Region
 from skviz.superkernel.model.scopes import Scope
 from skviz.superkernel.steps import RunVerdict
+from skviz.text.phrases import Text
 
 _RULED_OUT = (Reason.NOT_IN_SCOPE, Reason.IN_UNFUSIBLE_SCOPE, Reason.EXCEED_SCOPE_MAX)
 
@@ -35,7 +36,7 @@ def is_nested(flags: int, others: int) -> bool:
 
 
 class Obstacles:
-    """Answers for one run, each worked out once."""
+    """Finds the cause for each node of one run, and remembers it."""
 
     def __init__(self, run: Run) -> None:
         self._run = run
@@ -98,11 +99,11 @@ class Obstacles:
             return Cause(Kind.DEFAULT_NODE, phrase, (index,))
         if reason in _RULED_OUT:
             region = run.regions.forbidden_by.get(index)
-            subject = self._first_kernels.get(region, "") if region else node.short_name
+            subject: Text = self._first_kernels.get(region, "") if region else node.short_name
             if reason is not Reason.IN_UNFUSIBLE_SCOPE:
                 subject = ""
             elif not subject:
-                subject = node.type.value.capitalize()
+                subject = (f"subject.{node.type.value}",)
             return Cause(Kind(reason.value), (f"why.{reason.value}", index), (index,), subject)
         if node.value_task and node.type is not NodeType.RESET:
             bit = bypass_bit(run.graph.events[index])

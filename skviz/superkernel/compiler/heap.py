@@ -13,15 +13,9 @@ from msgspec import Struct
 
 from skviz.superkernel.model.compiler_options import Heap
 from skviz.superkernel.model.cores import KernelType
+from skviz.superkernel.model.evidence import HeapClass
 from skviz.superkernel.model.graph import Graph
 from skviz.superkernel.model.nodes import NodeType
-
-
-class HeapClass(str, Enum):
-    CUBE = "CUBE"
-    VEC = "VEC"
-    MIX = "MIX"
-    OTHER = "OTHER"
 
 
 class PickRule(str, Enum):

@@ -12,6 +12,7 @@ from skviz.superkernel.model.reasons import Status
 from skviz.superkernel.model.scopes import Scope
 from skviz.superkernel.model.shapes import shape_of
 from skviz.superkernel.steps import CONSUMED, SCOPES
+from skviz.text import tr
 from skviz.work.progress import stage
 
 MAX_ROUNDS = 10
@@ -86,7 +87,7 @@ def _run_pass(
         state.trace.begin(each.name, number)
     state.note(Action.BEGIN, "PASS", facts=len(scopes))
     try:
-        with stage(f"Replaying round {number} of the split"):
+        with stage(tr("Replaying round {0} of the split", number)):
             scopes = each.run(state, scopes)
     except RoundAbandoned:
         results.append(PassResult(number, each.name, "resplit"))

@@ -13,9 +13,11 @@ from skviz.superkernel.compiler.passes.sibling_detector import SiblingDetector
 from skviz.superkernel.compiler.state import RuleSet
 from skviz.superkernel.model.nodes import NodeType
 from skviz.superkernel.model.reasons import PostStatus, Status
+from skviz.superkernel.model.revision import AUGUST, JULY, SEPTEMBER
+from skviz.text import tr
 
 JULY_2026 = RuleSet(
-    name="2026.07",
+    name=JULY,
     simt_fuses=False,
     regions_must_balance=False,
     reuses_names=False,
@@ -31,7 +33,7 @@ JULY_2026 = RuleSet(
 )
 
 AUGUST_2026 = RuleSet(
-    name="2026.08",
+    name=AUGUST,
     simt_fuses=True,
     regions_must_balance=True,
     reuses_names=True,
@@ -46,12 +48,14 @@ AUGUST_2026 = RuleSet(
     status_without_roles=PostStatus.RESOURCE_INSUFFICIENT,
 )
 
-SEPTEMBER_2026 = replace(AUGUST_2026, name="2026.09", deadlock=deadlock_pass(SiblingDetector))
+SEPTEMBER_2026 = replace(AUGUST_2026, name=SEPTEMBER, deadlock=deadlock_pass(SiblingDetector))
 
 RULE_SETS = {rules.name: rules for rules in (JULY_2026, AUGUST_2026, SEPTEMBER_2026)}
 
 
 def rules_named(name: str) -> RuleSet:
     if name not in RULE_SETS:
-        raise InputError(f"there is no rule set {name!r}; there are {', '.join(RULE_SETS)}")
+        raise InputError(
+            tr("there is no rule set {0}; there are {1}", repr(name), ", ".join(RULE_SETS))
+        )
     return RULE_SETS[name]

@@ -19,6 +19,7 @@ from skviz.superkernel.model.reasons import PostStatus, Status
 from skviz.superkernel.model.regions import Regions, find_regions
 from skviz.superkernel.model.scopes import Scope
 from skviz.superkernel.steps import CONSUMED, SCOPES, STREAMS, UNFUSIBLE, RunVerdict
+from skviz.text import msg, tr
 from skviz.work.progress import stage
 
 
@@ -113,8 +114,10 @@ def require_replayable(graph: Graph, options: CompilerOptions) -> None:
     """All that a replay refuses, which takes a small part of its time to find."""
     if options.device is None:
         raise MissingSettingsError(
-            "the device's core counts are not in this dump (they are in super_kernel.log); "
-            "give them with --cube-cores and --vector-cores",
+            tr(
+                "the device's core counts are not in this dump (they are in super_kernel.log); "
+                "give them with --cube-cores and --vector-cores"
+            ),
             ("cube_cores", "vector_cores"),
         )
     rules = rules_named(options.rules)
@@ -127,7 +130,7 @@ def compile_graph(graph: Graph, options: CompilerOptions, *, record: bool = Fals
     require_replayable(graph, options)
     assert options.device is not None
     rules = rules_named(options.rules)
-    with stage("Replaying the split"):
+    with stage(tr("Replaying the split")):
         regions = find_regions(graph.nodes, rules.reuses_names)
         standings = classify(graph, regions, options, rules.simt_fuses)
         trace = _new_trace(standings) if record else None
@@ -167,13 +170,19 @@ def _new_trace(standings: Sequence[Standing]) -> Trace:
 
 
 def _require_balance(graph: Graph, regions: Regions, rules: RuleSet) -> None:
-    faults = [(region.begin, "is never closed") for region in regions.spans if region.end is None]
-    faults += [(marker, "ends without having begun") for marker in regions.stray_ends]
-    if faults:
-        index, fault = min(faults)
-        marker = graph.nodes[index]
-        region = f"region {marker.region!r}" if marker.region else "an unnamed region"
-        raise InputError(
-            f"{region} {fault} (marker node {marker.id}), which the compiler refuses under the "
-            f"rules {rules.name}; give each begin one later end of the same name"
-        )
+    unclosed = [region.begin for region in regions.spans if region.end is None]
+    if not unclosed and not regions.stray_ends:
+        return
+    index = min([*unclosed, *regions.stray_ends])
+    marker = graph.nodes[index]
+    region = tr("region {0}", repr(marker.region)) if marker.region else tr("an unnamed region")
+    never_closed = msg(
+        "{0} is never closed (marker node {1}), which the compiler refuses under the rules {2}; "
+        "give each begin one later end of the same name"
+    )
+    never_begun = msg(
+        "{0} ends without having begun (marker node {1}), which the compiler refuses under the "
+        "rules {2}; give each begin one later end of the same name"
+    )
+    message = never_closed if index in unclosed else never_begun
+    raise InputError(tr(message, region, marker.id, rules.name))

@@ -12,6 +12,7 @@ from skviz.superkernel.model.graph import Graph, build_graph
 from skviz.superkernel.model.nodes import Node
 from skviz.superkernel.model.record import Record
 from skviz.superkernel.model.revision import Mark, Revision, detect
+from skviz.text import msg, tr
 
 Assumption = Literal["NO_SCHEDULE_MODE", "NO_TASK_GROUPS", "RULES_GUESSED", "OTHER_RULES"]
 
@@ -35,7 +36,7 @@ class Dump(Struct, frozen=True, dict=True):
     """Those of the graph's file; None for the same reasons."""
 
     def __post_init__(self) -> None:
-        limits.require_within(limits.NODES, len(self.nodes), "nodes", "the model")
+        limits.require_within(limits.NODES, len(self.nodes), msg("nodes"), tr("the model"))
 
     @cached_property
     def graph(self) -> Graph:

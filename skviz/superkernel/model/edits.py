@@ -18,6 +18,7 @@ from skviz.errors import UsageError
 from skviz.superkernel.model.names import without_build
 from skviz.superkernel.model.nodes import Marker, Node, NodeType
 from skviz.superkernel.model.regions import Region, find_regions
+from skviz.text import msg, tr
 
 UNNAMED = "unnamed"
 """As a target, the regions without a name."""
@@ -50,12 +51,14 @@ class Edit(NamedTuple):
 def parse_edit(text: str) -> Edit:
     verb, _, rest = text.partition(":")
     if verb not in _VERBS or not rest:
-        raise UsageError(f"--edit {text}: not VERB:TARGET, with VERB one of {', '.join(_VERBS)}")
+        raise UsageError(
+            tr("--edit {0}: not VERB:TARGET, with VERB one of {1}", text, ", ".join(_VERBS))
+        )
     if not _VERBS[verb].takes_value:
         return Edit(verb, rest)
     target, _, value = rest.rpartition("=")
     if not target or not value:
-        raise UsageError(f"--edit {text}: write it as {verb}:TARGET=VALUE")
+        raise UsageError(tr("--edit {0}: write it as {1}:TARGET=VALUE", text, verb))
     return Edit(verb, target, value)
 
 
@@ -122,11 +125,11 @@ def _region_names(node: Node) -> tuple[str, ...]:
     return (node.region,) if node.region else ()
 
 
-def _chosen(nodes: list[Node], edit: Edit, noun: str, suits: Callable[[Node], bool]) -> set[int]:
+def _chosen(nodes: list[Node], edit: Edit, if_none: str, suits: Callable[[Node], bool]) -> set[int]:
     is_named = _selector(edit.target, _kernel_names)
     chosen = {index for index, node in enumerate(nodes) if suits(node) and is_named(node)}
     if not chosen:
-        raise UsageError(f"{edit.target} names no {noun}")
+        raise UsageError(tr(if_none, edit.target))
     return chosen
 
 
@@ -137,31 +140,33 @@ def _changed(nodes: list[Node], chosen: Iterable[int], **changes: Any) -> list[N
 
 
 def _on_kernels(nodes: list[Node], edit: Edit, **changes: Any) -> list[Node]:
-    kernels = _chosen(nodes, edit, "kernel", lambda node: node.is_real_kernel)
+    kernels = _chosen(nodes, edit, msg("{0} names no kernel"), lambda node: node.is_real_kernel)
     return _changed(nodes, kernels, **changes)
 
 
 def _number(edit: Edit) -> int:
     if not re.fullmatch(r"[0-9]{1,18}", edit.value or ""):
-        raise UsageError(f"{edit.value} is not a whole number")
+        raise UsageError(tr("{0} is not a whole number", edit.value))
     return int(edit.value or "")
 
 
 def _switch(edit: Edit) -> bool:
     if edit.value not in ("on", "off"):
-        raise UsageError(f"{edit.value} is neither on nor off")
+        raise UsageError(tr("{0} is neither on nor off", edit.value))
     return edit.value == "on"
 
 
 def _set_blocks(nodes: list[Node], edit: Edit) -> list[Node]:
     if not _number(edit):
-        raise UsageError("a kernel needs at least one block")
+        raise UsageError(tr("a kernel needs at least one block"))
     return _on_kernels(nodes, edit, blocks=_number(edit))
 
 
 def _make_internal(nodes: list[Node], edit: Edit) -> list[Node]:
     """All the tasks of the events named."""
-    chosen = _chosen(nodes, edit, "event", lambda node: node.is_event and not node.value_task)
+    chosen = _chosen(
+        nodes, edit, msg("{0} names no event"), lambda node: node.is_event and not node.value_task
+    )
     events = {nodes[index].event for index in chosen}
     tasks = [index for index, node in enumerate(nodes) if node.event in events]
     return _changed(nodes, tasks, external=False)
@@ -169,7 +174,9 @@ def _make_internal(nodes: list[Node], edit: Edit) -> list[Node]:
 
 def _add_resets(nodes: list[Node], edit: Edit) -> list[Node]:
     """One for each event named, at the end of the stream of the task that names it."""
-    chosen = _chosen(nodes, edit, "event", lambda node: node.is_event and not node.value_task)
+    chosen = _chosen(
+        nodes, edit, msg("{0} names no event"), lambda node: node.is_event and not node.value_task
+    )
     lengths = Counter(node.stream for node in nodes)
     for task in {nodes[index].event: nodes[index] for index in sorted(chosen)}.values():
         place = {"id": nodes[-1].id + 1, "position": lengths[task.stream]}
@@ -179,7 +186,7 @@ def _add_resets(nodes: list[Node], edit: Edit) -> list[Node]:
 
 
 def _exclude(nodes: list[Node], edit: Edit) -> list[Node]:
-    chosen = _chosen(nodes, edit, "node", lambda node: node.marker is None)
+    chosen = _chosen(nodes, edit, msg("{0} names no node"), lambda node: node.marker is None)
     return _changed(nodes, chosen, excluded=True)
 
 
@@ -190,7 +197,7 @@ def _named_markers(nodes: list[Node], edit: Edit) -> set[int]:
     if not chosen and edit.target == UNNAMED:
         chosen = {index for index, marker in markers.items() if not marker.region}
     if not chosen:
-        raise UsageError(f"{edit.target} names no region")
+        raise UsageError(tr("{0} names no region", edit.target))
     return chosen
 
 

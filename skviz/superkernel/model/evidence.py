@@ -5,16 +5,23 @@ Every node here is an index into `Graph.nodes`.
 
 from enum import Enum
 from functools import reduce
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from msgspec import Struct
 
 from skviz.superkernel.model.cores import NO_CORES, Cores
 from skviz.superkernel.model.reasons import DeadlockDetail
+from skviz.superkernel.model.scope_nodes import ScopeNodes
 from skviz.superkernel.model.shapes import Pin, Shape
 
-if TYPE_CHECKING:
-    from skviz.superkernel.model.scopes import Scope
+
+class HeapClass(str, Enum):
+    """The kinds of work that the custom heap alternates between."""
+
+    CUBE = "CUBE"
+    VEC = "VEC"
+    MIX = "MIX"
+    OTHER = "OTHER"
 
 
 class StreamState(str, Enum):
@@ -83,7 +90,7 @@ class Admission(str, Enum):
 
 
 class Sibling(NamedTuple):
-    scope: "Scope"
+    scope: ScopeNodes
     shape: Shape
 
 
@@ -100,7 +107,7 @@ class Crowd(NamedTuple):
 
 
 class Judgement(Struct, frozen=True):
-    """The lock detector's word on a wait, or on a kernel that it refuses."""
+    """The lock detector's decision on a wait, or on a kernel that it refuses."""
 
     node: int
     admission: Admission | None
@@ -112,7 +119,7 @@ class Judgement(Struct, frozen=True):
     culprit: int | None = None
     """The node whose `need` did not fit, or the wait that has no notify."""
     need: Cores | None = None
-    holder: "Scope | None" = None
+    holder: ScopeNodes | None = None
     """The other scope that the culprit is in, if `need` is that scope's."""
     outside_nodes: tuple[int, ...] = ()
     """The nodes whose needs make up `outside`."""

@@ -14,6 +14,10 @@ from skviz.common.hash_order import hash_order
 from skviz.errors import InputError
 from skviz.superkernel.model.cores import Cores, cores_for
 from skviz.superkernel.model.nodes import Node, NodeType
+from skviz.text import msg, tr
+
+_TWO_NOTIFIES = msg("nodes {0} and {1} both notify one event, which the compiler refuses")
+_TWO_WRITES = msg("nodes {0} and {1} both notify one address, which the compiler refuses")
 
 
 class Event(Struct, frozen=True, gc=False):
@@ -66,7 +70,7 @@ def build_graph(nodes: Iterable[Node], stream_count: int) -> Graph:
     index_of = {node.id: index for index, node in enumerate(by_id)}
     if len(index_of) < len(by_id):
         repeated = next(left.id for left, right in pairwise(by_id) if left.id == right.id)
-        raise InputError(f"node id {repeated} is used twice")
+        raise InputError(tr("node id {0} is used twice", repeated))
     streams = _streams(by_id, stream_count)
     events = _events(by_id, streams, index_of)
     return Graph(
@@ -86,13 +90,15 @@ def _streams(nodes: Sequence[Node], count: int) -> list[list[int]]:
     streams: list[list[int]] = [[] for _ in range(count)]
     for index, node in enumerate(nodes):
         if node.stream >= count:
-            raise InputError(f"node {node.id} is on stream {node.stream}, which is missing")
+            raise InputError(
+                tr("node {0} is on stream {1}, which is missing", node.id, node.stream)
+            )
         streams[node.stream].append(index)
     positions = [node.position for node in nodes]
     for number, stream in enumerate(streams):
         stream.sort(key=positions.__getitem__)
         if [positions[index] for index in stream] != list(range(len(stream))):
-            raise InputError(f"stream {number} has a position missing or used twice")
+            raise InputError(tr("stream {0} has a position missing or used twice", number))
     return streams
 
 
@@ -125,11 +131,8 @@ def _link(nodes: Sequence[Node], members: list[int], index_of: dict[int, int]) -
         elif notify is None:
             notify = index
         else:
-            shared = "address" if node.value_task else "event"
-            raise InputError(
-                f"nodes {nodes[notify].id} and {node.id} both notify one {shared}, "
-                "which the compiler refuses"
-            )
+            message = _TWO_WRITES if node.value_task else _TWO_NOTIFIES
+            raise InputError(tr(message, nodes[notify].id, node.id))
     if len(waits) > 1:
         ids = hash_order(nodes[index].id for index in waits)
         if nodes[waits[0]].value_task:  # pairing copies them into a second set

@@ -4,7 +4,8 @@ from collections.abc import Collection, Sequence
 from enum import Enum
 from typing import NamedTuple
 
-from skviz.superkernel.compiler.rules import AUGUST_2026, JULY_2026, SEPTEMBER_2026
+JULY, AUGUST, SEPTEMBER = "2026.07", "2026.08", "2026.09"
+"""The names of the rule sets."""
 
 
 class Mark(str, Enum):
@@ -17,8 +18,8 @@ class Mark(str, Enum):
     SIMT_WITHOUT_SIZE_KEY = "no hasDynUbufSize"
     RECOMMENDED_SCOPES = "recommended_fusion_scopes"
     # In the split log.
-    CORE_DROP = "core drop"
-    CORE_RISE = "core rise"
+    CORE_DROP = "core drop"  # not a message
+    CORE_RISE = "core rise"  # not a message
     PARENT_SCOPE = "parentScope="
     SHAPE_BEFORE = "beforeSk="
     # In the log of fused nodes.
@@ -52,23 +53,22 @@ def detect(marks: Collection[Mark], unknown_passes: Sequence[str] = ()) -> Revis
     """
     options = [mark.value for mark in marks if mark is Mark.RECOMMENDED_SCOPES]
     if unknown_passes or options:
-        return Revision(SEPTEMBER_2026.name, unknown_passes=unknown_passes, unknown_options=options)
+        return Revision(SEPTEMBER, unknown_passes=unknown_passes, unknown_options=options)
     return by_format(marks)
 
 
 def by_format(marks: Collection[Mark]) -> Revision:
     """The known revision whose formats these are."""
-    july, august, september = JULY_2026.name, AUGUST_2026.name, SEPTEMBER_2026.name
     has_key = Mark.SCHEDULE_MODE_KEY in marks
     has_july_breaks = Mark.CORE_DROP in marks or Mark.CORE_RISE in marks
     if not has_key and Mark.SIMT_OPTION not in marks:
-        return Revision(july, is_between=Mark.SHAPE_BEFORE in marks or Mark.BATCH_MODE in marks)
+        return Revision(JULY, is_between=Mark.SHAPE_BEFORE in marks or Mark.BATCH_MODE in marks)
     if not has_key and has_july_breaks:
-        return Revision(july, is_between=True)
+        return Revision(JULY, is_between=True)
     if not has_key and Mark.KERNELS in marks:
-        return Revision(august, september)
+        return Revision(AUGUST, SEPTEMBER)
     if Mark.BATCH_MODE in marks:
-        return Revision(september, august, is_between=has_july_breaks or Mark.PARENT_SCOPE in marks)
+        return Revision(SEPTEMBER, AUGUST, is_between=has_july_breaks or Mark.PARENT_SCOPE in marks)
     if Mark.NODE_COUNT in marks or Mark.PARENT_SCOPE in marks:
-        return Revision(august, september, is_between=has_july_breaks)
-    return Revision(september, august, is_guess=True, is_between=has_july_breaks)
+        return Revision(AUGUST, SEPTEMBER, is_between=has_july_breaks)
+    return Revision(SEPTEMBER, AUGUST, is_guess=True, is_between=has_july_breaks)

@@ -14,6 +14,7 @@ from skviz.superkernel.model.evidence import (
 )
 from skviz.superkernel.model.graph import Graph
 from skviz.superkernel.model.reasons import BreakReason, PostStatus
+from skviz.superkernel.model.scope_nodes import ScopeNodes
 from skviz.superkernel.model.shapes import Shape
 
 
@@ -57,19 +58,9 @@ class Post(NamedTuple):
 
 
 @dataclass(eq=False, slots=True)
-class Scope:
-    """Nodes that may become one super kernel, in the order of their picks.
+class Scope(ScopeNodes):
+    """Nodes that may become one super kernel, with what ended them and what became of them."""
 
-    They are `pool[lo:hi]`. All the pieces of one scope share its pool, so a cut copies nothing.
-    """
-
-    serial: int
-    """Counts the scopes of one replay in the order in which they were made."""
-    round: int
-    flags: int
-    pool: list[int] = field(repr=False)
-    lo: int = 0
-    hi: int = 0
     break_info: Break = field(default=Break(), repr=False)
     stops: Sequence[Cursor] = field(default=(), repr=False)
     """Where the unfinished streams stood when its initial scope ended."""
@@ -84,10 +75,6 @@ class Scope:
     launch: Shape | None = None
     post: Post | None = field(default=None, repr=False)
     """None until it is post-processed."""
-
-    @property
-    def nodes(self) -> tuple[int, ...]:
-        return tuple(self.pool[self.lo : self.hi])
 
     @property
     def break_reason(self) -> BreakReason:

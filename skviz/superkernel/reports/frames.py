@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 from skviz.errors import UsageError
 from skviz.superkernel.compiler.run import Run
 from skviz.superkernel.model.scopes import runs_of
+from skviz.text import tr
 
 # The libraries are imported where they are used, so that the command line starts without them.
 if TYPE_CHECKING:
@@ -66,7 +67,7 @@ def scopes_frame(run: Run) -> "pd.DataFrame":
 def steps_frame(run: Run) -> "pd.DataFrame":
     """One row a decision."""
     if run.trace is None:
-        raise UsageError("this run was replayed with record=False, so it has no steps")
+        raise UsageError(tr("this run was replayed with record=False, so it has no steps"))
     steps, phases = run.trace.steps, run.trace.phases
     stops = [phase.start for phase in phases[1:]] + [len(steps)]
     rows = [

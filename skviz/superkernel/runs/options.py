@@ -3,34 +3,38 @@
 from skviz.common.options import Kind, Option
 from skviz.superkernel.compiler.rules import RULE_SETS
 from skviz.superkernel.model.compiler_options import Heap
+from skviz.text import msg
 
 MAX_CORES = 2**16
 
 OPTIONS = (
-    Option("cube_cores", Kind.NUMBER, "the device's cube cores", most=MAX_CORES),
-    Option("vector_cores", Kind.NUMBER, "the device's vector cores", most=MAX_CORES),
+    Option("cube_cores", Kind.NUMBER, msg("the device's cube cores"), most=MAX_CORES),
+    Option("vector_cores", Kind.NUMBER, msg("the device's vector cores"), most=MAX_CORES),
     Option(
         "heap",
         Kind.TEXT,
-        "pick by lowest id, or overlap cube and vector work (auto_op_parallel)",
+        msg("pick by lowest id, or overlap cube and vector work (auto_op_parallel)"),
         choices=tuple(heap.value for heap in Heap),
     ),
-    Option("task_breaker_bypass", Kind.SWITCH, "let a scope reach across copies on side streams"),
+    Option(
+        "task_breaker_bypass", Kind.SWITCH, msg("let a scope reach across copies on side streams")
+    ),
     Option(
         "value_breaker_bypass",
         Kind.NUMBER,
-        "1 fuses paired value tasks, 2 unpaired value waits, 3 both",
+        msg("1 fuses paired value tasks, 2 unpaired value waits, 3 both"),
     ),
-    Option("per_op", Kind.SWITCH, "one scope a kernel (debug_per_op_max_core_num)"),
-    Option("rules", Kind.TEXT, "the compiler's rule set", choices=tuple(RULE_SETS)),
+    Option("per_op", Kind.SWITCH, msg("one scope a kernel (debug_per_op_max_core_num)")),
+    Option("rules", Kind.TEXT, msg("the compiler's rule set"), choices=tuple(RULE_SETS)),
     Option(
         "edit",
         Kind.LIST,
-        "change the graph first; repeatable. fusible:NODES, unfusible:NODES, blocks:NODES=N, "
-        "schedule-mode:NODES=on|off, scale-up:NODES=on|off, internal:NODES, reset:NODES, "
-        "exclude:NODES, "
-        "rename:REGIONS=NAME, inherit:REGIONS, remove:REGIONS. "
-        " NODES are ids (3,7-9) or a kernel "
-        "name; REGIONS are a name, `unnamed` or the ids of begin markers; * in a name is any text",
+        msg(
+            "change the graph first; repeatable. fusible:NODES, unfusible:NODES, "
+            "blocks:NODES=N, schedule-mode:NODES=on|off, scale-up:NODES=on|off, internal:NODES, "
+            "reset:NODES, exclude:NODES, rename:REGIONS=NAME, inherit:REGIONS, remove:REGIONS. "
+            "NODES are ids (3,7-9) or a kernel name; REGIONS are a name, `unnamed` or the ids of "
+            "begin markers; * in a name is any text"
+        ),
     ),
 )

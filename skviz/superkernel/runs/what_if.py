@@ -20,6 +20,7 @@ from skviz.superkernel.model.graph import Graph, build_graph
 from skviz.superkernel.model.record import MAIN_LOG
 from skviz.superkernel.runs.options import OPTIONS
 from skviz.superkernel.runs.second_try import settle_rules
+from skviz.text import tr
 
 
 def replay_dump(dump: Dump, settings: Settings, *, record: bool = False) -> Run:
@@ -81,8 +82,11 @@ def _changed(dump: Dump, settings: Settings) -> tuple[Graph, CompilerOptions]:
     options = msgspec.convert({**msgspec.structs.asdict(dump.options), **given}, CompilerOptions)
     if options.device is None and MAIN_LOG in dump.record.in_utf_16:
         raise MissingSettingsError(
-            f"the device's core counts cannot be read, because {MAIN_LOG} is in UTF-16; save it "
-            "as UTF-8, or give them with --cube-cores and --vector-cores",
+            tr(
+                "the device's core counts cannot be read, because {0} is in UTF-16; save it "
+                "as UTF-8, or give them with --cube-cores and --vector-cores",
+                MAIN_LOG,
+            ),
             ("cube_cores", "vector_cores"),
         )
     graph = dump.graph

@@ -22,6 +22,7 @@ from skviz.superkernel.model.evidence import Judgement
 from skviz.superkernel.model.nodes import Marker, NodeType
 from skviz.superkernel.model.scopes import Scope
 from skviz.superkernel.runs.checked_run import CheckedRun
+from skviz.text import msg, tr
 from skviz.work.progress import stage
 
 HANDFUL = 20
@@ -51,7 +52,7 @@ def reduce(checked: CheckedRun, position: int) -> Reduction:
     run, nodes = checked.run, checked.run.graph.nodes
     scope = _scope_at(checked, position)
     trial = _Trial(checked, scope)
-    with stage("Reducing the model"):
+    with stage(tr("Reducing the model")):
         parts = _surroundings(_whole_parts(run), scope, trial.shows_break)
         # Regions can often go only together: whatever lies outside the last one is unfusible.
         unmarked = [part for part in parts if not nodes[part[0]].marker]
@@ -65,24 +66,33 @@ def reduce(checked: CheckedRun, position: int) -> Reduction:
     reduced = trial.dump_of(kept)
     place = trial.find_break(reduced)
     assert place is not None
-    origin = "reduced from a what-if" if run.is_what_if else "reduced"
-    return Reduction(replace(reduced, model_id=f"{reduced.model_id} ({origin})"), place)
+    name = msg("{0} (reduced from a what-if)") if run.is_what_if else msg("{0} (reduced)")
+    return Reduction(replace(reduced, model_id=tr(name, reduced.model_id)), place)
 
 
 def _scope_at(checked: CheckedRun, position: int) -> Scope:
     scopes = checked.scopes
     if not scopes:
-        raise UsageError("this run has no scopes, so no break to keep; `skviz explain` says why")
+        raise UsageError(
+            tr("this run has no scopes, so no break to keep; `skviz explain` says why")
+        )
     if not 0 <= position < len(scopes):
         raise UsageError(
-            f"there is no scope {position}; --scope takes a position from 0 to {len(scopes) - 1}, "
-            "as `skviz split` lists them"
+            tr(
+                "there is no scope {0}; --scope takes a position from 0 to {1}, "
+                "as `skviz split` lists them",
+                position,
+                len(scopes) - 1,
+            )
         )
     counted = scopes[position]
     if counted.replayed is None or (checked.counts_record and not counted.agrees):
         raise UsageError(
-            f"the replay does not reproduce the compiler's scope {position}, so it cannot check a "
-            "smaller model; `skviz verify` says where they differ"
+            tr(
+                "the replay does not reproduce the compiler's scope {0}, so it cannot check a "
+                "smaller model; `skviz verify` says where they differ",
+                position,
+            )
         )
     return counted.replayed
 
@@ -126,8 +136,8 @@ class _Trial:
             return None
         obstacles = Obstacles(run)
         for place, scope in enumerate(run.scopes):
-            is_heir = not self._members.isdisjoint(run.graph.ids(scope.nodes))
-            if is_heir and _break_of(run, obstacles, scope) == self._break:
+            has_members = not self._members.isdisjoint(run.graph.ids(scope.nodes))
+            if has_members and _break_of(run, obstacles, scope) == self._break:
                 return place
         return None
 

@@ -1,4 +1,4 @@
-"""Every scope of every round as a band, and the scopes that count as the result."""
+"""Every scope of every round as a band, and the final scopes."""
 
 from collections.abc import Iterable, Iterator, Sequence
 

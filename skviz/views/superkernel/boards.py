@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from functools import cache, partial
 
 from skviz.common.trace import Span
-from skviz.superkernel.compiler.heap import CLASS_OF, HeapClass, tier_of
+from skviz.superkernel.compiler.heap import CLASS_OF, tier_of
 from skviz.superkernel.compiler.run import Run
 from skviz.superkernel.model.compiler_options import Heap
-from skviz.superkernel.model.evidence import Cursor, StreamState
+from skviz.superkernel.model.evidence import Cursor, HeapClass, StreamState
 from skviz.superkernel.model.graph import Graph
+from skviz.text import tr
 from skviz.text.phrases import Phrase
 from skviz.views.scene import NO_NODE, Board, Criterion, Row
 
 CLASS_NUMBERS = {heap_class: number for number, heap_class in enumerate(HeapClass)}
-CUSTOM_COLUMNS = ("Tier", "Other stream", "Wanted class", "Lowest id")
 CUSTOM_CRITERIA = (
     Criterion("lost.LATER_TIER"),
     Criterion("lost.SAME_STREAM_AS_LAST", "different"),
@@ -29,10 +29,10 @@ def boards(run: Run, spans: Sequence[Span]) -> list[Board]:
     ready = [span for span in spans if span.value.state is StreamState.READY]
     heap = _custom_heap if run.options.heap is Heap.CUSTOM else _id_heap
     streams = Board(
-        "Streams",
-        ("Stream", "State", "At", "Because"),
+        tr("Streams"),
+        (tr("Stream"), tr("State"), tr("At"), tr("Because")),
         [_stream_row(span) for span in spans],
-        hint="Streams have a state during an initial split. Home, or B, goes back to one.",
+        hint=tr("Streams have a state during an initial split. Home, or B, goes back to one."),
         layout="lanes",
     )
     return [heap(run.graph, ready), streams]
@@ -50,7 +50,7 @@ def _id_heap(graph: Graph, ready: Sequence[Span]) -> Board:
         phrase = ("heap.id", cursor.node, stream)
         rows.append(Row(start, stop, cursor.node, phrase, (cursor.node,), "candidate"))
     criteria = [Criterion("lost.HIGHER_ID.only")]
-    return Board("Heap", ("Candidate", "Stream"), rows, criteria, "lowest id first")
+    return Board(tr("Heap"), (tr("Candidate"), tr("Stream")), rows, criteria, tr("lowest id first"))
 
 
 def _custom_heap(graph: Graph, ready: Sequence[Span]) -> Board:
@@ -59,7 +59,8 @@ def _custom_heap(graph: Graph, ready: Sequence[Span]) -> Board:
     for start, stop, _, cursor in ready:
         phrase, order = entry_of(cursor.node)
         rows.append(Row(start, stop, cursor.node, phrase, order, "candidate"))
-    return Board("Heap", CUSTOM_COLUMNS, rows, CUSTOM_CRITERIA, "best first", "comparison")
+    columns = (tr("Tier"), tr("Other stream"), tr("Wanted class"), tr("Lowest id"))
+    return Board(tr("Heap"), columns, rows, CUSTOM_CRITERIA, tr("best first"), "comparison")
 
 
 def _custom_entry(graph: Graph, index: int) -> tuple[Phrase, tuple[int | None, ...]]:

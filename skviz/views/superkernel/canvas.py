@@ -4,13 +4,17 @@ If the compiler's record contradicts the replay, one more step follows the repla
 the recorded scopes. That step is then the result, and the layout is made for it.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
 
 from skviz.common.trace import Trace
 from skviz.superkernel.compiler.run import Run
 from skviz.superkernel.reports.summary import launches_phrase
 from skviz.superkernel.runs.checked_run import CheckedRun
 from skviz.superkernel.steps import CONSUMED, SCOPES, STREAMS, UNFUSIBLE
+from skviz.text import msg, tr
+from skviz.text.language import translate_all
 from skviz.views.scene import NO_NODE, LegendItem, Look, Mark, Phase, Scene, Step
 from skviz.views.superkernel.bands import Bands
 from skviz.views.superkernel.boards import boards
@@ -19,23 +23,23 @@ from skviz.views.superkernel.narration import Narrator, phases
 from skviz.views.superkernel.sentences import SENTENCES
 
 LEGEND = (
-    LegendItem("consumed", tone="cube"),
-    LegendItem("picked", "now"),
-    LegendItem("candidate", "candidate"),
-    LegendItem("waiting", "waiting", "circle"),
-    LegendItem("ahead", "ahead"),
-    LegendItem("unfusible", "problem"),
-    LegendItem("left out", "loose", "circle"),
-    LegendItem("notify", shape="diamond"),
-    LegendItem("wait", shape="circle"),
-    LegendItem("reset", shape="square"),
-    LegendItem("markers", shape="tick"),
+    LegendItem(msg("consumed"), tone="cube"),
+    LegendItem(msg("picked"), "now"),
+    LegendItem(msg("candidate"), "candidate"),
+    LegendItem(msg("waiting"), "waiting", "circle"),
+    LegendItem(msg("ahead"), "ahead"),
+    LegendItem(msg("unfusible"), "problem"),
+    LegendItem(msg("left out"), "loose", "circle"),
+    LegendItem(msg("notify"), shape="diamond"),
+    LegendItem(msg("wait"), shape="circle"),
+    LegendItem(msg("reset"), shape="square"),
+    LegendItem(msg("markers"), shape="tick"),
 )
 FAR_LEGEND = (
-    LegendItem("scope", shape="band"),
-    LegendItem("scope that failed post-processing", "problem", "band"),
-    LegendItem("unfusible kernel or task", "problem"),
-    LegendItem("task left out", "loose"),
+    LegendItem(msg("scope"), shape="band"),
+    LegendItem(msg("scope that failed post-processing"), "problem", "band"),
+    LegendItem(msg("unfusible kernel or task"), "problem"),
+    LegendItem(msg("task left out"), "loose"),
 )
 
 
@@ -49,30 +53,36 @@ def build_scene(checked: CheckedRun, layout: Layout, since: int) -> Scene:
     if checked.counts_record:
         extra = len(trace.steps)
         marks += _recorded(checked, extra)
-        segments.append(Phase(extra, SENTENCES["phase.record"], SENTENCES["phase.record_context"]))
+        segments.append(Phase(extra, tr("Record"), tr("The compiler's own log")))
         phrase = ("step.record", len(checked.scopes), launches_phrase(checked.launches))
         steps.append(Step(NO_NODE, phrase))
     last = since + len(steps) - 1
     bands = Bands(checked, trace.tracks[SCOPES].spans(since) if since < last else (), last)
     return Scene(
-        words=SENTENCES,
+        words=translate_all(SENTENCES),
         boxes=layout.boxes,
         edges=layout.edges(),
         steps=steps,
         phases=segments,
         marks=marks,
-        legend=LEGEND,
+        legend=_translated(LEGEND),
         boards=boards(run, list(trace.tracks[STREAMS].spans(since))),
         lanes=layout.lanes(),
         members=bands.members,
         bands=bands.bands,
         landmarks=layout.landmarks(),
-        far_legend=FAR_LEGEND,
-        legend_note="c cube, v vector cores",
-        band_name="Final scopes",
-        landmark_name="Regions",
+        far_legend=_translated(FAR_LEGEND),
+        legend_note=tr("c cube, v vector cores"),
+        break_name=tr("break"),
+        phase_name=tr("pass"),
+        band_name=tr("Final scopes"),
+        landmark_name=tr("Regions"),
         first_step=since,
     )
+
+
+def _translated(legend: Sequence[LegendItem]) -> list[LegendItem]:
+    return [replace(item, label=tr(item.label)) for item in legend]
 
 
 def _tracked(trace: Trace, since: int) -> Iterator[Mark]:

@@ -16,15 +16,22 @@ from skviz.superkernel.model.dump import Dump
 from skviz.superkernel.model.scopes import Scope
 from skviz.superkernel.reports import summary
 from skviz.superkernel.runs.checked_run import Baseline, check_run
-from skviz.superkernel.sentences import node_name
+from skviz.superkernel.sentences import node_name, type_name
+from skviz.text.language import Language, current_language
 from skviz.text.phrases import Words
 from skviz.views.panels import Panels
 from skviz.views.superkernel.advice_job import AdviceJob
-from skviz.views.superkernel.glyphs import cores_label
+from skviz.views.superkernel.glyphs import cores_label, with_sync
 from skviz.views.superkernel.layout import Layout
 from skviz.views.superkernel.sentences import SENTENCES
 
 VERDICT = "verdict"
+TEMPLATE_HELPERS = {
+    "summary": summary,
+    "cores_label": cores_label,
+    "with_sync": with_sync,
+    "type_name": type_name,
+}
 
 
 @dataclass(frozen=True)
@@ -44,21 +51,26 @@ class Context:
         self.words = Words(SENTENCES, partial(node_name, self.graph))
         self.advice_job = AdviceJob(Advisor(prepared.dump, settings, self.why))
         self._panels = Panels("superkernel/templates", self.words)
+        self._layouts: dict[Language, Layout] = {}
         if not self.run.is_what_if:
             prepared.baselines[self.run.device] = Baseline.of(self.checked)
 
-    @cached_property
+    @property
     def layout(self) -> Layout:
-        return Layout(self.checked)
+        """One for each language, since the labels decide how wide the nodes are."""
+        language = current_language()
+        if language not in self._layouts:
+            self._layouts[language] = Layout(self.checked)
+        return self._layouts[language]
 
     @property
     def replay_step(self) -> int:
-        """The replay's last. If the record differs, one more step shows that."""
+        """The replay's last step. If the record differs, one more step follows and shows it."""
         return len(self.run.trace.steps) - 1 if self.run.trace else 0
 
     @property
     def place_of_node(self) -> dict[int, int]:
-        """Among the scopes that count, which are the record's if it differs from the replay."""
+        """Each node's position among the scopes on show, which may be the recorded ones."""
         return self.checked.place_of_node
 
     @cached_property
@@ -79,5 +91,5 @@ class Context:
         return self.trying({"edit": (edit,)})
 
     def render(self, template: str, **context: object) -> Markup:
-        shared = {"checked": self.checked, "run": self.run, "cores_label": cores_label}
-        return self._panels.render(template, context=self, summary=summary, **shared, **context)
+        shared = {"checked": self.checked, "run": self.run, **TEMPLATE_HELPERS}
+        return self._panels.render(template, context=self, **shared, **context)

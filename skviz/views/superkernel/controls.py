@@ -13,9 +13,15 @@ from skviz.superkernel.model.compiler_options import (
     Heap,
 )
 from skviz.superkernel.runs.checked_run import CheckedRun
+from skviz.text import msg, tr
 from skviz.views.base import Control, Menu
 
-VALUE_BYPASSES = {0: "off", 1: "paired", 2: "unpaired", 3: "both"}
+BYPASS_TITLES = {
+    (False, False): msg("Bypass: off"),
+    (True, False): msg("Bypass: task"),
+    (False, True): msg("Bypass: value"),
+    (True, True): msg("Bypass: task, value"),
+}
 
 
 def controls(checked: CheckedRun) -> list[Control | Menu]:
@@ -24,20 +30,22 @@ def controls(checked: CheckedRun) -> list[Control | Menu]:
     def control(option: str, label: str, choices: Mapping[Any, str] | None = None) -> Control:
         return Control(option, label, now[option], recorded[option], choices or {})
 
-    switched_on = [name for name in ("task", "value") if now[f"{name}_breaker_bypass"]]
-    bypass = "Per-op mode" if now["per_op"] else f"Bypass: {', '.join(switched_on) or 'off'}"
+    are_on = (now["task_breaker_bypass"], bool(now["value_breaker_bypass"]))
+    bypass = tr("Per-op mode") if now["per_op"] else tr(BYPASS_TITLES[are_on])
+    value_bypasses = {0: tr("off"), 1: tr("paired"), 2: tr("unpaired"), 3: tr("both")}
     bypasses = [
-        control("task_breaker_bypass", "Task breaker bypass"),
-        control("value_breaker_bypass", "Value breaker bypass", VALUE_BYPASSES),
-        control("per_op", "Per-op mode: one scope a kernel"),
+        control("task_breaker_bypass", tr("Task breaker bypass")),
+        control("value_breaker_bypass", tr("Value breaker bypass"), value_bypasses),
+        control("per_op", tr("Per-op mode: one scope a kernel")),
     ]
-    cores = [control("cube_cores", "Cube cores"), control("vector_cores", "Vector cores")]
-    rules = [control("rules", "Rule set", {name: name for name in RULE_SETS})]
+    cores = [control("cube_cores", tr("Cube cores")), control("vector_cores", tr("Vector cores"))]
+    rules = [control("rules", tr("Rule set"), {name: name for name in RULE_SETS})]
+    rules_title = msg("Rules {0}") if checked.dump.revision.is_known else msg("Replay: {0}")
     return [
-        control("heap", "Heap", {heap.value: heap.value for heap in Heap}),
+        control("heap", tr("Heap"), {Heap.ID.value: tr("id"), Heap.CUSTOM.value: tr("custom")}),
         Menu(bypass, bypasses),
         Menu(f"{now['cube_cores']}c / {now['vector_cores']}v", cores),
-        Menu(f"{'Rules' if checked.dump.revision.is_known else 'Replay:'} {now['rules']}", rules),
+        Menu(tr(rules_title, now["rules"]), rules),
     ]
 
 

@@ -1,4 +1,4 @@
-"""The inspector's pages for a node, a scope, and the standing of the whole run."""
+"""The inspector's pages for a node, a scope, and the verdict on the whole run."""
 
 from collections import Counter
 from functools import cached_property

@@ -9,6 +9,7 @@ from skviz.superkernel.compiler.run import Run
 from skviz.superkernel.model.cores import NO_CORES
 from skviz.superkernel.model.evidence import Judgement
 from skviz.superkernel.model.nodes import NodeType
+from skviz.text import tr
 from skviz.text.phrases import Phrase
 from skviz.views.scene import Spotlight
 from skviz.views.superkernel import spotlights
@@ -74,4 +75,5 @@ def _gauges(run: Run, refusal: Judgement) -> list[Gauge]:
         held, needed = refusal.need, refusal.outside
     else:
         held, needed = refusal.own, refusal.need
-    return [Gauge(*each) for each in zip(("Cube", "Vector"), held, needed, run.device, strict=True)]
+    kinds = (tr("Cube"), tr("Vector"))
+    return [Gauge(*each) for each in zip(kinds, held, needed, run.device, strict=True)]

@@ -1,16 +1,16 @@
 """The findings, ranked by what their remedies save as the advisor's replays come in."""
 
-import shlex
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from markupsafe import Markup
 
-from skviz.common.options import as_arguments
 from skviz.superkernel.advice.remedy import Effort, Trial
 from skviz.superkernel.causes.findings import Finding, Severity
-from skviz.superkernel.reports.summary import advice_warning, replay_caveat
+from skviz.superkernel.reports.advice import AdviceReport, Suggestion
+from skviz.superkernel.reports.summary import replay_caveat
+from skviz.text import tr
 from skviz.views.base import Details, Section
 from skviz.views.superkernel.context import Context
 from skviz.views.superkernel.evidence import evidence_for
@@ -110,42 +110,26 @@ class Findings:
         return Details(html, None if place is None else evidence.spotlight)
 
     def sections(self) -> Iterator[Section]:
-        say, advisor = self._context.words.text, self._advisor
-        points = [
-            say(
-                (
-                    "report.finding",
-                    finding.title,
-                    len(finding.places),
-                    finding.example,
-                    finding.mend,
-                )
-            )
-            for _, finding, _, _ in self.ranked()
-            if finding.severity is not Severity.HARMLESS
-        ]
-        checked = self._context.checked
+        say, checked = self._context.words.text, self._context.checked
+        findings = (each.finding for each in self.ranked())
+        points = [self._point(each) for each in findings if each.severity is not Severity.HARMLESS]
         of_replay = [say(phrase) for phrase in replay_caveat(checked)]
-        yield Section("Findings", [*of_replay, *(points or [say(("explain.nothing",))])])
-        warning = advice_warning(checked)
-        warnings = [say(warning), *of_replay] if warning else []
-        advice = [self._described(trial, advisor.own_part(trial)) for trial in advisor.advice]
+        yield Section(tr("Findings"), [*of_replay, *(points or [say(("explain.nothing",))])])
+
+        report = AdviceReport(checked, self._advisor)
+        warnings = [report.warning, *of_replay] if report.warning else []
+        advice = list(map(_advice_point, report.suggestions(self._advisor.advice)))
         advice = advice or [say(("advice.none",))]
-        yield Section("Advice", [*warnings, *advice, say(("not_speed",))])
-        if advisor.plan.remedies:
-            yield Section("Plan for today", [self._planned(advisor.plan)], advisor.plan.snippet)
+        yield Section(tr("Advice"), [*warnings, *advice, say(("not_speed",))])
+        if self._advisor.plan.remedies:
+            point = report.plan_in_one_line or _advice_point(report.plan)
+            yield Section(tr("Plan for today"), [point], report.plan.snippet)
 
-    def _planned(self, plan: Trial) -> str:
-        if plan in self._advisor.advice and not plan.remedies[1:]:
-            return self._context.words.text(("advice.short_plan", plan.launches.after, plan.title))
-        return self._described(plan, plan)
-
-    def _described(self, trial: Trial, shown: Trial) -> str:
-        title = trial.title if shown == trial else self._advisor.short_title(trial)
-        flags = shlex.join(as_arguments(trial.changes))
-        effort = (f"effort.{trial.effort.value}",)
-        phrase = ("report.advice", title, trial.launches.after, effort, shown.risks, flags)
-        return self._context.words.text(phrase)
+    def _point(self, finding: Finding) -> str:
+        title, example, mend = map(
+            self._context.words.text, (finding.title, finding.example, finding.mend)
+        )
+        return tr("{0} ({1:place/places}). {2} {3}", title, len(finding.places), example, mend)
 
     def _with_trials(self, number: int) -> Ranked:
         finding = self._all[number]
@@ -188,3 +172,14 @@ class Findings:
             spots = {round(layout.x[node] * scale) for node in nodes if node is not None}
             paths.append("".join(f"M{x} 0v1" for x in sorted(spots)))
         return paths
+
+
+def _advice_point(suggestion: Suggestion) -> str:
+    return tr(
+        "{0}: {1:launch/launches}. {2}. {3} Replay it with {4:code}",
+        suggestion.listed_title,
+        suggestion.launches,
+        suggestion.effort,
+        suggestion.risks,
+        suggestion.command,
+    )

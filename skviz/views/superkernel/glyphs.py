@@ -1,10 +1,12 @@
-"""How one task is drawn, wherever it stands."""
+"""How one task is drawn, on the canvas and in the task queues."""
 
 from functools import cache, lru_cache
 from typing import NamedTuple
 
 from skviz.superkernel.model.cores import Cores, KernelType, cores_for
 from skviz.superkernel.model.nodes import Node, NodeType
+from skviz.text import tr
+from skviz.text.language import Language, current_language
 from skviz.views.scene import Shape, Tone
 
 CHARACTER_WIDTH = 6.2
@@ -59,7 +61,11 @@ def cores_label(cores: Cores) -> str:
     ('16c 32v', '8v')
     """
     parts = [f"{count}{kind}" for count, kind in zip(cores, "cv", strict=True) if count]
-    return " ".join(parts) or "no cores"
+    return " ".join(parts) or tr("no cores")
+
+
+def with_sync(label: str, is_in_schedule_mode: bool) -> str:
+    return tr("{0} sync", label) if is_in_schedule_mode else label
 
 
 def wrap(name: str) -> list[str]:
@@ -78,25 +84,29 @@ def wrap(name: str) -> list[str]:
 
 
 def glyph_of(node: Node, scale: Scale) -> Glyph:
+    language = current_language()  # a part of the caches' keys
     if node.is_real_kernel:
-        return _kernel(node.short_name, node.kernel_type, node.blocks, node.schedule_mode, scale)
-    return _other(node.type, len(str(node.id)), scale)
+        launch = (node.kernel_type, node.blocks, node.schedule_mode)
+        return _kernel(node.short_name, *launch, scale, language)
+    return _other(node.type, len(str(node.id)), scale, language)
 
 
 @cache
-def _other(kind: NodeType, digits: int, scale: Scale) -> Glyph:
+def _other(kind: NodeType, digits: int, scale: Scale, _: Language) -> Glyph:
     if kind is NodeType.KERNEL:  # a marker
         return Glyph(4, scale.marker, "tick")
     if kind is NodeType.DEFAULT:
-        return Glyph(44, scale.kernel, "box", label="task")
+        return Glyph(44, scale.kernel, "box", label=tr("task"))
     caption_width = 0 if scale.is_compact else round(DIGIT_WIDTH * digits)
     size = scale.event - 3 if kind is NodeType.RESET else scale.event
     return Glyph(size, size, SHAPES[kind], room=caption_width - 4)
 
 
 @lru_cache(maxsize=4096)
-def _kernel(name: str, kind: KernelType, blocks: int, syncs: bool, scale: Scale) -> Glyph:
-    need = cores_label(cores_for(kind, blocks)) + (" sync" if syncs else "")
+def _kernel(
+    name: str, kind: KernelType, blocks: int, syncs: bool, scale: Scale, _: Language
+) -> Glyph:
+    need = with_sync(cores_label(cores_for(kind, blocks)), syncs)
     lines, foot = ([f"{_elide(name)} {need}"], "") if scale.is_compact else (wrap(name), need)
     widest = max(map(_text_width, [*lines, foot]))
     width = max(LEAST_KERNEL_WIDTH, 2 * round((widest + PADDING) / 2))

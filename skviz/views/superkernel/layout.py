@@ -5,6 +5,7 @@ from functools import cached_property
 from skviz.superkernel.model.nodes import NodeType
 from skviz.superkernel.runs.checked_run import CheckedRun
 from skviz.superkernel.sentences import node_name
+from skviz.text import tr
 from skviz.views.scene import Box, Edge, Landmark, Lane
 from skviz.views.superkernel.glyphs import COMPACT, ROOMY, glyph_of
 from skviz.views.superkernel.order import drawing_order
@@ -21,7 +22,7 @@ class Layout:
     final scope from outside, so those never overlap."""
 
     def __init__(self, checked: CheckedRun) -> None:
-        self._assessment = checked
+        self._checked = checked
         self._graph = graph = checked.run.graph
         self.scale = ROOMY if len(graph.streams) <= ROOMY_STREAMS else COMPACT
         self.glyphs = [glyph_of(node, self.scale) for node in graph.nodes]
@@ -32,8 +33,8 @@ class Layout:
 
     @cached_property
     def boxes(self) -> list[Box]:
-        run, graph = self._assessment.run, self._graph
-        scoped = self._assessment.place_of_node
+        run, graph = self._checked.run, self._graph
+        scoped = self._checked.place_of_node
         has_captions = not self.scale.is_compact
         boxes = []
         for index, (node, glyph) in enumerate(zip(graph.nodes, self.glyphs, strict=True)):
@@ -61,26 +62,27 @@ class Layout:
         return [Edge(notify, wait) for notify, wait in notifies if notify is not None]
 
     def lanes(self) -> list[Lane]:
-        stream_ids = self._assessment.dump.stream_ids
+        stream_ids = self._checked.dump.stream_ids
         lanes = []
         for number, nodes in enumerate(self._graph.streams):
             runtime_id = "" if stream_ids[number] is None else f"streamId {stream_ids[number]}"
-            detail = runtime_id or f"{len(nodes):,} nodes"
-            lanes.append(Lane(f"Stream {number}", number * self.scale.lane, detail, runtime_id))
+            detail = runtime_id or tr("{0:count} nodes", len(nodes))
+            label = tr("Stream {0}", number)
+            lanes.append(Lane(label, number * self.scale.lane, detail, runtime_id))
         return lanes
 
     def landmarks(self) -> list[Landmark]:
         """Where the outermost named regions begin."""
         landmarks = []
         covered_until = -1
-        for region in self._assessment.run.regions.spans:
+        for region in self._checked.run.regions.spans:
             if region.name and region.begin > covered_until:
                 landmarks.append(Landmark(self.x[region.begin], region.name))
                 covered_until = region.begin if region.end is None else region.end
         return sorted(landmarks, key=lambda landmark: landmark.x)
 
     def _place(self) -> float:
-        graph, scopes = self._graph, self._assessment.scopes
+        graph, scopes = self._graph, self._checked.scopes
         firsts = {scope.nodes[0] for scope in scopes}
         lasts = {scope.nodes[-1] for scope in scopes}
         stream_ends = [0] * len(graph.streams)

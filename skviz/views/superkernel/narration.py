@@ -14,6 +14,7 @@ from skviz.superkernel.model.reasons import BreakReason, PostStatus, Status
 from skviz.superkernel.model.scopes import Scope, runs_of
 from skviz.superkernel.reports.summary import launches_phrase
 from skviz.superkernel.steps import Leading, Pick, Pieces, RunVerdict
+from skviz.text import tr
 from skviz.text.phrases import Phrase
 from skviz.views.scene import NO_NODE, Phase, Spotlight, Step, Stop
 from skviz.views.superkernel import spotlights
@@ -30,10 +31,10 @@ def phases(run: Run, trace: Trace) -> list[Phase]:
     rounds = len(run.rounds)
     listed = []
     for name, number, start in trace.phases:
-        label = SENTENCES[f"phase.{name}"]
+        label = tr(SENTENCES[f"phase.{name}"])
         if name == "initial" and rounds > 1:
-            label = SENTENCES["phase.round"].format(number)
-        listed.append(Phase(start, label, SENTENCES["phase.context"].format(number, rounds)))
+            label = tr("Round {0} · initial", number)
+        listed.append(Phase(start, label, tr("Round {0} of {1}", number, rounds)))
     return listed
 
 
@@ -42,7 +43,18 @@ class Narrator:
         self._run = run
         self._decisions = trace.steps[since:]
         self._pass_names = (phase.name for phase in trace.phases if phase.start >= since)
-        self._tellers: dict[str, Callable[[Decision, int], Step]] = {
+
+    def steps(self) -> list[Step]:
+        # Not kept in `self`: bound methods there would be a cycle that keeps the run in memory.
+        tellers = self._tellers()
+        return [
+            tellers[decision.rule](decision, NO_NODE if decision.node is None else decision.node)
+            for decision in self._decisions
+        ]
+
+    def _tellers(self) -> dict[str, Callable[[Decision, int], Step]]:
+        """The method that describes each rule of the trace."""
+        return {
             **{rule.value: self._pick for rule in PickRule},
             **{admission.value: self._admission for admission in Admission},
             **{reason.value: self._cut for reason in BreakReason},
@@ -59,14 +71,6 @@ class Narrator:
             "PER_OP": self._per_op,
             "RESULT": self._result,
         }
-
-    def steps(self) -> list[Step]:
-        return [
-            self._tellers[decision.rule](
-                decision, NO_NODE if decision.node is None else decision.node
-            )
-            for decision in self._decisions
-        ]
 
     def _pass(self, decision: Decision, node: int) -> Step:
         name = next(self._pass_names)

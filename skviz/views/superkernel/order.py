@@ -8,7 +8,7 @@ from skviz.superkernel.runs.checked_run import CheckedRun
 
 
 def drawing_order(checked: CheckedRun) -> list[int]:
-    """As the last round consumed them or, where the record is what counts, as it lists them."""
+    """The order of the last round or, if the recorded scopes are shown, of the record."""
     run = checked.run
     graph = run.graph
     everything = range(len(graph.nodes))

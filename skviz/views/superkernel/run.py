@@ -8,6 +8,7 @@ from markupsafe import Markup
 from skviz.common.options import Settings
 from skviz.superkernel.model.dump import Dump
 from skviz.superkernel.reports import summary
+from skviz.text import tr
 from skviz.views.base import (
     STEPS_TAB,
     Control,
@@ -36,7 +37,7 @@ LONG_RUN_STEPS = 5_000
 
 
 def prepare(dump: Dump) -> Prepared:
-    """Link the graph, which refuses a bad one, and which all runs then share."""
+    """Build the graph once, for all runs to share. A bad graph is refused here."""
     _ = dump.graph
     return Prepared(dump)
 
@@ -61,7 +62,7 @@ class SuperKernelView(RunView):
 
     def size(self) -> str:
         graph = self.run.graph
-        return self.context.words.text(("size", len(graph.nodes), len(graph.streams)))
+        return tr("{0:node/nodes}, {1:stream/streams}", len(graph.nodes), len(graph.streams))
 
     def basis(self) -> str:
         return self.context.words.text(summary.basis_phrase(self.checked))
@@ -73,17 +74,18 @@ class SuperKernelView(RunView):
         return controls(self.checked)
 
     def tabs(self) -> Sequence[Tab]:
-        context, say = self.context, self.context.words.text
+        context = self.context
         scopes, nodes = len(self.checked.scopes), len(self.run.graph.nodes)
         regions = len(self.run.regions.spans)
-        hint = say(("advice.alone",))
+        hint = context.words.text(("advice.alone",))
+        queues_hint = tr("As the compiler recorded them. Select a scope to see its queues.")
         return [
-            Tab("findings", "Findings", self._findings.count, hint, self._findings.panel),
-            Tab("scopes", "Scopes", scopes, table=partial(tables.scopes_table, context)),
+            Tab("findings", tr("Findings"), self._findings.count, hint, self._findings.panel),
+            Tab("scopes", tr("Scopes"), scopes, table=partial(tables.scopes_table, context)),
             STEPS_TAB,
-            Tab("nodes", "Nodes", nodes, table=partial(tables.nodes_table, context)),
-            Tab("regions", "Regions", regions, table=partial(tables.regions_table, context)),
-            Tab("queues", "Task queues", None, say(("queues.hint",)), self._queues, True),
+            Tab("nodes", tr("Nodes"), nodes, table=partial(tables.nodes_table, context)),
+            Tab("regions", tr("Regions"), regions, table=partial(tables.regions_table, context)),
+            Tab("queues", tr("Task queues"), None, queues_hint, self._queues, True),
         ]
 
     def opening(self) -> Opening:
@@ -109,7 +111,7 @@ class SuperKernelView(RunView):
 
     def report(self) -> Sequence[Section]:
         points = [self.context.words.text(phrase) for phrase in summary.heading(self.checked)]
-        return [Section("Result", points), *self._findings.sections()]
+        return [Section(tr("Result"), points), *self._findings.sections()]
 
     def result(self) -> object:
         graph = self.run.graph

@@ -3,9 +3,7 @@
 from skviz.superkernel.sentences import SENTENCES as ENGINE_SENTENCES
 
 _CANVAS = {
-    "size": "{0:node/nodes}, {1:stream/streams}",
     "phase.initial": "Initial split",
-    "phase.round": "Round {0} · initial",
     "phase.sche_mode": "Schedule",
     "phase.deadlock": "Deadlock",
     "phase.default_nodes": "Defaults",
@@ -13,9 +11,6 @@ _CANVAS = {
     "phase.per_op": "Per-op",
     "phase.postprocess": "Post-process",
     "phase.result": "Result",
-    "phase.record": "Record",
-    "phase.context": "Round {0} of {1}",
-    "phase.record_context": "The compiler's own log",
     "band.growing": "{0} | still growing",
     "band.earlier": "{0} | {1:node/nodes}",
     "band.final": "S{0} | {1} | {2}",
@@ -189,41 +184,9 @@ _VERDICTS = {
 }
 
 _PANELS = {
-    "places": "{0:place/places}",
-    "blocks": "{0:block/blocks}",
-    "launches.parts": "{0:super kernel/super kernels} + {1:kernel/kernels} alone",
-    "launches.before": "{0:launch/launches} before",
-    "badge.match": "Matches the compiler’s log",
-    "badge.match_all": "Matches the compiler’s log · {0:count} of {0:scope/scopes}",
-    "badge.what_if": "What-if: {0}",
-    "badge.was": "What-if: {0} · was {1:count}",
-    "badge.replay_was": "What-if: {0} · the replay had {1:count}",
-    "badge.unknown": "Unknown compiler revision; replayed under other rules",
-    "badge.unknown_recorded": "Unknown compiler revision; this is its own record",
-    "badge.contradiction": "The compiler’s logs contradict one another",
-    "badge.in_doubt": "Even without it, the replay differs from the compiler’s log",
-    "gauge": "{0} held + {1} for other work, of {2}",
     "effort.short.today": "you can do it today",
     "effort.short.rebuild": "needs another build or launch",
     "effort.short.on_purpose": "you excluded it on purpose",
-    "findings.of_replay": "These findings and savings are the replay's, which differs from the "
-    "compiler's record.",
-    "findings.other_rules": "These findings and savings rest on the rules {0}, which are not "
-    "those of this compiler.",
-    "findings.in_doubt": "These findings and savings are the replay's, which differs from the "
-    "compiler's record even without your changes.",
-    "findings.working": "Replaying remedies to rank the findings: {0:replay/replays} so far.",
-    "findings.cancelled": "Stopped after {0:replay/replays}, so the ranking is incomplete.",
-    "findings.failed": "A fault in skviz stopped the advice after {0:replay/replays}, so the "
-    "ranking is incomplete. The terminal that runs skviz has the details.",
-    "findings.unfinished": "The remedies were not all replayed, so there may be a plan.",
-    "findings.ranked": "Ranked by the launches that a replay of each remedy saves.",
-    "findings.waiting": "The remedies are being replayed…",
-    "findings.plan": "· {0:change/changes}, replayed as a whole: {1:launch/launches}",
-    "findings.unlisted": "{0:smaller finding is/smaller findings are} left out here; "
-    "skviz explain --json has them all.",
-    "report.finding": "{0} ({1:place/places}). {2} {3}",
-    "report.advice": "{0}: {1:launch/launches}. {2}. {3:sentences} Replay it with {4:code}",
     # Beside the node at which a scope ended, these stand for titles that would name it again.
     "brief.OP_UNSUPPORT": "No SuperKernel entry point",
     "brief.DYNAMIC_TASK_UNSUPPORT": "Updated between runs",
@@ -245,12 +208,6 @@ _PANELS = {
     "path.sibling": "{0:node} is in a super kernel that waits for the same event.",
     "path.awaited": "An earlier wait depends on {0:node}.",
     "scope.only_recorded": "Only the compiler's record has this scope",
-    "scope.no_causes": "The replay has no scope of these nodes, so it cannot say why it ended.",
-    "scope.more_streams": "The step has {0:more stream/more streams}.",
-    "scope.at_places": "at all {0:place/places} of this finding",
-    "scope.roles": "One stream must be the main one, another the entry, and all the rest relays.",
-    "handshake.arrival": "Stream {0} tells stream {1} that it has arrived.",
-    "handshake.release": "The super kernel releases stream {1} when it ends.",
     "history.initial": "Step {0:step}: round {1} grows an initial scope of {2:node/nodes}, from "
     "{3:node} to {4:node}.",
     "history.earlier": "{0:cut takes/cuts take} pieces off it.",
@@ -259,12 +216,6 @@ _PANELS = {
     "history.run_left": "Step {0:step}: a run without kernels leaves it.",
     "what_if.scopes": "{0:scope/scopes} became {1:count}: {2:count} unchanged, {3:count} "
     "reordered, {4:count} new.",
-    "queues.hint": "As the compiler recorded them. Select a scope to see its queues.",
-    "queues.none": "The dump has no sk_task_queue.json, or no log that links it to the scopes.",
-    "queues.what_if": "Task queues are recorded, not replayed, so a what-if has none.",
-    "queues.not_fused": "is no super kernel, so it has no queues.",
-    "queues.legend": "● signals the other side, where ○ waits for it. A short bar is a barrier "
-    "among one kind of core, and a long one among all. x is order, not time.",
     "queue.kernel": "Kernel",
     "queue.notify": "Notify",
     "queue.wait": "Wait",

@@ -1,31 +1,66 @@
-"""The scopes, nodes and regions as tables. They list the scopes that count."""
+"""The scopes, nodes and regions as tables. They list the scopes that are shown as the result."""
 
 from skviz.superkernel.causes.cause import Cause, Kind
 from skviz.superkernel.model.regions import Region
-from skviz.superkernel.sentences import node_name
+from skviz.superkernel.sentences import node_name, task_name, type_name
+from skviz.text import msg, tr
 from skviz.views.superkernel.bands import SCOPE, launch_label
 from skviz.views.superkernel.context import Context
+from skviz.views.superkernel.glyphs import with_sync
 from skviz.views.tables import Table, linked_table
 
-AGREEMENT = {True: "✓ same", False: "≠ differs", None: ""}
 LISTED_SCOPES = 12
-BY_SOURCE = {
-    "Scope": "Recorded scope",
-    "Reported": "Recorded break",
-    "Why": "Why, in the replay",
-    "Launch": "Launch (cores replayed)",
-    "Left out because": "In the replay",
-    "Reason": "Replayed reason",
+SCOPE_COLUMNS = {
+    "scope": msg("Scope"),
+    "kernels": msg("Kernels"),
+    "ended_at": msg("Ended at"),
+    "why": msg("Why"),
+    "reported": msg("Reported"),
+    "log": msg("Log"),
+    "launch": msg("Launch"),
+    "regions": msg("Regions"),
+    "scope_id": "scopeId",
+    "super_kernel": msg("Super kernel"),
 }
-"""The titles that columns take where the record and the replay differ, and a row has both."""
+NODE_COLUMNS = {
+    "id": msg("Id"),
+    "name": msg("Name"),
+    "type": msg("Type"),
+    "blocks": msg("Blocks"),
+    "stream": msg("Stream"),
+    "scope": msg("Scope"),
+    "left_out": msg("Left out because"),
+    "reason": msg("Reason"),
+    "recorded_reason": msg("Recorded reason"),
+    "regions": msg("Regions"),
+    "stream_id": "streamId",
+}
+REGION_COLUMNS = {
+    "region": msg("Region"),
+    "from": msg("From"),
+    "to": msg("To"),
+    "kernels": msg("Kernels"),
+    "launches": msg("Launches"),
+    "scopes": msg("Scopes"),
+}
+HEADINGS_WITH_SOURCE = {
+    "scope": msg("Recorded scope"),
+    "reported": msg("Recorded break"),
+    "why": msg("Why, in the replay"),
+    "launch": msg("Launch (cores replayed)"),
+    "left_out": msg("In the replay"),
+    "reason": msg("Replayed reason"),
+}
+"""Used when the record and the replay differ, because a row then has cells from both."""
 
 
-def _titles(context: Context, *columns: str) -> list[str]:
-    is_mixed = context.checked.counts_record
-    titles = (
-        {**BY_SOURCE, "Launch": "Recorded launch"} if context.checked.record.shapes else BY_SOURCE
-    )
-    return [titles.get(column, column) if is_mixed else column for column in columns]
+def _columns(context: Context, columns: dict[str, str]) -> dict[str, str]:
+    if not context.checked.counts_record:
+        return columns
+    headings = dict(HEADINGS_WITH_SOURCE)
+    if context.checked.record.shapes:
+        headings["launch"] = msg("Recorded launch")
+    return {key: headings.get(key, heading) for key, heading in columns.items()}
 
 
 def _briefly(context: Context, cause: Cause) -> str:
@@ -34,9 +69,8 @@ def _briefly(context: Context, cause: Cause) -> str:
 
 
 def scopes_table(context: Context) -> Table:
-    columns = ("Scope", "Kernels", "Ended at", "Why", "Reported", "Log", "Launch", "Regions")
     rows = (_scope_row(context, place) for place in range(len(context.checked.scopes)))
-    return linked_table(_titles(context, *columns, "scopeId", "Super kernel"), rows)
+    return linked_table(_columns(context, SCOPE_COLUMNS), rows)
 
 
 def _scope_row(context: Context, place: int) -> tuple[object, ...]:
@@ -51,8 +85,8 @@ def _scope_row(context: Context, place: int) -> tuple[object, ...]:
         "" if at is None else node_name(run.graph, at),
         _briefly(context, cause) if cause else context.words.text(("scope.only_recorded",)),
         scope.reason,
-        AGREEMENT[scope.agrees],
-        launch_label(run, scope) if scope.is_fused else "not fused",
+        {True: tr("✓ same"), False: tr("≠ differs"), None: ""}[scope.agrees],
+        launch_label(run, scope) if scope.is_fused else tr("not fused"),
         ", ".join(run.regions.names_in(run.regions.flags[scope.nodes[0]])),
         scope.scope_id,
         scope.name,
@@ -61,10 +95,9 @@ def _scope_row(context: Context, place: int) -> tuple[object, ...]:
 
 
 def nodes_table(context: Context) -> Table:
-    columns = ("Id", "Name", "Type", "Blocks", "Stream", "Scope", "Left out because", "Reason")
     rows = (_node_row(context, index) for index in range(len(context.graph.nodes)))
-    recorded = ["Recorded reason"] if context.checked.counts_record else []
-    return linked_table(_titles(context, *columns, *recorded, "Regions", "streamId"), rows)
+    table = linked_table(_columns(context, NODE_COLUMNS), rows)
+    return table if context.checked.counts_record else table.without("recorded_reason")
 
 
 def _node_row(context: Context, index: int) -> tuple[object, ...]:
@@ -75,19 +108,19 @@ def _node_row(context: Context, index: int) -> tuple[object, ...]:
     fate = None if is_fused and not is_mixed else context.why.fate(index)
     recorded = checked.recorded_reason(index)
     reason = run.final_standings[index].reason
-    kind = "marker" if node.marker else node.type.value.lower()
+    kind = type_name(node)
     if node.is_real_kernel:
-        kind = node.kernel_type.value + (" sync" if node.schedule_mode else "")
+        kind = with_sync(node.kernel_type.value, node.schedule_mode)
     return (
         node.id,
-        node.short_name if node.is_real_kernel else node_name(run.graph, index).partition(" #")[0],
+        node.short_name if node.is_real_kernel else task_name(node),
         kind,
         node.blocks if node.is_real_kernel else None,
         node.stream,
         place,
         _briefly(context, fate) if fate and (is_mixed or fate.kind is not Kind.FUSED) else "",
         reason.value if reason else "",
-        *([recorded.reason if recorded else ""] if is_mixed else []),
+        recorded.reason if recorded else "",
         ", ".join(run.regions.names_in(run.regions.flags[index])),
         checked.dump.stream_ids[node.stream],
         {"node": index},
@@ -105,8 +138,8 @@ def scopes_of_region(context: Context, region: Region) -> list[int]:
 
 
 def regions_table(context: Context) -> Table:
-    columns = ("Region", "From", "To", "Kernels", "Launches", "Scopes")
-    return linked_table(columns, (_region_row(context, span) for span in context.run.regions.spans))
+    rows = (_region_row(context, span) for span in context.run.regions.spans)
+    return linked_table(REGION_COLUMNS, rows)
 
 
 def _region_row(context: Context, region: Region) -> tuple[object, ...]:
@@ -117,7 +150,7 @@ def _region_row(context: Context, region: Region) -> tuple[object, ...]:
     alone = sum(context.place_of_node.get(kernel) not in fused for kernel in kernels)
     listed = ", ".join(f"S{place}" for place in places[:LISTED_SCOPES])
     return (
-        region.name or "(unnamed)",
+        region.name or tr("(unnamed)"),
         graph.id_of(region.begin),
         graph.id_of(region.end),
         len(kernels),

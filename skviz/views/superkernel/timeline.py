@@ -15,7 +15,7 @@ def timeline(checked: CheckedRun, layout: Layout) -> Timeline:
     for index, node in enumerate(graph.nodes):
         reason = run.final_standings[index].reason
         details = {"id": node.id, "name": node.name, **graph.needs[index]._asdict()}
-        details["replayed reason"] = reason.value if reason else ""
+        details["replayed reason"] = reason.value if reason else ""  # not a message
         slices.append(Slice(node.stream, node_name(graph, index), position[index], 1, details))
     source = "recorded" if checked.counts_record else "replayed"
     for place, scope in enumerate(checked.scopes):

@@ -20,6 +20,7 @@ from skviz.superkernel.model.evidence import Crowd, Sibling
 from skviz.superkernel.model.graph import Graph
 from skviz.superkernel.model.scopes import Scope, runs_of
 from skviz.superkernel.model.shapes import shape_of
+from skviz.text import tr
 
 MAX_GROUPS = 100_000
 """The search is exponential at worst, as the compiler's is always."""
@@ -92,8 +93,12 @@ class Siblings:
             joiners = self._joiners(watch.wait, first.group, apart)
             pending.append(((*chosen, first.sibling), with_first, joiners))
         raise LimitError(
-            f"the scopes that share the event of wait {self._graph.nodes[watch.wait].id} form "
-            f"more than {MAX_GROUPS:,} groups, which is the limit"
+            tr(
+                "the scopes that share the event of wait {0} form more than {1:count} groups, "
+                "which is the limit",
+                self._graph.nodes[watch.wait].id,
+                MAX_GROUPS,
+            )
         )
 
     def _as_candidate(self, scope: Scope) -> Candidate | None:
