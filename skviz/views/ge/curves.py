@@ -145,6 +145,7 @@ def _peaks(
         sort, position = curve.sorts[0], curve.memory.peak_position or 0
         named = [each.setting for each in curve.sorts if each.setting in labelled]
         peak = format_bytes(curve.memory.peak_bytes)
+        side = "left" if position > len(sort.graph) / 5 else "right"
         colour = f"var(--{stroke(sort.setting).tone})"
         yield {
             "type": "scatter",
@@ -152,9 +153,7 @@ def _peaks(
             "x": [position],
             "y": [curve.memory.peak_bytes / scale],
             "text": [f"<b>{', '.join(each.label for each in named)} {peak}</b>"],
-            "textposition": "top left"
-            if position > len(sort.graph) / 5
-            else "top right",  # not a message
+            "textposition": f"top {side}",
             "textfont": {"color": colour, "shadow": _HALO},
             "marker": {"color": colour, "size": 8 if named else 5},
             "customdata": [sort.step_at(position)],
