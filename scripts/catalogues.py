@@ -1,7 +1,7 @@
 """Collect every message with Babel. `python -m scripts.catalogues` prints them as a template."""
 
+import json
 import sys
-from collections.abc import Iterator
 from pathlib import Path
 from runpy import run_path
 
@@ -13,15 +13,20 @@ ROOT = Path(__file__).parent.parent
 KEYWORDS = {"tr": None, "msg": None}
 
 
-def from_sentences(
-    file, keywords, comment_tags, options
-) -> Iterator[tuple[int, str, str, list[str]]]:
+def from_sentences(file, keywords, comment_tags, options):
     """A Babel extractor for the tables of sentences, some of whose lines are computed."""
     for code, sentence in run_path(file.name)["SENTENCES"].items():
         yield 0, "msg", sentence, [code]
 
 
+def from_samples(file, keywords, comment_tags, options):
+    """A Babel extractor for the notes on the samples."""
+    for sample in json.load(file):
+        yield 0, "msg", sample["note"], [sample["name"]]
+
+
 SOURCES = [
+    ("data", "*/samples.json", from_samples),
     ("skviz", "**/sentences.py", from_sentences),
     ("skviz", "**.py", "python"),
     ("skviz", "**/templates/*", "jinja2.ext:babel_extract"),

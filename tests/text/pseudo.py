@@ -29,8 +29,8 @@ def pseudo_locale():
 
 
 def english_words(text):
-    """Plain words. Flags, paths, codes and identifiers are not."""
-    return set(WORD.findall(text))
+    """Plain words. Flags, paths, codes, identifiers and a CSV's booleans are not."""
+    return set(WORD.findall(text)) - {"True", "False"}
 
 
 def shown_text(markup):

@@ -14,10 +14,10 @@ from tests.text.pseudo import english_words, pseudo_locale, shown_text, words_of
 SAMPLES = [(engine, sample.name) for engine in ENGINE_NAMES for sample in samples_of(engine)]
 NAMES = {
     "superkernel": {"skviz"},
-    "pypto": {"skviz"},
+    "pypto": {"skviz", "using", "float", "half", "param", "size", "Hardware"},
     "ge": {"skviz", "bfs", "dfs", "rdfs", "atc"},
 }
-"""Of programs, and of the values of their options."""
+"""Of programs, of the values of their options, and in generated C++."""
 COMMANDS = {
     "superkernel": ["split", "verify", "explain", "advise"],
     "pypto": ["tiles", "symbols"],
