@@ -1,5 +1,7 @@
+import gc
 import html
 import re
+import weakref
 
 import pytest
 from hypothesis import given, settings
@@ -126,7 +128,7 @@ def test_a_failed_compilation_says_why_and_counts_nothing():
 
     assert "The compilation fails" in text_of(run.answer())
     assert "#5 MatMulV2 needs 24 cube cores" in page(run, "verdict")
-    assert tab(run, "regions").table()["Launches"].isna().all()
+    assert tab(run, "regions").table().frame["launches"].isna().all()
 
 
 def test_a_what_if_is_set_against_the_dump_and_each_edit_adds_to_the_others():
@@ -138,9 +140,9 @@ def test_a_what_if_is_set_against_the_dump_and_each_edit_adds_to_the_others():
 
 
 def test_the_regions_table_lists_the_scopes_that_each_became():
-    table = tab(sample("small"), "regions").table()
+    table = tab(sample("small"), "regions").table().frame
 
-    assert table[["Region", "Launches", "Scopes"]].to_numpy().tolist() == [
+    assert table[["region", "launches", "scopes"]].to_numpy().tolist() == [
         ["decode", 10, "S0, S1, S2, S3, S4, S5, S6"],
         ["(unnamed)", 1, ""],
     ]
@@ -149,10 +151,10 @@ def test_the_regions_table_lists_the_scopes_that_each_became():
 def test_on_a_mismatch_tables_and_details_are_of_the_record(tmp_path):
     run = run_of(mismatching(tmp_path))
 
-    table = tab(run, "scopes").table()
+    table = tab(run, "scopes").table().frame
 
-    assert list(table["scopeId"]) == [4, 6, 7, 8, 9, 2, 3]
-    assert list(table["Log"])[::6] == ["≠ differs", "✓ same"]
+    assert list(table["scope_id"]) == [4, 6, 7, 8, 9, 2, 3]
+    assert list(table["log"])[::6] == ["≠ differs", "✓ same"]
     assert "Only the compiler's record has this scope" in page(run, "scope:0")
     assert "are the replay's, which differs" in text_of(tab(run, "findings").panel(""))
 
@@ -160,13 +162,13 @@ def test_on_a_mismatch_tables_and_details_are_of_the_record(tmp_path):
 def test_on_a_mismatch_a_node_s_record_and_replay_are_told_apart(tmp_path):
     run = run_of(mismatching(tmp_path))
 
-    nodes = tab(run, "nodes").table().set_index("Id")
+    nodes = tab(run, "nodes").table().frame.set_index("id")
 
-    assert nodes.loc[22, ["Recorded scope", "Recorded reason"]].tolist() == [3, ""]
+    assert nodes.loc[22, ["scope", "recorded_reason"]].tolist() == [3, ""]
     assert nodes.loc[22, "Replayed reason"] == "SCOPE_FUSE_PART"
     assert nodes.loc[20, "Recorded reason"] == "DYNAMIC_TASK_UNSUPPORT"
     assert "Recordedunfusible DYNAMIC_TASK_UNSUPPORT" in page(run, "node:20")
-    assert "Why, in the replay" in tab(run, "scopes").table()
+    assert tab(run, "scopes").table().headings["why"] == "Why, in the replay"
 
 
 def test_a_what_if_keeps_a_mismatch_in_sight(tmp_path):
@@ -256,5 +258,22 @@ def test_every_panel_of_any_model_renders_and_links_to_pages_that_exist(model):
 
     linked = {found for each in pages for found in re.findall(r'data-select="([^"]*)"', each)}
     assert linked <= set(run.selections())
-    assert all(len(each.table()) == each.count for each in run.tabs() if each.table)
+    assert all(len(each.table().frame) == each.count for each in run.tabs() if each.table)
     assert to_json(run.scene())
+
+
+def test_a_run_that_was_shown_is_freed_without_the_collector():
+    view = VIEW.run(VIEW.prepare(load(sample_path("small"))), {"heap": "custom"})
+    gc.disable()
+    try:
+        view.settle()
+        view.scene(), view.answer(), view.tabs()[0].panel("")
+        for selection in view.selections():
+            view.details(selection)
+        run = weakref.ref(view.run)
+
+        del view
+
+        assert run() is None
+    finally:
+        gc.enable()

@@ -1,5 +1,6 @@
 """What the panels and tables of one run share."""
 
+import weakref
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
@@ -91,5 +92,13 @@ class Context:
         return self.trying({"edit": (edit,)})
 
     def render(self, template: str, **context: object) -> Markup:
-        shared = {"checked": self.checked, "run": self.run, **TEMPLATE_HELPERS}
-        return self._panels.render(template, context=self, **shared, **context)
+        # Jinja leaves a template's variables in reference cycles, and the collector seldom runs.
+        # Strong references from there would keep the whole run in memory after the app drops it.
+        large = {
+            "context": self,
+            "checked": self.checked,
+            "run": self.run,
+            "advisor": self.advice_job.advisor,
+        }
+        shared = {name: weakref.proxy(value) for name, value in large.items()}
+        return self._panels.render(template, **shared, **TEMPLATE_HELPERS, **context)

@@ -72,7 +72,6 @@ class Inspector:
         html = context.render(
             "scope.html",
             is_pending=bool(findings) and context.advice_job.look(),
-            advisor=context.advice_job.advisor,
             place=place,
             scope=scope,
             launch=launch_label(run, scope),

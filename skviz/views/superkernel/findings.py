@@ -65,7 +65,6 @@ class Findings:
         return self._context.render(
             "findings.html",
             is_pending=is_pending,
-            advisor=self._advisor,
             notable=notable[:LISTED_FINDINGS],
             unlisted=len(notable[LISTED_FINDINGS:]),
             harmless=ranked[len(notable) :],
@@ -82,9 +81,7 @@ class Findings:
         context = self._context
         is_pending = context.advice_job.look()
         if selection == PLAN:
-            return Details(
-                context.render("plan.html", is_pending=is_pending, advisor=self._advisor)
-            )
+            return Details(context.render("plan.html", is_pending=is_pending))
         ranked = self.ranked()
         number, place = self._places[selection]
         rank = 0 if number is None else [each.number for each in ranked].index(number)
@@ -96,7 +93,6 @@ class Findings:
         html = context.render(
             "finding.html",
             is_pending=is_pending,
-            advisor=self._advisor,
             ranked=ranked[rank],
             rank=rank + 1,
             count=self.count,
