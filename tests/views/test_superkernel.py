@@ -165,7 +165,7 @@ def test_on_a_mismatch_a_node_s_record_and_replay_are_told_apart(tmp_path):
     nodes = tab(run, "nodes").table().frame.set_index("id")
 
     assert nodes.loc[22, ["scope", "recorded_reason"]].tolist() == [3, ""]
-    assert nodes.loc[22, "Replayed reason"] == "SCOPE_FUSE_PART"
+    assert nodes.loc[22, "reason"] == "SCOPE_FUSE_PART"
     assert nodes.loc[20, "Recorded reason"] == "DYNAMIC_TASK_UNSUPPORT"
     assert "Recordedunfusible DYNAMIC_TASK_UNSUPPORT" in page(run, "node:20")
     assert tab(run, "scopes").table().headings["why"] == "Why, in the replay"

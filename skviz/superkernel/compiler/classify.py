@@ -14,7 +14,7 @@ from skviz.superkernel.model.regions import Regions
 
 
 class Standing(NamedTuple):
-    """Only `fusible` affects a decision. Either can be without the other."""
+    """Only `fusible` decides. A fusible node may have a reason, and an unfusible one none."""
 
     fusible: bool
     reason: Reason | None = None

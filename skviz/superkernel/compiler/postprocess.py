@@ -34,7 +34,7 @@ def postprocess(state: State, scopes: Sequence[Scope]) -> None:
 
 
 def process(graph: Graph, rules: RuleSet, nodes: Sequence[int], step: int | None = None) -> Post:
-    """What becomes of a scope of these nodes."""
+    """The result of post-processing a scope of these nodes."""
     kept = kept_nodes(graph, nodes)
     if not any(graph.is_real[index] for index in kept):
         return Post(PostStatus.NO_TARGET_NODE, step=step)

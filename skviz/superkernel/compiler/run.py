@@ -64,7 +64,7 @@ class Run:
     changes: Mapping[str, Any] = field(default_factory=dict)
     """The settings in which it differs from what the dump recorded."""
     assumptions: Sequence[str] = ()
-    """What it takes for granted; `words.SENTENCES` has each as `assumes.<CODE>`."""
+    """What the replay assumes; `SENTENCES` has each as `assumes.<CODE>`."""
 
     def __repr__(self) -> str:
         before, after, _ = self.launches
@@ -111,7 +111,7 @@ class Run:
 
 
 def require_replayable(graph: Graph, options: CompilerOptions) -> None:
-    """All that a replay refuses, which takes a small part of its time to find."""
+    """Raise every refusal that a replay would. This is much quicker than the replay."""
     if options.device is None:
         raise MissingSettingsError(
             tr(

@@ -44,7 +44,7 @@ class RuleSet:
     failures: Mapping[str, Status]
     """How the split can fail, by the last pass that has then begun."""
     status_without_roles: PostStatus
-    """Of a scope whose runs have no pair of a main and an entry run."""
+    """The status of a scope that has no pair of a main run and an entry run."""
 
 
 class RoundAbandoned(Exception):  # noqa: N818 (not an error)

@@ -33,7 +33,7 @@ class Dump(Struct, frozen=True, dict=True):
     `aggressive_opt_strategies.taskBreakerBypass` and `inner_options.simt_op_support`.
     None if they are not known, as in a sketch or a session of format 1."""
     marks: tuple[Mark, ...] | None = None
-    """Those of the graph's file; None for the same reasons."""
+    """The marks found in the graph's JSON. None for a sketch or a session of format 1."""
 
     def __post_init__(self) -> None:
         limits.require_within(limits.NODES, len(self.nodes), msg("nodes"), tr("the model"))
@@ -55,7 +55,7 @@ class Dump(Struct, frozen=True, dict=True):
 
     @property
     def all_assumptions(self) -> tuple[Assumption, ...]:
-        """With the one that follows from its revision."""
+        """`assumptions`, and `OTHER_RULES` if the revision is unknown."""
         return self.assumptions if self.revision.is_known else ("OTHER_RULES", *self.assumptions)
 
     @cached_property

@@ -89,7 +89,7 @@ def id_list(ids: Iterable[int]) -> str:
 
 
 def is_plain_name(name: str) -> bool:
-    """Whether, as a target, it stands for itself."""
+    """Whether, as a target, it means this name, and not a pattern or a list of ids."""
     return bool(name) and "*" not in name and not _IDS.fullmatch(name)
 
 

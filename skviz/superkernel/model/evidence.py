@@ -167,6 +167,6 @@ class Handshake(NamedTuple):
     """Added synchronisation: one stream writes a value that another waits for."""
 
     is_arrival: bool
-    """Otherwise a release, which the super kernel itself writes."""
+    """If false, it is a release, which the super kernel itself writes."""
     writer: int
     waiter: int

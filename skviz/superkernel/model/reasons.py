@@ -38,7 +38,7 @@ class BreakReason(str, Enum):
 
 
 class PostStatus(str, Enum):
-    """What post-processing made of a scope."""
+    """The result of post-processing a scope."""
 
     SUCCESS = "SUCCESS"
     NO_TARGET_NODE = "NO_TARGET_NODE"

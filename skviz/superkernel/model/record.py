@@ -47,7 +47,7 @@ class RecordedBreak(Struct, frozen=True, array_like=True, gc=False):
         return "SCHEMODE_CORE_DROP" if self.trigger in self.sync_nodes else "SCHEMODE_CORE_RISE"
 
     def is_like(self, other: "RecordedBreak") -> bool:
-        """Whether they are equal as far as both go. The logger cuts a long list of nodes."""
+        """Whether they agree in all that both logs say. The logger cuts a long list of nodes."""
         if self.sync_nodes is None or other.sync_nodes is None:
             is_vague = "SYNCALL_OP_DROP" in (self.reason, other.reason)
             places = {(each.trigger, each.trigger_stream) for each in (self, other)}
@@ -86,7 +86,7 @@ class SplitRecord(Struct, frozen=True, omit_defaults=True):
     stopped_in: str | None = None
     """The pass in which a log without final scopes ends."""
     passes_run: tuple[str, ...] = ()
-    """Each once. Not every pass writes a listing."""
+    """The name of each pass that ran, once. Not every pass writes a listing."""
 
     @property
     def unknown_passes(self) -> list[str]:
@@ -102,7 +102,7 @@ class SuperKernel(Struct, frozen=True, array_like=True, gc=False):
 
     @property
     def content(self) -> tuple[int, tuple[int, ...]]:
-        """What both logs that list it have."""
+        """Its id and its nodes, which both logs list."""
         return self.scope_id, self.kept
 
 
@@ -159,7 +159,7 @@ class Record(Struct, frozen=True, omit_defaults=True):
     split: SplitRecord | None = None
     super_kernels: tuple[SuperKernel, ...] | None = None
     has_all_super_kernels: bool = False
-    """Two logs agree on them. One alone could be cut between two entries without a sign."""
+    """Two logs list the same ones. A single log could be cut short without any sign."""
     kernel_reasons: tuple[KernelReason, ...] | None = None
     queues: tuple[Queues, ...] = ()
     cut_short: tuple[str, ...] = ()

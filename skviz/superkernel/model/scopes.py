@@ -44,7 +44,7 @@ class Break(NamedTuple):
 
 
 class Post(NamedTuple):
-    """What post-processing made of a scope. Only a success keeps nodes."""
+    """The result of post-processing a scope. Only a success keeps nodes."""
 
     status: PostStatus
     kept: Sequence[int] = ()

@@ -1,4 +1,4 @@
-"""What to show and count for a dump: the replay, unless the compiler's record contradicts it."""
+"""A replay with its verdict. Reports show the replay, or the record if the two differ."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -37,18 +37,18 @@ class CountedScope(NamedTuple):
     name: str | None = None
     """Its recorded id and its super kernel's name, as profilers show them."""
     launch: Shape | None = None
-    """A recorded scope has the recorded one, if any."""
+    """For a recorded scope, the shape in the logs, if they have one."""
 
 
 class Baseline(NamedTuple):
-    """The replay of the model as it was dumped, which a what-if is set against."""
+    """The replay of the unchanged model, with which a what-if is compared."""
 
     launches: Launches
     scopes: frozenset[tuple[int, ...]]
-    """The ids of each."""
+    """The node ids of each scope."""
     verdict: Verdict
     counted: Launches
-    """The compiler's, if the replay differs from a record of them."""
+    """The recorded launches if the replay differs from the record, and otherwise `launches`."""
 
     @classmethod
     def of(cls, checked: "CheckedRun") -> "Baseline":
@@ -63,7 +63,7 @@ class CheckedRun:
     run: Run
     verification: Verification
     baselines: dict[Cores, Baseline] = field(default_factory=dict)
-    """By device. Runs of one dump that share it save each what-if a second replay."""
+    """By device. The runs of one dump share this, so that a what-if needs no second replay."""
 
     @cached_property
     def baseline(self) -> Baseline | None:
@@ -81,7 +81,7 @@ class CheckedRun:
 
     @property
     def verdict_as_dumped(self) -> Verdict:
-        """That of the replay without changes, which says how far a what-if can be trusted."""
+        """The verdict on the unchanged replay, which says how far a what-if can be trusted."""
         if not self.run.is_what_if:
             return self.verification.verdict
         if not self.dump.revision.is_known:
@@ -96,7 +96,7 @@ class CheckedRun:
 
     @property
     def record(self) -> Record:
-        """Empty for a what-if."""
+        """The dump's record, or an empty one for a what-if."""
         return Record() if self.run.is_what_if else self.dump.record
 
     @property

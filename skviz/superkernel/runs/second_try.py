@@ -10,7 +10,7 @@ from skviz.superkernel.verification.verdict import Verdict, verify_run
 
 
 def settle_rules(dump: Dump, options: CompilerOptions, first: Run | None = None) -> Dump:
-    """The dump with the rules that its record bears out, or marked as resting on a guess.
+    """The dump with the rules that match its record, or marked `RULES_GUESSED`.
 
     `options` are the recorded ones, with core counts. `first` is their replay, if it is at hand.
     """

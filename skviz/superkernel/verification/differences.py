@@ -29,7 +29,7 @@ class Check(NamedTuple):
     name: str
     compared: int
     difference: Difference | None = None
-    """The first."""
+    """The first difference that this check found."""
 
 
 def scope_difference(run: Run, theirs: RecordedScope, ours: Scope) -> Difference | None:
@@ -44,7 +44,7 @@ def scope_difference(run: Run, theirs: RecordedScope, ours: Scope) -> Difference
 
 
 def recorded_reason(run: Run, reported: RecordedBreak) -> str:
-    """By the name that the run's rules have for it."""
+    """A recorded break's reason, by the name that the run's rules have for it."""
     return reported.reason if run.rules.has_launch_shapes else reported.drop_or_rise
 
 

@@ -26,7 +26,7 @@ from skviz.superkernel.verification.result_checks import result_checks
 from skviz.text.phrases import Phrase
 
 _DECISIVE_CHECKS = ("scopes", "status", "fused_nodes")
-"""Agreement in the others alone does not make a match."""
+"""A match needs at least one of these checks to have been made."""
 
 
 class Verdict(str, Enum):

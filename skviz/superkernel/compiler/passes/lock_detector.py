@@ -38,7 +38,7 @@ class Refusal(Exception):  # noqa: N818 (a verdict, not an error)
 
 
 class LockDetector:
-    """Serves one run of the pass."""
+    """One detector is used for one run of the deadlock pass."""
 
     own: Cores
     outside: Cores
