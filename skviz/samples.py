@@ -7,6 +7,7 @@ import msgspec
 from skviz.common.engine import ENGINE_NAMES
 from skviz.common.resources import DATA
 from skviz.errors import UsageError
+from skviz.text import tr
 
 
 class Sample(msgspec.Struct, frozen=True):
@@ -14,7 +15,7 @@ class Sample(msgspec.Struct, frozen=True):
     path: str
     """Relative to the list that names it."""
     note: str
-    """One line on what to look at."""
+    """One line on what to look at: a message, translated where it is shown."""
 
 
 def samples_of(engine_name: str) -> list[Sample]:
@@ -30,4 +31,4 @@ def sample_path(name: str) -> Path:
             if sample.name == name:
                 return DATA / engine_name / sample.path
             names.append(sample.name)
-    raise UsageError(f"there is no sample {name!r}; there are {', '.join(names)}")
+    raise UsageError(tr("there is no sample {0}; there are {1}", repr(name), ", ".join(names)))

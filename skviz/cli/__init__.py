@@ -1,5 +1,6 @@
-"""The `skviz` command. Each subcommand is a module with `add_arguments(parser)` and `run(args)`.
+"""The `skviz` command.
 
+Each subcommand is a module with `DESCRIPTION`, `add_arguments(parser)` and `run(args)`.
 Status 0 is a result, 1 a difference found, and 2 a refusal, with one line on standard error.
 """
 
@@ -12,19 +13,20 @@ from collections.abc import Sequence
 
 from skviz import __version__
 from skviz.errors import SkvizError
+from skviz.text import msg, tr
 
 COMMANDS = {
-    "serve": "open the debugger in a browser (the default)",
-    "split": "SuperKernel: replay the split and list the scopes",
-    "verify": "SuperKernel: check the replay against the compiler's own record",
-    "explain": "SuperKernel: say why each scope ended",
-    "advise": "SuperKernel: find the changes that save launches",
-    "reduce": "SuperKernel: shrink a model to a few nodes that show one break",
-    "tiles": "PyPTO: tile orders and estimated cycles",
-    "symbols": "PyPTO: the names in the generated kernels",
-    "topo": "GE: topological sorts and their estimated memory",
-    "compare": "say what differs between runs",
-    "export": "save a session, a page, a trace, a table or a report",
+    "serve": msg("open the debugger in a browser (the default)"),
+    "split": msg("SuperKernel: replay the split and list the scopes"),
+    "verify": msg("SuperKernel: check the replay against the compiler's own record"),
+    "explain": msg("SuperKernel: say why each scope ended"),
+    "advise": msg("SuperKernel: find the changes that save launches"),
+    "reduce": msg("SuperKernel: shrink a model to a few nodes that show one break"),
+    "tiles": msg("PyPTO: tile orders and estimated cycles"),
+    "symbols": msg("PyPTO: the names in the generated kernels"),
+    "topo": msg("GE: topological sorts and their estimated memory"),
+    "compare": msg("say what differs between runs"),
+    "export": msg("save a session, a page, a trace, a table or a report"),
 }
 REFUSED = 2
 INTERRUPTED = 130
@@ -55,7 +57,7 @@ def _run(argv: list[str]) -> int:
     except SkvizError as refusal:
         print_notice(str(refusal))
     except MemoryError:
-        print_notice("there is not enough memory for this input")
+        print_notice(tr("there is not enough memory for this input"))
     except OSError as fault:
         # Python flushes once more on exit, which would fail again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -80,11 +82,11 @@ def _dispatch(argv: list[str]) -> int:
 
 def _overview() -> str:
     lines = [
-        "usage: skviz [PATH…]            open the debugger",
-        "       skviz COMMAND PATH …     `skviz COMMAND --help` says more",
+        tr("usage: skviz [PATH…]            open the debugger"),
+        tr("       skviz COMMAND PATH …     `skviz COMMAND --help` says more"),
         "",
-        *(f"  {name:<9}{summary}" for name, summary in COMMANDS.items()),
+        *(f"  {name:<9}{tr(summary)}" for name, summary in COMMANDS.items()),
         "",
-        "`--sample NAME` stands for PATH everywhere. Try `skviz --sample small`.",
+        tr("`--sample NAME` stands for PATH everywhere. Try `skviz --sample small`."),
     ]
     return "\n".join(lines)

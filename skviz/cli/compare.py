@@ -1,5 +1,4 @@
-"""Say what differs: between two dumps, between one and its what-if (give flags), or among many
-ranks or graphs. With more than one dump, flags apply to all. The status is 1 on a difference."""
+"""`skviz compare`: which runs the arguments name, and how they are compared."""
 
 import argparse
 import os
@@ -10,11 +9,11 @@ from typing import Any, NamedTuple
 
 from skviz.cli import inputs, output
 from skviz.cli.compare_report import (
+    groups_json,
     left_out_json,
+    print_groups,
     print_left_out,
     print_pair,
-    print_survey,
-    survey_json,
 )
 from skviz.common.engine import Comparison
 from skviz.common.options import (
@@ -24,12 +23,19 @@ from skviz.common.options import (
     run_borrowing,
     selections_among,
 )
-from skviz.compare_many.grouping import survey
+from skviz.compare_many.grouping import group_dumps
 from skviz.compare_many.ranks import order_remark
 from skviz.discovery import Entry, choose, discover
 from skviz.errors import InputError, SkvizError, UsageError, naming
 from skviz.inputs.sources import StrPath
 from skviz.samples import sample_path
+from skviz.text import msg, tr
+
+DESCRIPTION = msg(
+    "Say what differs: between two dumps, between one and its what-if (give flags),"
+    " or among many ranks or graphs. With more than one dump, flags apply to all. "
+    "The status is 1 on a difference."
+)
 
 
 class Side(NamedTuple):
@@ -39,15 +45,20 @@ class Side(NamedTuple):
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "paths", nargs="*", metavar="PATH", help="dumps, sessions, or a folder or archive of many"
+        "paths",
+        nargs="*",
+        metavar="PATH",
+        help=tr("dumps, sessions, or a folder or archive of many"),
     )
-    parser.add_argument("--sample", action="append", default=[], metavar="NAME", help="as a PATH")
+    parser.add_argument(
+        "--sample", action="append", default=[], metavar="NAME", help=tr("as a PATH")
+    )
     parser.add_argument(
         "--choose",
         action="append",
         default=[],
         metavar="NAME",
-        help="only the dumps that have this in their path; repeatable",
+        help=tr("only the dumps that have this in their path; repeatable"),
     )
     inputs.add_json(parser)
     inputs.add_options_of_all_engines(parser)
@@ -64,12 +75,12 @@ def run(args: argparse.Namespace) -> int:
     if len(sides) == 2 and 2 in (len(paths), len(args.choose)):
         return _two_dumps(first, sides[1], skipped, args)
     entries, names = [side.entry for side in sides], [side.name for side in sides]
-    result = survey(entries, inputs.flags_given(args))
+    result = group_dumps(entries, inputs.flags_given(args))
     left_out = result.not_compared(names, skipped)
     if args.json:
-        output.print_json(survey_json(result, entries, names, left_out))
+        output.print_json(groups_json(result, entries, names, left_out))
     else:
-        print_survey(result, entries, names, left_out)
+        print_groups(result, entries, names, left_out)
     return int(result.differs or bool(left_out))
 
 
@@ -83,7 +94,9 @@ def _paths_in_order(args: argparse.Namespace) -> list[tuple[str, StrPath]]:
         elif paths and word == paths[0] and before not in ("--sample", "--choose"):
             ordered.append((word, paths.pop(0)))
     if not ordered:
-        raise UsageError("give two PATHs, one PATH and what to change, or a folder of many dumps")
+        raise UsageError(
+            tr("give two PATHs, one PATH and what to change, or a folder of many dumps")
+        )
     return ordered
 
 
@@ -99,7 +112,7 @@ def _sides(
         try:
             found = discover(path)
         except InputError as refusal:
-            # One of many ranks stops nothing, unless it is mistyped.
+            # Among many ranks, an unreadable one is listed. A path that does not exist is refused.
             if len(paths) <= 2 or not os.path.lexists(path):
                 raise
             skipped[name] = str(refusal).removeprefix(f"{path}: ")
@@ -114,7 +127,7 @@ def _sides(
         if not wanted or len(chosen) > len(wanted):
             skipped |= {prefix + label: why for label, why in found.skipped.items()}
     for name, why in () if sides else skipped.items():
-        raise InputError(f"no dump could be compared: {name}: {why}")
+        raise InputError(tr("no dump could be compared: {0}: {1}", name, why))
     return sides, skipped
 
 
@@ -123,7 +136,7 @@ def _what_if(side: Side, skipped: Mapping[str, str], args: argparse.Namespace) -
     flags = inputs.flags_for(entry, args)
     if not flags:
         raise UsageError(
-            f"{side.name} is one dump; give a second PATH, or flags or edits for a what-if"
+            tr("{0} is one dump; give a second PATH, or flags or edits for a what-if", side.name)
         )
     dump, changed = _read(side), merge_settings(entry.settings, flags)
 
@@ -139,8 +152,13 @@ def _what_if(side: Side, skipped: Mapping[str, str], args: argparse.Namespace) -
 def _two_dumps(a: Side, b: Side, skipped: Mapping[str, str], args: argparse.Namespace) -> int:
     if a.entry.engine.name != b.entry.engine.name:
         raise UsageError(
-            f"{a.name} is a {a.entry.engine.title} dump and {b.name} a {b.entry.engine.title} "
-            "one, which cannot be compared"
+            tr(
+                "{0} is a {1} dump and {2} a {3} one, which cannot be compared",
+                a.name,
+                a.entry.engine.title,
+                b.name,
+                b.entry.engine.title,
+            )
         )
     settings_a, settings_b = (inputs.settings_for(side.entry, args) for side in (a, b))
     comparison = _compare(a.entry, _read(a), settings_a, _read(b), settings_b)
@@ -152,14 +170,14 @@ def _read(side: Side) -> Any:
     """A refusal names the side, since both have files of the same names."""
     with naming(side.name, SkvizError):
         inputs.warn_if_replay_changed(side.entry)
-        return side.entry.read()
+        return side.entry.read_for_report()
 
 
 def _compare(
     entry: Entry[Any], dump_a: Any, settings_a: Settings, dump_b: Any, settings_b: Settings
 ) -> Comparison:
     if entry.engine.compare is None:
-        raise UsageError(f"{entry.engine.title} dumps cannot be compared")
+        raise UsageError(tr("{0} dumps cannot be compared", entry.engine.title))
     return entry.engine.compare(dump_a, settings_a, dump_b, settings_b)
 
 

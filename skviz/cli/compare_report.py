@@ -5,9 +5,10 @@ from typing import Any
 
 from skviz.cli import output
 from skviz.common.engine import Comparison, Listing
-from skviz.compare_many.grouping import GraphGroups, Group, Survey
+from skviz.compare_many.groups import GraphGroups, Group, Grouping
 from skviz.compare_many.ranks import order_remark
 from skviz.discovery import Entry
+from skviz.text import tr
 
 LISTED_ROWS = 20
 LISTED_ROWS_OF_A_GROUP = 6
@@ -19,8 +20,8 @@ def print_pair(heading: Sequence[str], comparison: Comparison) -> None:
     _print_comparison(comparison, LISTED_ROWS)
 
 
-def print_survey(
-    result: Survey,
+def print_groups(
+    result: Grouping,
     entries: Sequence[Entry[Any]],
     names: Sequence[str],
     left_out: Mapping[str, str],
@@ -28,21 +29,22 @@ def print_survey(
     output.print_lines(result.headline(len(left_out)))
     for graph in result.graphs:
         for number, group in enumerate(graph.groups, start=1):
-            role = f"{graph.name}, group" if graph.name else "Group"
-            role += f" {number} (B), against group 1 (A)" if number > 1 else " 1"
-            output.print_lines("", f"== {role}: {len(group.members)} of {graph.size} ==")
+            title = _group_title(graph.name, number)
+            output.print_lines(
+                "", tr("== {0}: {1} of {2} ==", title, len(group.members), graph.size)
+            )
             _print_group(group, names, _order(graph, group, entries))
     print_left_out(left_out)
 
 
 def print_left_out(left_out: Mapping[str, str]) -> None:
     if left_out:
-        output.print_lines("", "== Not compared ==")
+        output.print_lines("", tr("== Not compared =="))
         output.print_lines(*(f"  {name}: {why}" for name, why in left_out.items()))
 
 
-def survey_json(
-    result: Survey,
+def groups_json(
+    result: Grouping,
     entries: Sequence[Entry[Any]],
     names: Sequence[str],
     left_out: Mapping[str, str],
@@ -65,6 +67,14 @@ def left_out_json(left_out: Mapping[str, str]) -> list[dict[str, str]]:
     return [{"name": name, "error": why} for name, why in left_out.items()]
 
 
+def _group_title(graph: str, number: int) -> str:
+    if number == 1:
+        return tr("{0}, group 1", graph) if graph else tr("Group 1")
+    if graph:
+        return tr("{0}, group {1} (B), against group 1 (A)", graph, number)
+    return tr("Group {0} (B), against group 1 (A)", number)
+
+
 def _order(graph: GraphGroups, group: Group, entries: Sequence[Entry[Any]]) -> str:
     usual = graph.groups[0]
     if group is usual:
@@ -77,7 +87,7 @@ def _print_group(group: Group, names: Sequence[str], order: str) -> None:
     for start in range(0, len(members), NAMES_IN_A_LINE):
         output.print_lines("  " + ", ".join(members[start : start + NAMES_IN_A_LINE]))
     for member, lines in group.remarks.items():
-        output.print_prose("", f"{members[0]} (A) against {names[member]} (B):", *lines)
+        output.print_prose("", tr("{0} (A) against {1} (B):", members[0], names[member]), *lines)
     if group.comparison and not group.remarks:
         output.print_lines("", *filter(None, [order]))
         _print_comparison(group.comparison, LISTED_ROWS_OF_A_GROUP)
@@ -94,4 +104,4 @@ def _print_listing(listing: Listing, limit: int) -> None:
     output.print_lines("", listing.title)
     output.print_table(list(listing.columns.values()), listing.rows[:limit])
     if len(listing.rows) > limit:
-        output.print_lines(f"… and {len(listing.rows) - limit:,} more.")
+        output.print_lines(tr("… and {0:count} more.", len(listing.rows) - limit))

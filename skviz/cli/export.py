@@ -1,5 +1,4 @@
-"""Save a run. The suffix of FILE picks the format: .skviz (a session), .html (a page that needs
-nothing), .md (a report), .trace.json (for Perfetto and MindStudio Insight) or .csv (a table)."""
+"""`skviz export`: saving a run as a file."""
 
 import argparse
 from dataclasses import replace
@@ -26,22 +25,30 @@ from skviz.export import Extras, export, format_named
 from skviz.export.pids import input_without_pids
 from skviz.sessions.format import Place
 from skviz.sessions.notes import Notebook
-from skviz.text.phrases import format_bytes
+from skviz.text import msg, tr
 from skviz.views.opened import Opened
+
+DESCRIPTION = msg(
+    "Save a run. The suffix of FILE picks the format: .skviz (a session), .html (a "
+    "page that needs nothing), .md (a report), .trace.json (for Perfetto and "
+    "MindStudio Insight) or .csv (a table)."
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_input(parser)
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="FILE")
-    parser.add_argument("--force", action="store_true", help="replace FILE if it exists")
-    parser.add_argument("--step", type=int, metavar="N", help="the step at which it opens")
-    parser.add_argument("--table", metavar="NAME", help="for .csv: which one; default the first")
-    parser.add_argument("--versus", metavar="PATH", help="include a comparison with this dump")
+    parser.add_argument("--force", action="store_true", help=tr("replace FILE if it exists"))
+    parser.add_argument("--step", type=int, metavar="N", help=tr("the step at which it opens"))
+    parser.add_argument(
+        "--table", metavar="NAME", help=tr("for .csv: which one; default the first")
+    )
+    parser.add_argument("--versus", metavar="PATH", help=tr("include a comparison with this dump"))
     parser.add_argument(
         "--anonymise",
         "--anonymize",
         action="store_true",
-        help="SuperKernel: replace kernel and region names, and drop notes",
+        help=tr("SuperKernel: replace kernel and region names, and drop notes"),
     )
     add_json(parser)
     add_options_of_all_engines(parser)
@@ -61,8 +68,12 @@ def run(args: argparse.Namespace) -> int:
         print_json({"file": str(args.output), "format": form.suffix, "bytes": len(content)})
     else:
         has_notes = notes and form.has_notes and not args.anonymise
-        remark = ", with your notes" if has_notes else ""
-        print_lines(f"Wrote {args.output} ({format_bytes(len(content))}){remark}.")
+        wrote = (
+            msg("Wrote {0} ({1:bytes}), with your notes.")
+            if has_notes
+            else msg("Wrote {0} ({1:bytes}).")
+        )
+        print_lines(tr(wrote, args.output, len(content)))
     return 0
 
 
@@ -87,5 +98,7 @@ def _place(opened: Opened, step: int | None) -> Place:
         return opened.saved_place
     last = len(opened.run.scene().steps) - 1
     if not 0 <= step <= last:
-        raise UsageError(f"--step takes a number from 0 to {last} for this run, not {step}")
+        raise UsageError(
+            tr("--step takes a number from 0 to {0} for this run, not {1}", last, step)
+        )
     return msgspec.structs.replace(opened.saved_place, step=step, selection="", viewport=None)

@@ -11,6 +11,7 @@ from skviz.common.options import Kind, Option, Settings, merge_settings, parse_s
 from skviz.discovery import Entry, find_entry
 from skviz.errors import UsageError
 from skviz.samples import sample_path
+from skviz.text import tr
 
 _SETTING = "setting:"
 
@@ -18,21 +19,26 @@ _SETTING = "setting:"
 def add_input(parser: argparse.ArgumentParser) -> None:
     """PATH or `--sample`, and `--choose`."""
     parser.add_argument(
-        "path", nargs="?", metavar="PATH", help="a dump's file or folder, an archive or a session"
+        "path",
+        nargs="?",
+        metavar="PATH",
+        help=tr("a dump's file or folder, an archive or a session"),
     )
-    parser.add_argument("--sample", metavar="NAME", help="a sample that ships with skviz, as PATH")
-    parser.add_argument("--choose", metavar="NAME", help="which dump, if PATH holds several")
+    parser.add_argument(
+        "--sample", metavar="NAME", help=tr("a sample that ships with skviz, as PATH")
+    )
+    parser.add_argument("--choose", metavar="NAME", help=tr("which dump, if PATH holds several"))
 
 
 def add_json(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--json", action="store_true", help="print JSON and nothing else")
+    parser.add_argument("--json", action="store_true", help=tr("print JSON and nothing else"))
 
 
 def add_options(parser: argparse.ArgumentParser, options: Iterable[Option]) -> None:
     """A flag for each option. Values are checked later, by the engine that reads the dump."""
     for option in options:
         details: dict[str, Any] = {"dest": _SETTING + option.name}
-        details["help"] = option.help.replace("%", "%%")
+        details["help"] = tr(option.help).replace("%", "%%")
         if option.kind is Kind.SWITCH:
             details["action"] = argparse.BooleanOptionalAction
         else:
@@ -47,7 +53,7 @@ def add_options_of_all_engines(parser: argparse.ArgumentParser) -> None:
     merged: dict[str, Option] = {}
     for engine in all_engines():
         for option in engine.options:
-            choices, text = option.choices, f"{engine.title}: {option.help}"
+            choices, text = option.choices, f"{engine.title}: {tr(option.help)}"
             if earlier := merged.get(option.name):
                 choices, text = earlier.choices + choices, f"{earlier.help}. {text}"
             merged[option.name] = replace(option, choices=choices, help=text)
@@ -57,7 +63,7 @@ def add_options_of_all_engines(parser: argparse.ArgumentParser) -> None:
 def chosen_entry(args: argparse.Namespace, engine: Engine[Any] | None = None) -> Entry[Any]:
     """The dump that the arguments of `add_input` name."""
     if (args.path is None) == (args.sample is None):
-        raise UsageError("give either a PATH or --sample NAME")
+        raise UsageError(tr("give either a PATH or --sample NAME"))
     path = sample_path(args.sample) if args.path is None else args.path
     entry = find_entry(path, engine, args.choose)
     warn_if_replay_changed(entry)
@@ -95,7 +101,7 @@ def settings_for(entry: Entry[Any], args: argparse.Namespace) -> Settings:
 
 
 def read_input(args: argparse.Namespace, engine: Engine[DumpT]) -> tuple[DumpT, Settings]:
-    """Read the dump that the arguments name, and say with which settings to run it."""
+    """Read the dump that the arguments name for a report, and say with which settings."""
     entry = chosen_entry(args, engine)
     settings = settings_for(entry, args)
-    return entry.read(), settings
+    return entry.read_for_report(), settings

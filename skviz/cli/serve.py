@@ -1,4 +1,4 @@
-"""Serve the debugger and open it in a browser. With no PATH it opens the start screen."""
+"""`skviz serve`: starting the app."""
 
 import argparse
 import re
@@ -18,20 +18,27 @@ from skviz.app.uploads import Uploads
 from skviz.cli.inputs import add_options_of_all_engines, flags_for, flags_given
 from skviz.cli.output import print_lines
 from skviz.errors import MissingSettingsError, UsageError
+from skviz.text import msg, tr
+
+DESCRIPTION = msg(
+    "Serve the debugger and open it in a browser. With no PATH it opens the start screen."
+)
 
 SWITCH_SECONDS = 0.001
 """After each system call, a request waits this long for a thread that is replaying."""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("paths", nargs="*", metavar="PATH", help="dumps or sessions")
+    parser.add_argument("paths", nargs="*", metavar="PATH", help=tr("dumps or sessions"))
     parser.add_argument("--sample", action="append", default=[], metavar="NAME", help="as a PATH")
     parser.add_argument(
-        "--port", type=int, help=f"default: the first free one from {listening.DEFAULT_PORT}"
+        "--port", type=int, help=tr("default: the first free one from {0}", listening.DEFAULT_PORT)
     )
-    parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 in a container")
-    parser.add_argument("--base-path", default="/", help="the prefix under which a proxy serves it")
-    parser.add_argument("--no-browser", action="store_true", help="only print the address")
+    parser.add_argument("--host", default="127.0.0.1", help=tr("0.0.0.0 in a container"))
+    parser.add_argument(
+        "--base-path", default="/", help=tr("the prefix under which a proxy serves it")
+    )
+    parser.add_argument("--no-browser", action="store_true", help=tr("only print the address"))
     add_options_of_all_engines(parser)
 
 
@@ -42,7 +49,7 @@ def run(args: argparse.Namespace) -> int:
         library = cleanup.enter_context(closing(Library()))
         uploads = cleanup.enter_context(closing(Uploads(library)))
         _end_on_signals()
-        home = _stock(library, args)
+        home = _add_dumps(library, args)
         gate = Gate(create_app(library, uploads, base_path), base_path)
         server = http_server(gate, listener)
         sys.setswitchinterval(SWITCH_SECONDS)
@@ -53,16 +60,16 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _stock(library: Library, args: argparse.Namespace) -> Address | None:
+def _add_dumps(library: Library, args: argparse.Namespace) -> Address | None:
     """Add what the command names, and give the run that a browser will ask for first."""
     dump_ids = [dump_id for path in args.paths for dump_id in library.add(path)]
     dump_ids += [library.add_sample(name) for name in args.sample]
     if flags_given(args) and not dump_ids:
-        raise UsageError("an engine's flags need a dump; give a PATH, or set them in the app")
+        raise UsageError(tr("an engine's flags need a dump; give a PATH, or set them in the app"))
     library.flags = {dump_id: flags_for(library.entry(dump_id), args) for dump_id in dump_ids}
     library.home = library.address_for(dump_ids)
     if library.home:
-        # A bad dump is refused here, in the terminal. What is merely missing, the app asks for.
+        # A bad dump is refused here, in the terminal. The app asks for missing settings.
         with suppress(MissingSettingsError):
             address = library.parse(library.home)
             library.check(address)
@@ -75,17 +82,19 @@ def _announce(listener: socket.socket, base_path: str, gate: Gate, open_browser:
     print_lines(address + gate.token)
     if listening.over_ssh():
         forward = listening.forward_command(listener)
-        print_lines("", "Run this on your own machine, then open that address there:", forward)
+        print_lines("", tr("Run this on your own machine, then open that address there:"), forward)
     elif open_browser and listening.has_desktop():
         threading.Thread(
             target=webbrowser.open, args=[address + gate.ticket()], daemon=True
         ).start()
-    print("skviz is serving that address. Ctrl-C ends it.", file=sys.stderr)
+    print(tr("skviz is serving that address. Ctrl-C ends it."), file=sys.stderr)
 
 
 def _base_path(text: str) -> str:
     if not re.fullmatch(r"[\w.~@/-]*", text, re.ASCII):
-        raise UsageError(f"--base-path takes a plain path such as /proxy/8050/, not {text!r}")
+        raise UsageError(
+            tr("--base-path takes a plain path such as /proxy/8050/, not {0}", repr(text))
+        )
     return "/" + "".join(f"{part}/" for part in text.split("/") if part)
 
 

@@ -7,25 +7,26 @@ from typing import NoReturn
 
 from skviz.cli.output import progress_line
 from skviz.errors import UsageError
-from skviz.inputs.aside import forking_allowed
 from skviz.text import tr
+from skviz.work.pool import workers_allowed
 from skviz.work.progress import stage
 
 
 class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        raise UsageError(f"{message} (see `{self.prog} --help`)")
+        raise UsageError(tr("{0} (see `{1} --help`)", message, self.prog))
 
 
 def run_subcommand(name: str, argv: list[str]) -> int:
-    with progress_line(), forking_allowed():
-        with stage("Starting"):
+    is_server = name == "serve"
+    with progress_line(), workers_allowed(in_background=is_server):
+        with stage(tr("Starting")):
             command = import_module(f"skviz.cli.{name}")
-            description = tr(getattr(command, "DESCRIPTION", command.__doc__))
+            description = tr(getattr(command, "DESCRIPTION", command.__doc__ or ""))
             parser = Parser(prog=f"skviz {name}", description=description, allow_abbrev=False)
             command.add_arguments(parser)
         args = parser.parse_intermixed_args(argv, argparse.Namespace(argv=argv))
-        # A server that waits is not at work.
-        with nullcontext() if name == "serve" else stage("Working"):
+        # A server mostly waits, and so shows no progress.
+        with nullcontext() if is_server else stage(tr("Working")):
             status: int = command.run(args)
     return status

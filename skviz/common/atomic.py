@@ -5,6 +5,7 @@ import secrets
 from pathlib import Path
 
 from skviz.errors import UsageError
+from skviz.text import tr
 
 SHARED, PRIVATE = 0o666, 0o600
 
@@ -12,7 +13,7 @@ SHARED, PRIVATE = 0o666, 0o600
 def require_free(path: Path, replace: bool) -> None:
     """Refuse to overwrite a file unless asked. Call it before long work, too."""
     if not replace and os.path.lexists(path):
-        raise UsageError(f"{path} exists; add --force to replace it")
+        raise UsageError(tr("{0} exists; add --force to replace it", path))
 
 
 def write_file(path: Path, content: bytes, *, replace: bool, mode: int = SHARED) -> None:
@@ -30,4 +31,4 @@ def write_file(path: Path, content: bytes, *, replace: bool, mode: int = SHARED)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as fault:
-        raise UsageError(f"{path} cannot be written: {fault.strerror}") from fault
+        raise UsageError(tr("{0} cannot be written: {1}", path, fault.strerror)) from fault

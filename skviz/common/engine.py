@@ -1,4 +1,4 @@
-"""What every engine offers, and the list of engines."""
+"""What an engine gives the command line and the app, and the list of engines."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -61,9 +61,11 @@ class Engine(Generic[DumpT]):
     find: Callable[[Source], Mapping[str, Callable[[], DumpT]]]
     """The dumps in a source: the path of each within it, and a function that reads it. Finding is
     quick and refuses nothing; a dump that is recognised but unusable is refused when it is read."""
+    find_for_reports: Callable[[Source], Mapping[str, Callable[[], DumpT]]] | None = None
+    """The same dumps, read without the large parts that only the app and the exports need."""
     compare: Callable[[DumpT, Settings, DumpT, Settings], Comparison] | None = None
     fingerprint: Callable[[DumpT, Settings], str] | None = None
-    """Equal for runs that compare as the same. Without it, a survey tells dumps apart by all that
+    """Equal for runs that compare as the same. Without it, many dumps are grouped by all that
     they hold."""
     anonymise: Callable[[Sequence[tuple[DumpT, Settings]]], list[tuple[DumpT, Settings]]] | None = (
         None

@@ -4,9 +4,11 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from enum import Enum
+from functools import reduce
 from typing import Any, TypeVar
 
 from skviz.errors import MissingSettingsError, UsageError
+from skviz.text import tr
 
 T = TypeVar("T")
 
@@ -30,6 +32,7 @@ class Option:
     name: str
     kind: Kind
     help: str
+    """A message, translated where it is shown."""
     choices: tuple[str, ...] = ()
     least: int = 0
     most: int = 2**32 - 1
@@ -56,14 +59,21 @@ class Option:
         if re.fullmatch(r"[0-9]{1,20}", text) and self.least <= int(text) <= self.most:
             return int(text)
         raise UsageError(
-            f"{self.flag} takes a whole number from {self.least} to {self.most}, not {text!r}"
+            tr(
+                "{0} takes a whole number from {1} to {2}, not {3}",
+                self.flag,
+                self.least,
+                self.most,
+                repr(text),
+            )
         )
 
     def _choose(self, text: str, choices: tuple[str, ...]) -> str:
         for choice in choices:
             if choice.lower() == text.lower():
                 return choice
-        raise UsageError(f"{self.flag} takes {' or '.join(choices)}, not {text!r}")
+        either = reduce(lambda left, right: tr("{0} or {1}", left, right), choices)
+        raise UsageError(tr("{0} takes {1}, not {2}", self.flag, either, repr(text)))
 
 
 def parse_settings(options: Iterable[Option], raw: Mapping[str, object]) -> dict[str, Any]:
@@ -71,7 +81,7 @@ def parse_settings(options: Iterable[Option], raw: Mapping[str, object]) -> dict
     known = {option.name: option for option in options}
     given = {name: value for name, value in raw.items() if value is not None}
     for name in given.keys() - known.keys():
-        raise UsageError(f"--{name.replace('_', '-')} does not apply to this kind of dump")
+        raise UsageError(tr("--{0} does not apply to this kind of dump", name.replace("_", "-")))
     return {name: option.parse(given[name]) for name, option in known.items() if name in given}
 
 
@@ -94,7 +104,7 @@ def selections_among(options: Iterable[Option], settings: Settings) -> dict[str,
 
 
 def run_borrowing(run: Callable[[Settings], T], settings: Settings, other_side: Settings) -> T:
-    """Run one side of a comparison. What its dump lacks, it takes from the other's settings."""
+    """Run one side of a comparison, taking any setting that it lacks from the other side."""
     try:
         return run(settings)
     except MissingSettingsError as missing:

@@ -8,6 +8,7 @@ from pathlib import PurePath
 from typing import Any, NamedTuple, TypeVar
 
 from skviz.discovery import Entry
+from skviz.text import tr
 
 T = TypeVar("T")
 Process = tuple[str, ...]
@@ -75,7 +76,13 @@ def order_remark(a: Entry[Any], b: Entry[Any]) -> str:
     if not all(times) or times[0] == times[1]:
         return ""
     earlier, later = "AB" if times[0] < times[1] else "BA"
-    return f"{earlier} is the earlier run ({min(times)}), and {later} the later ({max(times)})."
+    return tr(
+        "{0} is the earlier run ({1}), and {2} the later ({3}).",
+        earlier,
+        min(times),
+        later,
+        max(times),
+    )
 
 
 def _by_process(entries: Mapping[int, Entry[Any]]) -> dict[Process, dict[str, list[int]]]:

@@ -12,6 +12,7 @@ from skviz.export.pids import extras_without_pids, run_without_pids
 from skviz.export.session import session
 from skviz.export.tables import table
 from skviz.sessions.format import Place
+from skviz.text import msg, tr
 from skviz.views.opened import Opened
 
 __all__ = ["FORMATS", "Extras", "Format", "export", "format_named"]
@@ -24,17 +25,20 @@ class Format:
     suffix: str
     title: str
     purpose: str
+    """Both are messages, translated where they are shown."""
     write: Callable[[Opened, Extras], bytes]
     has_notes: bool = False
     of_table: bool = False
 
 
 FORMATS = (
-    Format(".skviz", "Session", "all that you see, to open in skviz", session, has_notes=True),
-    Format(".html", "Page", "opens with no Python and no network", page, has_notes=True),
-    Format(".md", "Report", "to paste into a bug report", report, has_notes=True),
-    Format(".trace.json", "Trace", "for Perfetto and MindStudio Insight", trace),
-    Format(".csv", "Table", "for a spreadsheet", table, of_table=True),
+    Format(
+        ".skviz", msg("Session"), msg("all that you see, to open in skviz"), session, has_notes=True
+    ),
+    Format(".html", msg("Page"), msg("opens with no Python and no network"), page, has_notes=True),
+    Format(".md", msg("Report"), msg("to paste into a bug report"), report, has_notes=True),
+    Format(".trace.json", msg("Trace"), msg("for Perfetto and MindStudio Insight"), trace),
+    Format(".csv", msg("Table"), msg("for a spreadsheet"), table, of_table=True),
 )
 
 
@@ -43,7 +47,7 @@ def format_named(file_name: str) -> Format:
         if file_name.lower().endswith(candidate.suffix):
             return candidate
     suffixes = ", ".join(candidate.suffix for candidate in FORMATS)
-    raise UsageError(f"{file_name}: the name must end in one of {suffixes}")
+    raise UsageError(tr("{0}: the name must end in one of {1}", file_name, suffixes))
 
 
 def export(opened: Opened, form: Format, extras: Extras, anonymise: bool = False) -> bytes:
@@ -59,7 +63,7 @@ def export(opened: Opened, form: Format, extras: Extras, anonymise: bool = False
 def _anonymous(opened: Opened) -> Opened:
     engine = opened.entry.engine
     if engine.anonymise is None:
-        raise UsageError(f"a {engine.title} dump cannot be anonymised")
+        raise UsageError(tr("a {0} dump cannot be anonymised", engine.title))
     sides = [opened, opened.versus] if opened.versus else [opened]
     hidden = engine.anonymise([(side.dump, side.settings) for side in sides])
     entry = replace(opened.entry, source_name=ANONYMOUS_NAME, label=ANONYMOUS_NAME, session=None)

@@ -9,20 +9,22 @@ from skviz import __version__
 from skviz.common.options import as_arguments
 from skviz.export.extras import Extras
 from skviz.sessions.format import Note
+from skviz.text import msg, tr
 from skviz.views.base import Section
 from skviz.views.opened import Opened
 
 # An underscore inside a word is no markup, and names are full of them.
 MARKUP = re.compile(r"[\\`*\[\]<>&|~$@#]|(?<![^\W_])_|_(?![^\W_])")
+_PLACES = {"step": msg("step {0}"), "node": msg("node {0}")}
 
 
 def report(opened: Opened, extras: Extras) -> bytes:
     opened.run.settle()
     entry = opened.entry
     blocks = [f"# {entry.engine.title}: {as_text(entry.short_name)}"]
-    blocks.append(f"{as_text(opened.run.size())}. Replayed by skviz {__version__}.")
+    blocks.append(tr("{0}. Replayed by skviz {1}.", as_text(opened.run.size()), __version__))
     if opened.settings:
-        blocks += ["With these settings:", _fenced(shlex.join(as_arguments(opened.settings)))]
+        blocks += [tr("With these settings:"), _fenced(shlex.join(as_arguments(opened.settings)))]
     for section in _sections(opened, extras):
         blocks.append(f"## {as_text(section.title)}")
         blocks.append("\n".join(f"- {as_text(point)}" for point in section.points))
@@ -43,18 +45,19 @@ def _sections(opened: Opened, extras: Extras) -> Iterator[Section]:
     yield from opened.run.report()
     if opened.versus and opened.comparison:
         other = opened.versus
-        title = f"This run (A) against {other.entry.short_name} (B; {other.run.basis()})"
+        title = tr("This run (A) against {0} (B; {1})", other.entry.short_name, other.run.basis())
         yield Section(title, opened.comparison.summary)
     if notes := [_described(note, opened.variants()) for note in extras.notes if note.text]:
-        yield Section("Notes", notes)
+        yield Section(tr("Notes"), notes)
 
 
 def _described(note: Note, variants: Mapping[str, str]) -> str:
     kind, _, name = note.target.partition(":")
-    place = f"{kind} {name}"
-    if note.variant != variants.get(kind):
-        place += f", under other settings ({unquote_plus(note.variant) or 'as recorded'})"
-    return f"{place}: {note.text}"
+    place = tr(_PLACES[kind], name) if kind in _PLACES else f"{kind} {name}"
+    if note.variant == variants.get(kind):
+        return f"{place}: {note.text}"
+    settings = unquote_plus(note.variant) or tr("as recorded")
+    return tr("{0}, under other settings ({1}): {2}", place, settings, note.text)
 
 
 def _fenced(code: str) -> str:

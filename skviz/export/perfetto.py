@@ -10,6 +10,7 @@ from typing import Any
 import msgspec
 
 from skviz.export.extras import Extras
+from skviz.text import tr
 from skviz.views.base import Timeline
 from skviz.views.opened import Opened
 
@@ -21,7 +22,8 @@ Event = dict[str, Any]
 
 def trace(opened: Opened, _extras: Extras) -> bytes:
     timeline = opened.run.timeline()
-    title = f"Axis: {timeline.axis}, not time · {opened.entry.short_name} · {opened.run.basis()}"
+    warning = tr("Axis: {0}, not time", timeline.axis)
+    title = " · ".join([warning, opened.entry.short_name, opened.run.basis()])
     about = {"axis": timeline.axis, "basis": opened.run.basis()}
     events = [*_names(timeline, title), *_slices(timeline), *_flows(timeline)]
     return msgspec.json.encode({"traceEvents": events, "otherData": about})

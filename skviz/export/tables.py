@@ -16,7 +16,7 @@ def table(opened: Opened, extras: Extras) -> bytes:
     tables = {tab.key: tab.table for tab in opened.tabs() if tab.table}
     key = extras.table or next(iter(tables), "")
     if key not in tables:
-        raise UsageError(f"there is no table {key!r}; there are {', '.join(tables)}")
+        raise UsageError(tr("there is no table {0}; there are {1}", repr(key), ", ".join(tables)))
     chosen = tables[key]()
     shown = chosen.plain_cells().drop(columns=LINK_COLUMN)
     # A file travels without the answer bar, so each row says what it rests on.

@@ -11,6 +11,7 @@ from skviz.errors import InputError
 from skviz.inputs import limits
 from skviz.inputs.files import File, reading, stored_path
 from skviz.inputs.tars import list_tar
+from skviz.text import msg, tr
 from skviz.work.progress import stage
 
 SESSION_SUFFIX = ".skviz"
@@ -37,10 +38,10 @@ def members(archive: File, is_wanted: Callable[[str], object]) -> list[File] | N
     if not starts_an_archive(head):
         return None
     listing = _list_zip(archive) if head.startswith(_ZIP_MAGIC) else list_tar(archive, is_wanted)
-    with reading(archive), stage(f"Reading {archive.path.name}"):
+    with reading(archive), stage(tr("Reading {0}", archive.path.name)):
         files = list(listing)
     depth = max((len(file.path.parent.parts) for file in files), default=0)
-    limits.require_within(limits.FOLDER_DEPTH, depth, "levels of folders", archive)
+    limits.require_within(limits.FOLDER_DEPTH, depth, msg("levels of folders"), archive)
     return files
 
 
@@ -50,9 +51,9 @@ def _list_zip(archive: File) -> Iterator[File]:
         zipped = zipfile.ZipFile(opened.enter_context(archive.open()))
         weakref.finalize(zipped, opened.pop_all().close)
     infos = zipped.infolist()
-    limits.require_within(limits.FILES, len(infos), "files", archive)
+    limits.require_within(limits.FILES, len(infos), msg("files"), archive)
     unpacked = sum(info.file_size for info in infos)
-    limits.require_within(limits.ARCHIVE_BYTES, unpacked, "bytes unpacked", archive)
+    limits.require_within(limits.ARCHIVE_BYTES, unpacked, msg("bytes unpacked"), archive)
     for info in infos:
         # macOS and Linux write UTF-8 names without the flag, which zipfile takes for code page 437.
         name = info.orig_filename.encode("utf-8" if info.flag_bits & _UTF8_FLAG else "cp437")
@@ -77,5 +78,5 @@ def _unzipping(archive: File) -> Iterator[None]:
         yield
     except (RuntimeError, ValueError) as fault:
         # How zipfile reports passwords, unknown compression methods and garbled names.
-        cause = "it needs a password" if "password" in str(fault) else fault
-        raise InputError(f"{archive}: this zip cannot be read ({cause})") from fault
+        cause = tr("it needs a password") if "password" in str(fault) else fault
+        raise InputError(tr("{0}: this zip cannot be read ({1})", archive, cause)) from fault

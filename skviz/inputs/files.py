@@ -17,6 +17,7 @@ import msgspec
 
 from skviz.errors import InputError
 from skviz.inputs import limits
+from skviz.text import msg, tr
 from skviz.work.progress import stage
 
 T = TypeVar("T")
@@ -36,7 +37,7 @@ def reading(subject: object) -> Iterator[None]:
     try:
         yield
     except (*DAMAGE, gzip.BadGzipFile) as fault:
-        raise InputError(f"{subject}: damaged or cut short ({fault})") from fault
+        raise InputError(tr("{0}: damaged or cut short ({1})", subject, fault)) from fault
     except OSError as fault:
         raise InputError(f"{subject}: {fault.strerror or fault}") from fault
 
@@ -65,7 +66,6 @@ class File:
     opener: Opener = field(repr=False, compare=False)
     archive: str = ""
     """The archive that it is in, unless `path` names that."""
-    is_on_disk: bool = False
 
     def __str__(self) -> str:
         return str(self.path)
@@ -93,7 +93,7 @@ class File:
             return stream.read(size)
 
     def glimpse(self) -> bytes:
-        """Enough to tell what kind of file this is, or nothing if it cannot be read."""
+        """The first bytes: enough to tell what kind of file this is. Empty if it cannot be read."""
         try:
             return self.head()
         except InputError:
@@ -107,31 +107,31 @@ class File:
     def refuse_utf_16(self) -> None:
         """For a reader that has failed, so that its message names the real cause."""
         if self.is_utf_16:
-            raise InputError(f"{self}: the file is in UTF-16; save it as UTF-8")
+            raise InputError(tr("{0}: the file is in UTF-16; save it as UTF-8", self))
 
     def chunks(self) -> Iterator[bytes]:
         """The content in pieces that end with a line, for scanning logs."""
-        limits.require_within(limits.LOG_BYTES, self.size, "bytes", self)
+        limits.require_within(limits.LOG_BYTES, self.size, msg("bytes"), self)
         return self.first_chunks()
 
     def first_chunks(self) -> Iterator[bytes]:
         """The same for a reader that stops early, so that only what it reads is limited."""
-        with self.open() as stream, stage(f"Reading {self.path.name}") as progress:
+        with self.open() as stream, stage(tr("Reading {0}", self.path.name)) as progress:
             while chunk := stream.read(CHUNK_BYTES):
                 chunk += stream.readline(LONGEST_LINE_BYTES)
                 progress.done += len(chunk)
-                limits.require_within(limits.LOG_BYTES, progress.done, "bytes", self)
+                limits.require_within(limits.LOG_BYTES, progress.done, msg("bytes"), self)
                 yield chunk
 
     def read(self) -> bytes:
         """The whole content, which must not be empty."""
-        limits.require_within(limits.FILE_BYTES, self.size, "bytes", self)
-        with stage(f"Reading {self.path.name}"):
+        limits.require_within(limits.FILE_BYTES, self.size, msg("bytes"), self)
+        with stage(tr("Reading {0}", self.path.name)):
             content = self.head(self.size + 1)
             if len(content) > self.size:
                 content = self.head(self._unpacked_size())
         if not content or content.isspace():
-            raise InputError(f"{self}: the file is empty")
+            raise InputError(tr("{0}: the file is empty", self))
         return content
 
     def _unpacked_size(self) -> int:
@@ -140,7 +140,7 @@ class File:
         with self.open() as stream:
             while piece := stream.read(CHUNK_BYTES):
                 size += len(piece)
-                limits.require_within(limits.FILE_BYTES, size, "bytes", self)
+                limits.require_within(limits.FILE_BYTES, size, msg("bytes"), self)
         return size
 
     def text(self) -> str:
@@ -149,24 +149,26 @@ class File:
             return self.read().decode()
         except UnicodeDecodeError as fault:
             self.refuse_utf_16()
-            raise InputError(f"{self}: not UTF-8 text ({fault.reason})") from fault
+            raise InputError(tr("{0}: not UTF-8 text ({1})", self, fault.reason)) from fault
 
     def json(self, shape: type[T], kind: str, node_key: str = "") -> T:
-        """The content decoded as `shape`. `kind` says what was expected, as in "a GE graph".
+        """The content decoded as `shape`. `kind` is a message such as "a GE graph".
 
-        Every node has the key `node_key`, by which too many are refused before they are decoded.
+        Every node has the key `node_key`. Counting it refuses too many nodes before decoding them.
         """
         content = self.read()
         if node_key and len(content) > limits.NODES * SHORTEST_NODE_BYTES:
             count = content.count(f'"{node_key}"'.encode())
-            limits.require_within(limits.NODES, count, "nodes", self)
+            limits.require_within(limits.NODES, count, msg("nodes"), self)
         try:
-            with stage(f"Parsing {self.path.name}"):
+            with stage(tr("Parsing {0}", self.path.name)):
                 return msgspec.json.decode(content, type=shape)
         except msgspec.ValidationError as fault:
-            raise InputError(f"{self}: not {kind} ({fault})") from fault
+            raise InputError(tr("{0}: not {1} ({2})", self, tr(kind), fault)) from fault
         except (msgspec.DecodeError, UnicodeDecodeError) as fault:
             self.refuse_utf_16()
-            raise InputError(f"{self}: not UTF-8 JSON, or cut short ({fault})") from fault
+            raise InputError(tr("{0}: not UTF-8 JSON, or cut short ({1})", self, fault)) from fault
         except RecursionError as fault:
-            raise InputError(f"{self}: not {kind} (it is nested too deeply)") from fault
+            raise InputError(
+                tr("{0}: not {1} (it is nested too deeply)", self, tr(kind))
+            ) from fault

@@ -1,6 +1,7 @@
 """How much input skviz takes. Each limit is well above what real models need."""
 
 from skviz.errors import LimitError
+from skviz.text import tr
 
 MB = 10**6
 
@@ -27,11 +28,13 @@ FOLDER_DEPTH = 40
 
 
 def require_within(limit: int, amount: int, unit: str, subject: object) -> None:
-    """Refuse `subject` if it has more than `limit` of `unit`.
+    """Refuse `subject` if it has more than `limit` of `unit`, which is a message.
 
     >>> require_within(10, 11, "nodes", "graph.json")
     Traceback (most recent call last):
     skviz.errors.LimitError: graph.json: more than 10 nodes, which is the limit
     """
     if amount > limit:
-        raise LimitError(f"{subject}: more than {limit:,} {unit}, which is the limit")
+        raise LimitError(
+            tr("{0}: more than {1:count} {2}, which is the limit", subject, limit, tr(unit))
+        )

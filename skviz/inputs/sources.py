@@ -10,6 +10,7 @@ from pathlib import Path, PurePosixPath
 from skviz.errors import InputError
 from skviz.inputs import archives, limits
 from skviz.inputs.files import File, readable, reading
+from skviz.text import msg, tr
 from skviz.work.progress import stage
 
 StrPath = str | os.PathLike[str]
@@ -49,14 +50,14 @@ def open_source(path: StrPath, is_wanted: Callable[[str], object] = bool) -> Sou
     `is_wanted` says, of a `File.name`, whether a reader may ask for that member of an archive.
     """
     if not os.fspath(path):
-        raise InputError("PATH is empty")  # as from an unset variable; pathlib takes it for `.`
+        raise InputError(tr("PATH is empty"))  # as from an unset variable; pathlib takes it for `.`
     location = Path(os.path.expanduser(path))  # noqa: PTH111 (pathlib raises for `~nobody`)
     name = _shown(Path(os.path.abspath(location)).name)  # noqa: PTH100 (resolve follows links)
     with reading(_shown(path)):
         if location.is_dir():
             return _folder(location, name)
         if not location.is_file():
-            cause = "not a regular file" if location.exists() else "no such file or folder"
+            cause = tr("not a regular file") if location.exists() else tr("no such file or folder")
             raise InputError(f"{_shown(path)}: {cause}")
         chosen = _on_disk(location, location.parent)
     if (members := archives.members(chosen, is_wanted)) is not None:
@@ -81,7 +82,7 @@ def open_archive(archive: File, is_wanted: Callable[[str], object] = bool) -> li
     """The content of an archive that lies in a source, as a folder of its name."""
     members = archives.members(archive, is_wanted)
     if members is None:
-        raise InputError(f"{archive}: empty, damaged, or not a zip or tar archive")
+        raise InputError(tr("{0}: empty, damaged, or not a zip or tar archive", archive))
     return [replace(member, path=archive.path / member.path) for member in members]
 
 
@@ -93,7 +94,7 @@ def _folder(root: Path, name: str) -> Source:
     files: list[File] = []
     empty: list[PurePosixPath] = []
     faults: list[OSError] = []
-    with stage(f"Looking through {name}"):
+    with stage(tr("Looking through {0}", name)):
         for folder, names, is_empty in _walk(root, faults.append):
             files += _files(folder, names, root, faults.append)
             if is_empty:
@@ -115,9 +116,9 @@ def _walk(root: Path, on_fault: _OnFault) -> Iterator[tuple[Path, list[str], boo
             continue
         visited.add(folder.resolve())
         count += len(folders) + len(file_names)
-        limits.require_within(limits.FILES, count, "files", root)
+        limits.require_within(limits.FILES, count, msg("files"), root)
         depth = len(folder.relative_to(root).parts)
-        limits.require_within(limits.FOLDER_DEPTH, depth, "levels of folders", root)
+        limits.require_within(limits.FOLDER_DEPTH, depth, msg("levels of folders"), root)
         folders[:] = sorted(child for child in folders if not child.startswith("."))
         yield folder, file_names, not (folders or file_names)
 
@@ -135,7 +136,7 @@ def _files(
 
 def _on_disk(location: Path, root: Path) -> File:
     path = _relative(location, root)
-    return File(path, location.stat().st_size, lambda: location.open("rb"), is_on_disk=True)
+    return File(path, location.stat().st_size, lambda: location.open("rb"))
 
 
 def _relative(location: Path, root: Path) -> PurePosixPath:

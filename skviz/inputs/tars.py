@@ -17,6 +17,7 @@ from typing import IO, Any, cast
 
 from skviz.inputs import limits
 from skviz.inputs.files import File, stored_path
+from skviz.text import msg, tr
 
 BLOCK_BYTES = 2**17
 KEPT_MEMBER_BYTES = 160 * limits.MB
@@ -32,9 +33,9 @@ def list_tar(archive: File, is_wanted: Callable[[str], object]) -> Iterator[File
     with _open_tar(archive) as tarred:
         is_compressed = not isinstance(tarred.fileobj, io.BufferedReader)
         for count, info in enumerate(tarred, 1):
-            limits.require_within(limits.FILES, count, "files", archive)
+            limits.require_within(limits.FILES, count, msg("files"), archive)
             unpacked = info.offset_data + info.size
-            limits.require_within(limits.ARCHIVE_BYTES, unpacked, "bytes unpacked", archive)
+            limits.require_within(limits.ARCHIVE_BYTES, unpacked, msg("bytes unpacked"), archive)
             path = stored_path(os.fsencode(info.name))
             if info.islnk() and info.linkname in by_name:
                 yield replace(by_name[info.linkname], path=path)
@@ -57,7 +58,7 @@ def _open_tar(archive: File) -> Iterator[tarfile.TarFile]:
             tarred = opened.enter_context(tarfile.open(fileobj=stream))
         except tarfile.ReadError as fault:
             # Its own message has a line for each compression that it tried.
-            raise tarfile.ReadError("it does not start as a tar archive") from fault
+            raise tarfile.ReadError(tr("it does not start as a tar archive")) from fault
         yield tarred
 
 
@@ -65,7 +66,7 @@ def _read_to_the_end(tarred: tarfile.TarFile) -> None:
     """tarfile takes a cut or garbled header for the end, and stops short of the checksum."""
     rest = cast("IO[bytes]", tarred.fileobj).read(_MOST_PADDING)
     if rest.strip(b"\0") or not tarfile.BLOCKSIZE <= len(rest) < _MOST_PADDING:
-        raise tarfile.ReadError("it does not end as a tar archive")
+        raise tarfile.ReadError(tr("it does not end as a tar archive"))
 
 
 def _content(tarred: tarfile.TarFile, info: tarfile.TarInfo) -> IO[bytes]:

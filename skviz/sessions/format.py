@@ -17,6 +17,7 @@ from skviz.common.engine import ENGINE_NAMES
 from skviz.errors import InputError
 from skviz.inputs.files import File
 from skviz.inputs.sources import Source
+from skviz.text import msg, tr
 
 T = TypeVar("T")
 
@@ -93,25 +94,32 @@ def read_session(file: File, source_name: str) -> Session:
     version = _decode(file, _Versioned, source_name).format
     if version > FORMAT:
         raise InputError(
-            f"{source_name}: saved by a newer skviz, in format {version}, and this one reads up "
-            f"to {FORMAT}; upgrade skviz to open it"
+            tr(
+                "{0}: saved by a newer skviz, in format {1}, and this one reads up to {2}; "
+                "upgrade skviz to open it",
+                source_name,
+                version,
+                FORMAT,
+            )
         )
     session = _decode(file, Session, source_name)
     for saved in filter(None, (session.run, session.versus)):
         if saved.engine not in ENGINE_NAMES:
-            raise InputError(f"{source_name}: its engine, {saved.engine!r}, needs a newer skviz")
+            raise InputError(
+                tr("{0}: its engine, {1}, needs a newer skviz", source_name, repr(saved.engine))
+            )
     return session
 
 
 def read_dump(source: Source, session_file: File, member: str, dump_type: type[T]) -> T:
     file = source.beside(session_file, member)
     if file is None:
-        raise InputError(f"{source.name}: a damaged session: it has no {member}")
+        raise InputError(tr("{0}: a damaged session: it has no {1}", source.name, member))
     return _decode(file, dump_type, source.name)
 
 
 def _decode(file: File, shape: type[T], source_name: str) -> T:
     try:
-        return file.json(shape, "what a session holds")
+        return file.json(shape, msg("what a session holds"))
     except InputError as fault:
-        raise InputError(f"{source_name}: a damaged session: {fault}") from fault
+        raise InputError(tr("{0}: a damaged session: {1}", source_name, fault)) from fault

@@ -15,6 +15,7 @@ from skviz.common.atomic import PRIVATE, write_file
 from skviz.common.options import Settings
 from skviz.errors import UsageError
 from skviz.sessions.format import Note, Session, digest
+from skviz.text import tr
 
 _changing = threading.Lock()
 
@@ -41,7 +42,11 @@ class Notebook:
             return Pages(self._first_notes)
         except (OSError, msgspec.DecodeError) as fault:
             raise UsageError(
-                f"your notes in {self._path} cannot be read ({fault}); mend or remove that file"
+                tr(
+                    "your notes in {0} cannot be read ({1}); mend or remove that file",
+                    self._path,
+                    fault,
+                )
             ) from fault
 
     def put(self, note: Note) -> tuple[Note, ...]:
@@ -61,8 +66,12 @@ class Notebook:
                 self._path.parent.mkdir(mode=0o700, exist_ok=True)
             except OSError as fault:
                 raise UsageError(
-                    f"notes and edits cannot be kept in {self._path.parent}: {fault.strerror}; "
-                    "set SKVIZ_STATE_DIR to another folder"
+                    tr(
+                        "notes and edits cannot be kept in {0}: {1}; "
+                        "set SKVIZ_STATE_DIR to another folder",
+                        self._path.parent,
+                        fault.strerror,
+                    )
                 ) from fault
             write_file(self._path, msgspec.json.encode(pages), replace=True, mode=PRIVATE)
         return pages.notes

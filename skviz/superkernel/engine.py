@@ -1,6 +1,7 @@
 """The SuperKernel engine, as the command line and the app see it."""
 
 from collections.abc import Callable
+from functools import partial
 from pkgutil import resolve_name
 from typing import Any
 
@@ -24,6 +25,7 @@ ENGINE = Engine(
     dump_type=Dump,
     file_pattern=FILE_PATTERN,
     find=find_dumps,
+    find_for_reports=partial(find_dumps, with_queues=False),
     compare=_on_demand("comparison.report:compare"),
     fingerprint=_on_demand("comparison.difference:fingerprint"),
     anonymise=_on_demand("sharing.anonymise:anonymise"),

@@ -1,6 +1,6 @@
 """Long work says what it is doing; the terminal or the app decides whether to show it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
@@ -20,8 +20,6 @@ class Progress:
     """The stages that one thread is in, outermost first. Other threads may read it."""
 
     stages: list[Stage] = field(default_factory=list)
-    before_stage: Callable[[], None] = lambda: None
-    """Called in the working thread, which it may hold up."""
 
     def describe(self) -> str:
         """The innermost stage, in words; empty between stages."""
@@ -48,7 +46,6 @@ def watched(progress: Progress) -> Iterator[None]:
 def stage(label: str, total: int | None = None) -> Iterator[Stage]:
     """Name the enclosed work for whoever is watching."""
     progress = _watcher.get() or Progress()
-    progress.before_stage()
     stages = progress.stages
     stages.append(Stage(label, total))
     try:

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from skviz.compare_many.grouping import survey
+from skviz.compare_many.grouping import group_dumps
 from skviz.discovery import find_entries
 from skviz.errors import InputError
 from skviz.samples import sample_path
@@ -34,7 +34,7 @@ def members(result):
 
 
 def test_four_graphs_of_one_model_where_some_kernels_are_fusible_in_only_one(tmp_path):
-    result = survey(find_entries(write_graphs(tmp_path, True, False, False, False)))
+    result = group_dumps(find_entries(write_graphs(tmp_path, True, False, False, False)))
 
     assert members(result) == [[1, 2, 3], [0]]
     odd = result.groups[1].comparison
@@ -49,12 +49,12 @@ def test_four_graphs_of_one_model_where_some_kernels_are_fusible_in_only_one(tmp
     assert (best.changes, best.launches.after) == ({"edit": ("fusible:Attention",)}, 1)
 
 
-def test_an_archive_is_surveyed_from_a_thread_with_flags_for_all(tmp_path):
+def test_an_archive_is_grouped_from_a_thread_with_flags_for_all(tmp_path):
     folder = write_graphs(tmp_path / "sk_meta", True, False, False)
     entries = find_entries(shutil.make_archive(tmp_path / "ranks", "gztar", folder))
 
     with ThreadPoolExecutor() as threads:
-        result = threads.submit(survey, entries, {"edit": ["fusible:Attention"]}).result()
+        result = threads.submit(group_dumps, entries, {"edit": ["fusible:Attention"]}).result()
 
     assert (members(result), result.differs) == ([[0, 1, 2]], False)
 
@@ -63,7 +63,7 @@ def test_what_cannot_be_compared_is_reported_and_the_rest_goes_on(tmp_path):
     write_graphs(tmp_path, True, True, True)
     (tmp_path / "model_48_0" / GRAPH).write_text('{"streams": [')
 
-    result = survey([*find_entries(tmp_path), *find_entries(sample_path("matmul"))])
+    result = group_dumps([*find_entries(tmp_path), *find_entries(sample_path("matmul"))])
 
     assert members(result) == [[1, 2]]
     assert "cut short" in result.left_out[0]
@@ -75,12 +75,12 @@ def test_it_is_refused_if_nothing_can_be_read(tmp_path):
         graph.write_text("")
 
     with pytest.raises(InputError, match=r"no dump could be compared: .* is empty"):
-        survey(find_entries(tmp_path))
+        group_dumps(find_entries(tmp_path))
 
 
-def test_an_engine_without_fingerprints_is_surveyed_too():
+def test_an_engine_without_fingerprints_is_grouped_too():
     names = ("matmul-k256", "matmul", "matmul")
 
-    result = survey([entry for name in names for entry in find_entries(sample_path(name))])
+    result = group_dumps([entry for name in names for entry in find_entries(sample_path(name))])
 
     assert members(result) == [[1, 2], [0]]

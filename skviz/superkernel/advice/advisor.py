@@ -1,22 +1,24 @@
 """Replaying remedies: each alone, and then those for today together."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from functools import cache, partial
+from itertools import chain
 
-from skviz.common.options import Settings, merge_settings
-from skviz.errors import SkvizError
+from skviz.common.options import Settings
 from skviz.superkernel.advice.option_remedies import option_remedies
 from skviz.superkernel.advice.region_remedies import one_name_for_all
 from skviz.superkernel.advice.remedies import KINDS_FOR_TODAY, remedies_for
-from skviz.superkernel.advice.remedy import Effort, Remedy, Trial, combined
+from skviz.superkernel.advice.remedy import Effort, Remedy, Trial
+from skviz.superkernel.advice.replays import Replays, identity
 from skviz.superkernel.causes.explanation import Explanation
 from skviz.superkernel.causes.findings import Finding, Severity, group
-from skviz.superkernel.compiler.run import Launches, Run
+from skviz.superkernel.compiler.run import Run
 from skviz.superkernel.model.dump import Dump
-from skviz.superkernel.runs.what_if import replay_dump
+from skviz.text import msg
 from skviz.text.phrases import Phrase
-from skviz.work.progress import stage
+from skviz.work.jobs import Job
 
+WORKING = msg("Replaying remedies")
 MAX_SINGLE_REPLAYS = 60
 MAX_REPAIRS = 4
 PLAN_NODES = 200_000
@@ -28,8 +30,6 @@ class Advisor:
     """Does its work as `work()` is iterated. Other threads may read its results meanwhile."""
 
     def __init__(self, dump: Dump, settings: Settings, explanation: Explanation) -> None:
-        self._dump = dump
-        self._settings = settings
         self._explanation = explanation
         run = explanation.run
         self.baseline = Trial((), run.launches)
@@ -40,13 +40,16 @@ class Advisor:
         """What makes a failing compilation succeed. The first becomes the baseline."""
         self.by_finding: dict[Finding, list[Trial]] = {}
         self.plan = self.baseline
-        self.replays = 0
         self.untried = 0
         """The findings that the bound on replays left without a trial."""
         self.is_finished = False
         affordable = PLAN_NODES // max(len(run.graph.nodes), 1)
         self._plan_replays = min(max(affordable, FEWEST_PLAN_REPLAYS), MOST_PLAN_REPLAYS)
-        self._replayed: dict[object, Launches | None] = {}
+        self._replays = Replays(dump, settings, run)
+
+    @property
+    def replays(self) -> int:
+        return self._replays.count
 
     @property
     def advice(self) -> list[Trial]:
@@ -76,25 +79,28 @@ class Advisor:
         return min(self.replays / (singles + self._plan_replays), 0.99)
 
     def finish(self) -> "Advisor":
-        with stage("Replaying remedies", total=100) as progress:
-            for _ in self.work():
-                progress.done = int(100 * self.share_done)
+        Job(WORKING, self.work()).finish()
         return self
 
-    def work(self) -> Iterator[None]:
-        """Yields after each replay, so that whoever stops iterating has cancelled it."""
+    def work(self) -> Iterator[float]:
+        """The steps of a `Job`: it yields the share that is done after each replay."""
+        for _ in self._steps():
+            yield self.share_done
+
+    def _steps(self) -> Iterator[None]:
         explanation = self._explanation
         if not explanation.run.compiles:
             yield from self._repair()
             if self.baseline.remedies:
-                explanation = Explanation(self._run(self.baseline.remedies))
+                explanation = Explanation(self._replays.run(self.baseline.remedies))
         if explanation.run.compiles:
             yield from self._try_each(explanation)
         yield from self._search_plan()
+        self._replays.expect(())
         self.is_finished = True
 
     def _repair(self) -> Iterator[None]:
-        """Mend failures, one behind another, until the model compiles."""
+        """Fix one failure after another, until the model compiles."""
         failure = self._explanation.findings[0]
         for first in remedies_for(self._explanation.run, failure):
             remedies: tuple[Remedy, ...] = (first,)
@@ -103,8 +109,7 @@ class Advisor:
                 yield
                 if trial is None or trial.launches.after is not None:
                     break
-                run = self._run(remedies)
-                remedies += tuple(remedies_for(run, _findings(run)[0])[:1])
+                remedies += tuple(self._replays.examine(remedies, _first_repair))
             if trial and trial.launches.after is not None:
                 self.repairs.append(trial)
         self.by_finding[failure] = list(self.repairs)
@@ -121,7 +126,11 @@ class Advisor:
                 self.trials.append(trial)
             return tried.get(remedy.key)
 
-        for remedy in _general_remedies(run):
+        general, proposed_for = _general_remedies(run), cache(partial(remedies_for, run))
+        proposals = chain(general, chain.from_iterable(map(proposed_for, explanation.findings)))
+        repair = self.baseline.remedies
+        self._replays.expect((*repair, remedy) for remedy in proposals)
+        for remedy in general:
             attempt(remedy)
             yield
         for finding in explanation.findings:
@@ -129,7 +138,7 @@ class Advisor:
                 self.untried += finding.severity is Severity.COST
                 continue
             trials: list[Trial] = []
-            for remedy in remedies_for(run, finding):
+            for remedy in proposed_for(finding):
                 trials += filter(None, [attempt(remedy)])
                 yield
             shown_as = originals.get((finding.kind, finding.subject), finding)
@@ -140,53 +149,43 @@ class Advisor:
         today = [trial for trial in self.advice if trial.effort is Effort.TODAY]
         start = self.baseline if self.baseline.effort is Effort.TODAY else self.plan
         self.plan = min([start, *today], key=lambda trial: trial.cost)
-        frontier, seen = [start], {_identity(start.remedies)}
+        frontier, seen = [start], {identity(start.remedies)}
         last_replay = self.replays + self._plan_replays
         while frontier and self.replays < last_replay:
             best = min(frontier, key=lambda trial: trial.cost)
             frontier.remove(best)
-            for remedy in islice(self._next_steps(best), last_replay - self.replays):
-                remedies = (*best.remedies, remedy)
-                if _identity(remedies) not in seen and (trial := self._try(remedies)):
-                    seen.add(_identity(remedies))
+            steps = self._next_steps(best, last_replay - self.replays)
+            self._replays.expect(steps)
+            for remedies in steps:
+                if identity(remedies) not in seen and (trial := self._try(remedies)):
+                    seen.add(identity(remedies))
                     frontier.append(trial)
                     self.plan = min(self.plan, trial, key=lambda trial: trial.cost)
                 yield
 
-    def _next_steps(self, trial: Trial) -> Iterator[Remedy]:
-        run = self._run(trial.remedies)
+    def _next_steps(self, trial: Trial, most: int) -> list[tuple[Remedy, ...]]:
+        """The trial's remedies with one more, which sets no option that they have set."""
         settled = trial.changes.keys() - {"edit"}
-        proposals = (
-            remedy
-            for finding in _findings(run)
-            if finding.kind in KINDS_FOR_TODAY
-            for remedy in remedies_for(run, finding)
-        )
-        for remedy in (*_general_remedies(run), *proposals):
-            if remedy.effort is Effort.TODAY and settled.isdisjoint(remedy.changes):
-                yield remedy
-
-    def _run(self, remedies: Sequence[Remedy]) -> Run:
-        if not remedies:
-            return self._explanation.run
-        self.replays += 1
-        return replay_dump(self._dump, merge_settings(self._settings, combined(remedies)))
+        proposals = self._replays.examine(trial.remedies, _remedies_for_today)
+        fitting = [remedy for remedy in proposals if settled.isdisjoint(remedy.changes)]
+        return [(*trial.remedies, remedy) for remedy in fitting[:most]]
 
     def _try(self, remedies: tuple[Remedy, ...]) -> Trial | None:
         """None if the compiler would refuse the changed model."""
-        identity = _identity(remedies)
-        if identity not in self._replayed:
-            try:
-                self._replayed[identity] = self._run(remedies).launches
-            except SkvizError:
-                self._replayed[identity] = None
-        launches = self._replayed[identity]
+        launches = self._replays.launches(remedies)
         return Trial(remedies, launches) if launches else None
 
 
-def _identity(remedies: Sequence[Remedy]) -> object:
-    """Edits must keep their order; options have none."""
-    return frozenset(combined(remedies).items())
+def _first_repair(run: Run) -> Sequence[Remedy]:
+    return remedies_for(run, _findings(run)[0])[:1]
+
+
+def _remedies_for_today(run: Run) -> list[Remedy]:
+    remedies = _general_remedies(run)
+    for finding in _findings(run):
+        if finding.kind in KINDS_FOR_TODAY:
+            remedies += remedies_for(run, finding)
+    return [remedy for remedy in remedies if remedy.effort is Effort.TODAY]
 
 
 def _findings(run: Run) -> Sequence[Finding]:

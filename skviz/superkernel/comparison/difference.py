@@ -19,6 +19,7 @@ from skviz.superkernel.comparison.scopes import ScopeChange, changed_scopes
 from skviz.superkernel.model.dump import Dump
 from skviz.superkernel.runs.checked_run import CheckedRun, check_run
 from skviz.superkernel.verification.verdict import Verdict
+from skviz.text import tr
 from skviz.work.progress import stage
 
 
@@ -59,7 +60,7 @@ def difference_of(a: CheckedRun, b: CheckedRun) -> Difference:
     assert a.run.trace is not None
     assert b.run.trace is not None
     graphs = a.run.graph, b.run.graph
-    with stage("Comparing the runs"):
+    with stage(tr("Comparing the runs")):
         alignment = align(*graphs)
         return Difference(
             a,

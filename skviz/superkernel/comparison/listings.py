@@ -5,15 +5,14 @@ from collections.abc import Sequence
 
 from skviz.common.engine import Listing
 from skviz.superkernel.comparison.difference import Difference
-from skviz.superkernel.comparison.inputs import Change, NodeChange
+from skviz.superkernel.comparison.inputs import ABSENT, Change, NodeChange
 from skviz.superkernel.comparison.scopes import ScopeChange
 from skviz.superkernel.comparison.sentences import say
 from skviz.superkernel.model.graph import Graph
-from skviz.superkernel.reports.summary import listed
 from skviz.superkernel.runs.checked_run import CheckedRun
 from skviz.superkernel.sentences import node_name
 from skviz.text import tr
-from skviz.text.phrases import Phrase, Text
+from skviz.text.phrases import Phrase
 
 LISTED = 4
 
@@ -28,7 +27,7 @@ def few(texts: Sequence[str]) -> str:
     'a, b, c, d +2'
     """
     first = ", ".join(texts[:LISTED])
-    return say(("compare.more", first, len(texts) - LISTED)) if texts[LISTED:] else first
+    return f"{first} +{len(texts) - LISTED:,}" if texts[LISTED:] else first
 
 
 def _options(difference: Difference) -> Listing:
@@ -38,7 +37,9 @@ def _options(difference: Difference) -> Listing:
 
 def _spelt(value: object) -> str:
     if isinstance(value, bool):
-        return "on" if value else "off"
+        return tr("on") if value else tr("off")
+    if value == ABSENT:
+        return tr("(absent)")
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
@@ -67,10 +68,11 @@ def subject_of(difference: Difference, change: NodeChange) -> str:
     """A node's name without its id."""
     side, index = (difference.b, change.b) if change.a is None else (difference.a, change.a)
     assert index is not None
-    graph = side.run.graph
-    if graph.nodes[index].marker:
-        return say(("compare.marker", graph.nodes[index].region or ("unnamed",)))
-    return node_name(graph, index).replace(f"#{graph.id_of(index)}", "", 1).strip()
+    node = side.run.graph.nodes[index]
+    if node.marker:
+        return tr("marker of the region {0}", node.region or tr("without a name"))
+    kind = f"value.{node.type.value}" if node.value_task else node.type.value
+    return node.short_name or say((f"node.{kind}",))
 
 
 def describe(change: NodeChange) -> str:
@@ -82,22 +84,22 @@ def _change_phrase(change: Change) -> Phrase:
     if isinstance(change.b, bool):
         return (f"change.{field}.{change.b}",)
     if field == "notify":
-        values = [("change.none",) if each is None else ("change.id", each) for each in values]
+        values = [tr("none") if each is None else f"#{each}" for each in values]
     elif field in ("name", "region"):
-        values = [each or ("unnamed",) for each in values]
+        values = [each or tr("without a name") for each in values]
     elif field == "kernel_type":
         values = [change.a.value, change.b.value]
     return (f"change.{field}", *values)
 
 
 def _scopes(difference: Difference) -> Listing:
-    """Those that hold other nodes come first, since they are what moves the launches."""
+    """Those that hold other nodes come first, since they change the number of launches."""
     changes = sorted(difference.scopes, key=lambda each: each.aspect in ("end", "order"))
     rows = [
         (
             say((f"aspect.{change.aspect}",)),
-            say(_scopes_phrase(difference.a, change.a, change)),
-            say(_scopes_phrase(difference.b, change.b, change)),
+            _describe_scopes(difference.a, change.a, change),
+            _describe_scopes(difference.b, change.b, change),
         )
         for change in changes
     ]
@@ -105,31 +107,31 @@ def _scopes(difference: Difference) -> Listing:
     return Listing(tr("Scopes that differ"), _difference_columns(), rows, selections)
 
 
-def _scopes_phrase(side: CheckedRun, places: Sequence[int], change: ScopeChange) -> Text:
+def _describe_scopes(side: CheckedRun, places: Sequence[int], change: ScopeChange) -> str:
     if not places:
         return ""
     scopes = [side.scopes[place] for place in places]
     first = scopes[0]
     if len(scopes) == 1:
-        parts: list[Phrase] = [("scopes.size", ("scope", places[0]), len(first.nodes))]
+        parts = [tr("{0}: {1:node/nodes}", _positions(places), len(first.nodes))]
     else:
         sizes = [str(len(scope.nodes)) for scope in scopes]
         total = " + ".join(sizes) if len(sizes) <= LISTED else f"{sum(map(int, sizes)):,}"
-        parts = [("scopes.sizes", _positions(places), total)]
+        parts = [tr("{0}: {1} nodes", _positions(places), total)]
     if len(scopes) == 1 and not first.is_fused:
-        parts.append(("scopes.not_fused",))
+        parts.append(tr("not fused"))
     if change.aspect == "launch" and first.replayed and first.replayed.launch:
-        parts.append(("shape", first.replayed.launch.type.value, first.replayed.launch.blocks))
+        parts.append(f"{first.replayed.launch.type.value}×{first.replayed.launch.blocks}")
     if change.aspect == "end" or (len(scopes) > 1 and first.trigger is not None):
-        parts.append(_break_phrase(side.run.graph, first.reason, first.trigger))
-    return listed(parts)
+        parts.append(_describe_break(side.run.graph, first.reason, first.trigger))
+    return ", ".join(parts)
 
 
-def _positions(places: Sequence[int]) -> Text:
-    if places[-1] - places[0] == len(places) - 1:
-        return ("scopes.range", places[0], places[-1])
-    return few([say(("scope", place)) for place in places])
+def _positions(places: Sequence[int]) -> str:
+    if places[1:] and places[-1] - places[0] == len(places) - 1:
+        return f"S{places[0]}–S{places[-1]}"
+    return few([f"S{place}" for place in places])
 
 
-def _break_phrase(graph: Graph, reason: str, trigger: int | None) -> Phrase:
-    return ("code", reason) if trigger is None else ("break_at", reason, node_name(graph, trigger))
+def _describe_break(graph: Graph, reason: str, trigger: int | None) -> str:
+    return reason if trigger is None else tr("{0} at {1}", reason, node_name(graph, trigger))

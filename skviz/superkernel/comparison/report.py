@@ -17,6 +17,7 @@ from skviz.superkernel.reports.summary import caveats, launches_json, trust_json
 from skviz.superkernel.runs.checked_run import CheckedRun, check_run
 from skviz.superkernel.sentences import node_name, words_for
 from skviz.superkernel.verification.verdict import Verdict
+from skviz.text import tr
 from skviz.text.phrases import Phrase
 
 
@@ -29,67 +30,78 @@ def compare(dump_a: Dump, settings_a: Settings, dump_b: Dump, settings_b: Settin
     return Comparison(
         differs=difference.exists,
         data=_json(difference),
-        summary=[say(phrase) for phrase in _summary(difference)],
+        summary=list(_summary(difference)),
         listings=listings(difference),
         parting=parting and (parting[0].number, parting[1].number),
-        skipped=[say(_gap_phrase(gap)) for gap in difference.gaps],
+        skipped=[_describe_gap(gap) for gap in difference.gaps],
     )
 
 
-def _summary(difference: Difference) -> Iterator[Phrase]:
+def _summary(difference: Difference) -> Iterator[str]:
     a, b = difference.a, difference.b
-    if not difference.exists:
-        yield ("compare.same_in_part",) if difference.gaps else ("compare.same",)
-    yield _launches_phrase(a.launches, b.launches)
+    if not difference.exists and difference.gaps:
+        yield tr("No difference in what could be compared.")
+    elif not difference.exists:
+        yield tr("No difference: the same options, nodes and decisions.")
+    yield _describe_launches(a.launches, b.launches)
     if difference.exists:
-        yield ("sentences", [_inputs_phrase(difference), _scopes_phrase(difference)])
-        yield _parting_phrase(difference)
+        yield f"{_describe_inputs(difference)} {_describe_scopes(difference)}"
+        yield _describe_parting(difference)
     if difference.in_logs:
-        yield ("compare.logs",)
-    yield from map(_gap_phrase, difference.gaps)
-    if difference.rebuilt_kernels:
-        yield ("compare.rebuilt", difference.rebuilt_kernels)
-    standings = _standing(a), _standing(b)
-    if standings[0] == standings[1]:
-        yield ("compare.side", ("compare.and", "A", "B"), standings[0])
+        yield tr("The compiler's logs differ in how far the replay follows them.")
+    yield from map(_describe_gap, difference.gaps)
+    if rebuilt := difference.rebuilt_kernels:
+        yield tr("Ignored: another build of the same operator, in {0:kernel/kernels}.", rebuilt)
+    standing_a, standing_b = _standing(a), _standing(b)
+    if standing_a == standing_b:
+        yield tr("A and B: {0:sentences}", standing_a)
     else:
-        yield ("compare.side", "A", standings[0])
-        yield ("compare.side", "B", standings[1])
+        yield tr("A: {0:sentences}", standing_a)
+        yield tr("B: {0:sentences}", standing_b)
 
 
-def _gap_phrase(gap: Gap) -> Phrase:
-    return (f"gap.{gap.code}", (f"gap.{gap.sides}",))
+def _describe_gap(gap: Gap) -> str:
+    return say((f"gap.{gap.code}.{gap.sides}",))
 
 
-def _launches_phrase(a: Launches, b: Launches) -> Phrase:
-    counts = [("compare.fails",) if each.after is None else f"{each.after:,}" for each in (a, b)]
+def _describe_launches(a: Launches, b: Launches) -> str:
+    failed = tr("a failed compilation")
+    in_a, in_b = (failed if each.after is None else f"{each.after:,}" for each in (a, b))
     if a.after is None or b.after is None or a.after == b.after:
-        return ("compare.launches", *counts)
-    return ("compare.launches_change", *counts, f"{b.after - a.after:+,}")
+        return tr("Launches: {0} in A, {1} in B.", in_a, in_b)
+    return tr("Launches: {0} in A, {1} in B ({2}).", in_a, in_b, f"{b.after - a.after:+,}")
 
 
-def _inputs_phrase(difference: Difference) -> Phrase:
-    counts = ("compare.options", len(difference.options)), ("compare.nodes", len(difference.nodes))
-    parts = [phrase for phrase in counts if phrase[1]]
-    if not parts:
-        return ("compare.same_inputs",)
-    return ("compare.inputs", ("compare.and", *parts) if parts[1:] else parts[0])
+def _describe_inputs(difference: Difference) -> str:
+    options, nodes = len(difference.options), len(difference.nodes)
+    if options and nodes:
+        return tr("The inputs differ in {0:option/options} and {1:node/nodes}.", options, nodes)
+    if options:
+        return tr("The inputs differ in {0:option/options}.", options)
+    if nodes:
+        return tr("The inputs differ in {0:node/nodes}.", nodes)
+    return tr("The options and the nodes are the same.")
 
 
-def _scopes_phrase(difference: Difference) -> Phrase:
+def _describe_scopes(difference: Difference) -> str:
     if not difference.scopes:
-        return ("compare.same_scopes",)
-    in_a = sum(len(change.a) for change in difference.scopes)
-    in_b = sum(len(change.b) for change in difference.scopes)
-    return ("compare.scopes", in_a, len(difference.a.scopes), in_b, len(difference.b.scopes))
+        return tr("The scopes are the same.")
+    in_a = sum(len(change.a) for change in difference.scopes), len(difference.a.scopes)
+    in_b = sum(len(change.b) for change in difference.scopes), len(difference.b.scopes)
+    return tr(
+        "Scopes that differ: {0:count} of {1:count} in A, {2:count} of {3:count} in B.",
+        *in_a,
+        *in_b,
+    )
 
 
-def _parting_phrase(difference: Difference) -> Phrase:
+def _describe_parting(difference: Difference) -> str:
     if difference.parting is None:
-        return ("compare.no_parting",)
+        return tr("The replays make the same decisions.")
     a, b = difference.parting
-    ours, theirs = _decision_phrase(difference.a.run, a), _decision_phrase(difference.b.run, b)
-    return ("compare.parting", ours, a.number, theirs, b.number)
+    in_a = say(_decision_phrase(difference.a.run, a)), a.number
+    in_b = say(_decision_phrase(difference.b.run, b)), b.number
+    return tr("The replays part where A {0} (step {1}) and B {2} (step {3}).", *in_a, *in_b)
 
 
 def _decision_phrase(run: Run, decision: Decision) -> Phrase:
@@ -108,7 +120,7 @@ def _standing(side: CheckedRun) -> list[str]:
     if side.counts_record:
         phrases.append(("counts_record",))
     texts = [words_for(side.run.graph).text(phrase) for phrase in (*phrases, *caveats(side))]
-    return [say(("compare.match",)), *texts] if is_match else texts
+    return [tr("✓ Matches the compiler's log."), *texts] if is_match else texts
 
 
 def _json(difference: Difference) -> dict[str, Any]:
@@ -137,7 +149,7 @@ def _json(difference: Difference) -> dict[str, Any]:
         "changed_scopes": scopes,
         "parting": _parting_json(difference),
         "skipped": [
-            {"code": gap.code, "sides": list(gap.sides), "text": say(_gap_phrase(gap))}
+            {"code": gap.code, "sides": list(gap.sides), "text": _describe_gap(gap)}
             for gap in difference.gaps
         ],
     }
@@ -177,5 +189,5 @@ def _parting_json(difference: Difference) -> dict[str, Any] | None:
     return {
         "a": side(difference.a.run, difference.parting[0]),
         "b": side(difference.b.run, difference.parting[1]),
-        "text": say(_parting_phrase(difference)),
+        "text": _describe_parting(difference),
     }

@@ -1,46 +1,23 @@
-"""Every sentence of a comparison. Nodes come from two graphs, so they arrive here as names."""
+"""The sentences of a comparison that are chosen by a code. Nodes arrive as names, not indices."""
 
-from skviz.superkernel import sentences
 from skviz.text.phrases import Words
 
-_SUMMARY = {
-    "compare.same": "No difference: the same options, nodes and decisions.",
-    "compare.same_in_part": "No difference in what could be compared.",
-    "compare.logs": "The compiler's logs differ in how far the replay follows them.",
-    "compare.launches": "Launches: {0} in A, {1} in B.",
-    "compare.launches_change": "Launches: {0} in A, {1} in B ({2}).",
-    "compare.fails": "a failed compilation",
-    "compare.inputs": "The inputs differ in {0}.",
-    "compare.options": "{0:option/options}",
-    "compare.nodes": "{0:node/nodes}",
-    "compare.and": "{0} and {1}",
-    "compare.same_inputs": "The options and the nodes are the same.",
-    "compare.scopes": "Scopes that differ: {0:count} of {1:count} in A, "
-    "{2:count} of {3:count} in B.",
-    "compare.same_scopes": "The scopes are the same.",
-    "compare.parting": "The replays part where A {0} (step {1}) and B {2} (step {3}).",
-    "compare.no_parting": "The replays make the same decisions.",
-    "compare.rebuilt": "Ignored: another build of the same operator, in {0:kernel/kernels}.",
-    "compare.side": "{0}: {1:sentences}",
-    "compare.match": "✓ Matches the compiler's log.",
-    "compare.marker": "marker of the region {0}",
-    "compare.more": "{0} +{1:count}",
-}
-
 _GAPS = {
-    "gap.A": "A lacks",
-    "gap.B": "B lacks",
-    "gap.AB": "both lack",
-    "gap.OTHER_OPTIONS": "Not compared: the options that change no scope, which {0}. "
-    "Sketches and the sessions of skviz 0.1 do not hold them.",
-    "gap.CORES": "Not compared: the devices' core counts, since {0} super_kernel.log.",
-    "gap.SCHEDULE_MODE": "Not compared: schedule modes, since {0} sk_node_detail.log.",
-    "gap.TASK_GROUPS": "Not compared: task groups, since {0} sk_node_detail.log.",
-    "gap.RECORD": "Not compared: what the compiler decided, since {0} its logs.",
-    "gap.PASSES": "Not compared: the compiler's steps before its final scopes, "
-    "since {0} a replay that follows them.",
+    f"gap.{code}.{sides}": sentence.format(lack)
+    for sides, lack in (("A", "A lacks"), ("B", "B lacks"), ("AB", "both lack"))
+    for code, sentence in {
+        "OTHER_OPTIONS": "Not compared: the options that change no scope, which {}. "
+        "Sketches and the sessions of skviz 0.1 do not hold them.",
+        "CORES": "Not compared: the devices' core counts, since {} super_kernel.log.",
+        "SCHEDULE_MODE": "Not compared: schedule modes, since {} sk_node_detail.log.",
+        "TASK_GROUPS": "Not compared: task groups, since {} sk_node_detail.log.",
+        "RECORD": "Not compared: what the compiler decided, since {} its logs.",
+        "PASSES": "Not compared: the compiler's steps before its final scopes, "
+        "since {} a replay that follows them.",
+    }.items()
 }
 
+# What follows "A" or "B" in the sentence that says where the replays part.
 _DECISIONS = {
     "does.PICK": "picks {0}",
     "does.SKIP": "skips {0}",
@@ -73,8 +50,6 @@ _CHANGES = {
     "change.blocks": "{0} → {1} blocks",
     "change.notify": "its notify is {0} in A, but {1} in B",
     "change.launch_order": "launched in another order",
-    "change.id": "#{0}",
-    "change.none": "none",
     **{
         f"change.{field}.{value}": f"{text} only in {side}"
         for value, side in ((True, "B"), (False, "A"))
@@ -93,6 +68,17 @@ _CHANGES = {
     },
 }
 
+_NODES = {
+    "node.KERNEL": "kernel",
+    "node.DEFAULT": "task",
+    "node.NOTIFY": "notify",
+    "node.WAIT": "wait",
+    "node.RESET": "reset",
+    "node.value.NOTIFY": "value notify",
+    "node.value.WAIT": "value wait",
+    "node.value.RESET": "value reset",
+}
+
 _SCOPES = {
     "aspect.only_a": "only in A",
     "aspect.only_b": "only in B",
@@ -103,12 +89,8 @@ _SCOPES = {
     "aspect.end": "another break",
     "aspect.launch": "another launch shape",
     "aspect.order": "the same nodes in another order",
-    "scopes.range": "S{0}–S{1}",
-    "scopes.sizes": "{0}: {1} nodes",
-    "scopes.size": "{0}: {1:node/nodes}",
-    "scopes.not_fused": "not fused",
 }
 
-SENTENCES = {**sentences.SENTENCES, **_SUMMARY, **_GAPS, **_DECISIONS, **_CHANGES, **_SCOPES}
+SENTENCES = {**_GAPS, **_DECISIONS, **_CHANGES, **_NODES, **_SCOPES}
 
 say = Words(SENTENCES, str).text

@@ -27,7 +27,8 @@ from skviz.superkernel.model.revision import by_format
 from skviz.superkernel.readers.graph_json import read_graph_json
 from skviz.superkernel.readers.logs import read_device, read_error, read_launches
 from skviz.superkernel.readers.node_log import read_node_log, with_logged_facts
-from skviz.superkernel.readers.records import reading_record
+from skviz.superkernel.readers.records import read_record
+from skviz.text import msg, tr
 
 GRAPH = "sk_graph_origin.json"
 REWRITTEN_GRAPH = "sk_graph_updated.json"
@@ -43,11 +44,11 @@ _BY_STEM = {
 _STEM = re.compile("|".join(_BY_STEM))
 FILE_PATTERN = rf"(\.json|({_STEM.pattern}).*\.log)(\.gz)?$"
 """Any JSON file may be a renamed graph."""
-_TOO_OLD = "a dump from a compiler older than 15 June 2026, which skviz does not read"
+_TOO_OLD = msg("{0}: a dump from a compiler older than 15 June 2026, which skviz does not read")
 
 
 def find_dumps(source: Source, *, with_queues: bool = True) -> dict[str, Callable[[], Dump]]:
-    """The task queues are large, and only the app shows them."""
+    """The task queues are large, and only the app and the exports need them."""
     folders: dict[PurePosixPath, list[File]] = defaultdict(list)
     for file in source.candidates:
         folders[file.path.parent].append(file)
@@ -88,15 +89,22 @@ def _looks_like_a_graph(file: File, source: Source) -> bool:
 def _refuse(source: Source, label: str, signs: list[File]) -> NoReturn:
     beside = partial(source.beside, signs[0])
     if any(_role(file) in MAY_FILES for file in signs):
-        raise InputError(f"{label}: {_TOO_OLD}")
+        raise InputError(tr(_TOO_OLD, label))
     if source.chosen and _role(source.chosen) == REWRITTEN_GRAPH:
-        raise InputError(f"{label}: this is the model after fusion; open {GRAPH}, or its folder")
+        raise InputError(
+            tr("{0}: this is the model after fusion; open {1}, or its folder", label, GRAPH)
+        )
     if source.chosen and beside(GRAPH):
-        raise InputError(f"{label}: this is not the graph; open its folder, or {GRAPH} beside it")
+        raise InputError(
+            tr("{0}: this is not the graph; open its folder, or {1} beside it", label, GRAPH)
+        )
     log = beside(MAIN_LOG)
     error = read_error(log) if log else None
-    cause = f"; the compiler refused the model: “{error}”" if error else ""
-    raise InputError(f"{label}: there is no {GRAPH}{' beside it' if source.chosen else ''}{cause}")
+    lack = msg("{0}: there is no {1} beside it") if source.chosen else msg("{0}: there is no {1}")
+    message = tr(lack, label, GRAPH)
+    if error:
+        message = tr("{0}; the compiler refused the model: “{1}”", message, error)
+    raise InputError(message)
 
 
 def _companions(source: Source, graph: File) -> Callable[[str], File | None]:
@@ -112,14 +120,13 @@ def _companions(source: Source, graph: File) -> Callable[[str], File | None]:
 
 def read_dump(source: Source, file: File, with_queues: bool) -> Dump:
     if b'"totalTasks"' in file.glimpse():
-        raise InputError(f"{file}: {_TOO_OLD}")
+        raise InputError(tr(_TOO_OLD, file))
     beside = _companions(source, file)
     node_log, main_log = beside(NODE_LOG), beside(MAIN_LOG)
-    with reading_record(beside, with_queues) as finish_record:
-        dump, modeless = read_graph_json(file)
-        facts = read_node_log(node_log, dump.nodes) if node_log else None
-        device = read_device(main_log) if main_log else None
-        record, has_earlier_run = finish_record()
+    dump, modeless = read_graph_json(file)
+    facts = read_node_log(node_log, dump.nodes) if node_log else None
+    device = read_device(main_log) if main_log else None
+    record, has_earlier_run = read_record(beside, with_queues)
 
     writer = rules_named(by_format((*(dump.marks or ()), *record.marks)).rules)
     if facts:

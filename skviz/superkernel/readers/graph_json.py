@@ -15,6 +15,7 @@ from skviz.superkernel.model.dump import Dump
 from skviz.superkernel.model.nodes import Count, Marker, Node, NodeType
 from skviz.superkernel.model.revision import Mark
 from skviz.superkernel.readers.options_json import deciding_options, option_texts, recommends_scopes
+from skviz.text import msg, tr
 
 EXTERNAL_EVENT = 0x20
 SCALE_UP = 0x10
@@ -83,8 +84,8 @@ class _Graph(Struct, rename="camel"):
 
 def read_graph_json(file: File) -> tuple[Dump, set[int]]:
     """All that the JSON says but the rules, and the kernels whose schedule mode it omits."""
-    graph = file.json(_Graph, "a SuperKernel graph", node_key="nodeId")
-    limits.require_within(limits.NODES, len(graph.streams), "streams", file)
+    graph = file.json(_Graph, msg("a SuperKernel graph"), node_key="nodeId")
+    limits.require_within(limits.NODES, len(graph.streams), msg("streams"), file)
     streams = sorted(graph.streams, key=lambda stream: stream.stream_idx_in_graph)
     raw_nodes = [(number, raw) for number, each in enumerate(streams) for raw in each.nodes]
     raw_nodes.sort(key=lambda pair: pair[1].node_id)
@@ -101,9 +102,8 @@ def read_graph_json(file: File) -> tuple[Dump, set[int]]:
     recorded = option_texts(graph.options)
     model_id = str(graph.model_id) if isinstance(graph.model_id, str | int) else ""
     shown_ids = tuple(map(_shown_id, stream_ids))
-    return Dump(
-        model_id, options, shown_ids, nodes, recorded_options=recorded, marks=marks
-    ), modeless
+    dump = Dump(model_id, options, shown_ids, nodes, recorded_options=recorded, marks=marks)
+    return dump, modeless
 
 
 def _marks(kernels: Collection[_Kernel], options: Mapping[str, object]) -> tuple[Mark, ...]:
@@ -128,20 +128,22 @@ def _shown_id(value: object) -> int | None:
 def _node(raw: _Node, stream: int, handles: dict[str, int]) -> Node:
     task = raw.task_info[0]
     if raw.skinfos is not None or raw.node_type in ("MEMORY_WRITE", "MEMORY_WAIT"):
-        raise InputError("this is the model after fusion; open sk_graph_origin.json")
+        raise InputError(tr("this is the model after fusion; open sk_graph_origin.json"))
     kind = _NODE_TYPES.get(raw.node_type) or _NODE_TYPES.get(task.task_type)
     if kind is None and (task.kernel_params or task.event_params):
-        raise InputError(f"node {raw.node_id} is of the unknown type {raw.node_type!r}")
+        raise InputError(
+            tr("node {0} is of the unknown type {1}", raw.node_id, repr(raw.node_type))
+        )
     if kind is None or kind is NodeType.DEFAULT:
         return Node(raw.node_id, stream, raw.node_idx_in_stream, NodeType.DEFAULT)
     if kind is NodeType.KERNEL and task.kernel_params:
         return _kernel(raw, stream, task.kernel_params)
     event = task.event_params
     if kind is NodeType.KERNEL or event is None:
-        raise InputError(f"{kind.value} node {raw.node_id} has no parameters")
+        raise InputError(tr("{0} node {1} has no parameters", kind.value, raw.node_id))
     value_task = task.task_type in ("VALUE_WRITE", "VALUE_WAIT")
     if value_task and not _bits(event.event_id):
-        raise InputError(f"value task {raw.node_id} has a null address")
+        raise InputError(tr("value task {0} has a null address", raw.node_id))
     return Node(
         raw.node_id,
         stream,
@@ -160,7 +162,7 @@ def _bits(text: str) -> int:
     try:
         return int(text, 16)
     except ValueError as fault:
-        raise InputError(f"{text[:40]!r} is not a hexadecimal number") from fault
+        raise InputError(tr("{0} is not a hexadecimal number", repr(text[:40]))) from fault
 
 
 def _type_by_number(kernel: _Kernel) -> KernelType:
@@ -203,5 +205,5 @@ def _kernel(raw: _Node, stream: int, kernel: _Kernel) -> Node:
 
 def _region(marker: _Node) -> str:
     if not isinstance(marker.scope_name, str | None):
-        raise InputError(f"the scopeName of marker node {marker.node_id} is not text")
+        raise InputError(tr("the scopeName of marker node {0} is not text", marker.node_id))
     return "" if marker.scope_name == DEFAULT_REGION else marker.scope_name or ""

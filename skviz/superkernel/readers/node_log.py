@@ -14,6 +14,7 @@ from skviz.superkernel.compiler.state import RuleSet
 from skviz.superkernel.model.nodes import Node
 from skviz.superkernel.model.regions import find_regions
 from skviz.superkernel.readers.logs import NUMBER, unmarked
+from skviz.text import tr
 
 _LINE = re.compile(rb"Processed node \[nodeId:%b,(.*)" % NUMBER)
 _LONG_MESSAGE = 4000
@@ -60,8 +61,12 @@ def read_node_log(log: File, nodes: Sequence[Node]) -> NodeFacts:
     if not is_whole or [fact[0] for fact in facts] != [node.id for node in nodes]:
         log.refuse_utf_16()
         raise InputError(
-            f"{log}: cut short, or of another model (its last run does not list the graph's "
-            f"{len(nodes):,} nodes); remove it to replay from the JSON alone"
+            tr(
+                "{0}: cut short, or of another model (its last run does not list the graph's "
+                "{1:count} nodes); remove it to replay from the JSON alone",
+                log,
+                len(nodes),
+            )
         )
     return NodeFacts(
         [index for index, (_, is_syncing, _) in enumerate(facts) if is_syncing],

@@ -10,6 +10,7 @@ from msgspec import Struct, field
 from skviz.errors import InputError
 from skviz.superkernel.model.compiler_options import INNER, STRATEGIES, CompilerOptions, Heap
 from skviz.superkernel.model.nodes import Count
+from skviz.text import tr
 
 _ADDRESS = re.compile(r"0x[0-9a-fA-F]{9,}")
 _PID_IN_KERNEL_NAME = re.compile(r"(?<=[0-9a-f]{16}_)\d+(?=_d\d)")
@@ -39,7 +40,7 @@ def deciding_options(dumped: Mapping[str, object]) -> CompilerOptions:
     try:
         options = msgspec.convert(dumped, _Options)
     except msgspec.ValidationError as fault:
-        raise InputError(f"not a SuperKernel graph (in its options: {fault})") from fault
+        raise InputError(tr("not a SuperKernel graph (in its options: {0})", fault)) from fault
     bypasses = options.aggressive_opt_strategies.value
     return CompilerOptions(
         heap=Heap.CUSTOM if options.auto_op_parallel.value == 1 else Heap.ID,

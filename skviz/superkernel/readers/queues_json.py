@@ -5,6 +5,7 @@ from msgspec import Struct
 from skviz.inputs.files import File
 from skviz.superkernel.model.nodes import Count
 from skviz.superkernel.model.record import QueueEntry, QueueOp, Queues
+from skviz.text import msg
 
 _SYNTHESIZED = 2**32 - 1
 _ENTRIES = {
@@ -55,7 +56,7 @@ class _File(Struct):
 
 def read_queues(file: File) -> tuple[Queues, ...]:
     queues = []
-    for scope in file.json(_File, "a list of task queues").scopes:
+    for scope in file.json(_File, msg("a list of task queues")).scopes:
         cube, vector = scope.task_queues.aic, scope.task_queues.aiv
         blocks = (cube.num_blocks, vector.num_blocks)
         queues.append(Queues(scope.scope_id, *blocks, _entries(cube), _entries(vector)))

@@ -1,14 +1,11 @@
 """The result files of one folder as a `Record`. A damaged one is noted, and left out."""
 
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
-from functools import partial
+from collections.abc import Callable, Mapping
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from skviz.errors import InputError
-from skviz.inputs.aside import read_aside
 from skviz.inputs.files import File
 from skviz.superkernel.model.record import (
     FUSED_LOG,
@@ -34,23 +31,15 @@ class _Results(Struct, frozen=True):
     has_earlier_run: bool
 
 
-@contextmanager
-def reading_record(
-    beside: Callable[[str], File | None], with_queues: bool
-) -> Iterator[Callable[[], tuple[Record, bool]]]:
-    """Start reading, and give a function that finishes. `beside` finds a file by its name.
+def read_record(beside: Callable[[str], File | None], with_queues: bool) -> tuple[Record, bool]:
+    """The record of the last run, and whether the logs hold an earlier one.
 
-    With the record of the last run comes whether the logs hold an earlier one.
+    `beside` finds a file by its name.
     """
     names = (FUSED_LOG, OUTCOME_LOG, QUEUES) if with_queues else (FUSED_LOG, OUTCOME_LOG)
-    found = {name: file for name in names if (file := beside(name))}
-    with ExitStack() as helpers:
-        split_log: Callable[[], SplitLog] = SplitLog
-        if log := beside(SPLIT_LOG):
-            reading = read_aside([log], partial(read_split_log, log), SplitLog)
-            split_log = helpers.enter_context(reading)
-        with read_aside([*found.values()], partial(_read_results, found), _Results) as results:
-            yield lambda: _with_split_log(results(), split_log())
+    results = _read_results({name: file for name in names if (file := beside(name))})
+    log = beside(SPLIT_LOG)
+    return _with_split_log(results, read_split_log(log) if log else SplitLog())
 
 
 def _with_split_log(results: _Results, log: SplitLog) -> tuple[Record, bool]:

@@ -1,17 +1,18 @@
-"""Which dumps a PATH holds, and which engine reads each."""
+"""Searching a PATH, and the archives in it, for dumps and sessions."""
 
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from itertools import chain
-from pathlib import PurePosixPath
-from typing import Any, Generic
+from typing import Any
 
-from skviz.common.engine import ENGINE_NAMES, DumpT, Engine, all_engines, engine_named
-from skviz.common.options import Settings, parse_settings
-from skviz.errors import InputError, LimitError, UsageError
+from skviz.common.engine import ENGINE_NAMES, Engine, all_engines, engine_named
+from skviz.common.options import parse_settings
+from skviz.discovery.entry import Entry
+from skviz.discovery.skipped import out_of_reach, without_dumps
+from skviz.errors import InputError, LimitError
 from skviz.inputs import limits
 from skviz.inputs.archives import SESSION_SUFFIX, SUFFIXES, starts_an_archive
 from skviz.inputs.files import File
@@ -21,54 +22,10 @@ from skviz.sessions.format import (
     SESSION_MEMBER,
     VERSUS_MEMBER,
     SavedRun,
-    Session,
     read_dump,
     read_session,
 )
-
-LISTED_CHOICES = 8
-TOO_DEEP = "it is nested too deeply; unpack it"
-OTHER_ARCHIVES = (".7z", ".rar", ".zst", ".lz4")
-
-_DIGITS = re.compile("[0-9]+")
-# A number on its own, after "pid", or long enough for one. A reduced model names its scope.
-_MAYBE_PID = re.compile(
-    r"(^[0-9]+(?![^\W_])|pid[-_]?[0-9]+|(?<![0-9])(?<!scope )[1-9][0-9]{3,6}(?![0-9]))", re.I
-)
-
-
-@dataclass(frozen=True)
-class Entry(Generic[DumpT]):
-    """One dump that has been found, but not yet read."""
-
-    engine: Engine[DumpT]
-    source_name: str
-    label: str
-    """Its path within the source."""
-    read: Callable[[], DumpT]
-    settings: Settings = field(default_factory=dict)
-    """What a session was saved with."""
-    session: Session | None = None
-    versus: "Entry[Any] | None" = None
-    """What a session was comparing it with."""
-    origin: tuple[str, str] | None = None
-    """The PATH and the label under which another process finds it again."""
-    caption: Callable[[], str] = str
-    compiled_at: Callable[[], str] = str
-    """What the engine's functions of these names say of it. Both may read files."""
-
-    @property
-    def title(self) -> str:
-        """What it is offered as, among several."""
-        return f"{self.caption()} ({self.label})" if self.caption() else self.label
-
-    @property
-    def short_name(self) -> str:
-        """Its own name, without the folders above it or a number that may be a process's."""
-        name = self.session.run.name if self.session else PurePosixPath(self.label).name
-        if self.engine.without_pids:
-            name = _MAYBE_PID.sub("pid", name)
-        return "model" if name in ("", "pid") else name
+from skviz.text import msg, tr
 
 
 @dataclass(frozen=True)
@@ -92,15 +49,15 @@ def discover(path: StrPath, engine: Engine[Any] | None = None) -> Found:
         # Saving a session beside a dump must not make the folder ambiguous.
         packed = [file for file in packed if not file.name.endswith(SESSION_SUFFIX)]
     inner, faults = _unpack(source.name, packed, is_wanted)
-    # Beside a dump, a file that is an archive only by name stops nothing.
+    # If there are other dumps, a file that only has an archive's name is no reason to refuse.
     damaged = (file for file in faults if not entries or starts_an_archive(file.glimpse()))
     damage = next(map(faults.get, damaged), None)
     entries += _search(inner, engine)
     if not entries:
         raise damage or InputError(f"{path}: {_why_nothing(source, inner, engine)}")
-    beyond = _out_of_reach(source, inner)
+    beyond = out_of_reach(source, inner)
     skipped = {
-        **_without_dumps(source, inner, entries),
+        **without_dumps(source, inner, entries),
         **{place: why for place, why in beyond.items() if not place.endswith(SESSION_SUFFIX)},
         **{str(file): str(fault).removeprefix(f"{file}: ") for file, fault in faults.items()},
     }
@@ -129,35 +86,8 @@ def _unpack(
             raise
         except InputError as fault:
             faults[archive] = fault
-        limits.require_within(limits.FILES, len(files), "files", name)
+        limits.require_within(limits.FILES, len(files), msg("files"), name)
     return source_of(name, files), faults
-
-
-def _out_of_reach(source: Source, inner: Source) -> dict[str, str]:
-    files = chain(source.candidates, inner.files)
-    foreign = (file for file in files if file.name.endswith(OTHER_ARCHIVES))
-    return {
-        **source.unreadable,
-        **{str(file): "only zip and tar archives are read; unpack it" for file in foreign},
-        **{str(file): TOO_DEEP for file in archives_in(inner)},
-    }
-
-
-def _without_dumps(source: Source, inner: Source, entries: Iterable[Entry[Any]]) -> dict[str, str]:
-    """The folders that are named like one with a dump, but for their numbers, and have none."""
-
-    def with_parents(paths: Iterable[PurePosixPath]) -> set[PurePosixPath]:
-        return {each for path in set(paths) for each in (path, *path.parents)}
-
-    holding = with_parents(PurePosixPath(entry.label) for entry in entries)
-    patterns = {_DIGITS.sub("0", str(path)) for path in holding}
-    explained = holding | with_parents(map(PurePosixPath, _out_of_reach(source, inner)))
-    parents = (file.path.parent for file in chain(source.candidates, inner.files))
-    return {
-        str(folder): "it holds no dump"
-        for folder in with_parents(chain(parents, source.empty_folders)) - explained
-        if folder.parent in holding and _DIGITS.sub("0", str(folder)) in patterns
-    }
 
 
 def wanted_pattern(engines: Iterable[Engine[Any]]) -> str:
@@ -169,41 +99,6 @@ def wanted_pattern(engines: Iterable[Engine[Any]]) -> str:
 
 def _is_wanted(engine: Engine[Any] | None, name: str) -> bool:
     return bool(re.search(wanted_pattern([engine] if engine else all_engines()), name))
-
-
-def find_entry(
-    path: StrPath, engine: Engine[Any] | None = None, choice: str | None = None
-) -> Entry[Any]:
-    """The one dump at `path`. Among several, it is the one that `choice` fits."""
-    entries = find_entries(path, engine)
-    fitting = entries if choice is None else choose(entries, choice, str(path))
-    if fitting[1:]:
-        raise UsageError(f"{path} holds {len(fitting)} dumps; {_offer(fitting)}")
-    return fitting[0]
-
-
-def choose(entries: Sequence[Entry[Any]], choice: str, holder: str) -> list[Entry[Any]]:
-    """The dumps that `choice` fits best: by label, folder, caption, or a part of those."""
-    ways: tuple[Callable[[Entry[Any]], bool], ...] = (
-        lambda entry: choice == entry.label,
-        lambda entry: f"/{choice}/" in f"/{entry.label}/",
-        lambda entry: choice == entry.caption(),
-        lambda entry: choice in entry.label,
-        lambda entry: choice in entry.title,
-    )
-    by_label = [entry for entry in entries if choice in entry.label]
-    if len(by_label) == 1:
-        return by_label
-    for fits in ways:
-        if fitting := list(filter(fits, entries)):
-            return fitting
-    raise UsageError(f"{holder} holds no dump called {choice!r}; {_offer(entries)}")
-
-
-def _offer(entries: Sequence[Entry[Any]]) -> str:
-    titles = [entry.title for entry in entries[:LISTED_CHOICES]]
-    more = ", …" if entries[LISTED_CHOICES:] else ""
-    return f"name one with --choose: {', '.join(titles)}{more}"
 
 
 def _search(source: Source, wanted: Engine[Any] | None) -> Iterator[Entry[Any]]:
@@ -227,6 +122,7 @@ def _entries(
     folders: dict[str, list[File]] = defaultdict(list)
     for each in source.files:
         folders[str(each.path.parent)].append(each)
+    lean = cache(lambda: engine.find_for_reports(source) if engine.find_for_reports else found)
     for label, read in found.items():
         file = files.get(label)
         around = folders[str(file.path.parent) if file else label] or folders["."]
@@ -237,7 +133,13 @@ def _entries(
             read,
             caption=cache(partial(engine.caption, file)) if file else str,
             compiled_at=cache(partial(engine.compiled_at, around)),
+            size=file.size if file else sum(each.size for each in around),
+            read_lean=partial(_read_among, lean, label),
         )
+
+
+def _read_among(found: Callable[[], Mapping[str, Callable[[], Any]]], label: str) -> Any:
+    return found()[label]()
 
 
 def _session_entry(source: Source, file: File) -> Entry[Any]:
@@ -258,11 +160,13 @@ def _why_nothing(source: Source, inner: Source, wanted: Engine[Any] | None) -> s
     if "." in source.unreadable:
         return source.unreadable["."]
     if source.chosen and not source.chosen.head().strip():
-        return "the file is empty"
-    verb = "is not" if source.chosen else "does not hold"
-    kind = f"a {wanted.title} dump" if wanted else "a dump or a session that skviz reads"
+        return tr("the file is empty")
+    kind = tr("a {0} dump", wanted.title) if wanted else tr("a dump or a session that skviz reads")
+    lack = tr("is not {0}", kind) if source.chosen else tr("does not hold {0}", kind)
     for other in chain(_search(source, None), _search(inner, None)) if wanted else ():
-        return f"{verb} {kind} but a {other.engine.title} one; try `skviz {other.engine.command}`"
-    for place, cause in _out_of_reach(source, inner).items():
-        return f"{verb} {kind}, unless in {place} ({cause})"
-    return f"{verb} {kind}"
+        return tr(
+            "{0} but a {1} one; try `skviz {2}`", lack, other.engine.title, other.engine.command
+        )
+    for place, cause in out_of_reach(source, inner).items():
+        return tr("{0}, unless in {1} ({2})", lack, place, cause)
+    return lack

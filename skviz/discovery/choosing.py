@@ -1,0 +1,62 @@
+"""Choosing among the dumps of a PATH, as `--choose` does."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from skviz.common.engine import Engine
+from skviz.discovery.entry import Entry
+from skviz.discovery.search import find_entries
+from skviz.errors import UsageError
+from skviz.inputs.sources import StrPath
+from skviz.text import tr
+
+LISTED_CHOICES = 8
+
+
+def find_entry(
+    path: StrPath, engine: Engine[Any] | None = None, choice: str | None = None
+) -> Entry[Any]:
+    """The one dump at `path`. Among several, it is the one that `choice` fits."""
+    entries = find_entries(path, engine)
+    fitting = entries if choice is None else choose(entries, choice, str(path))
+    if fitting[1:]:
+        raise UsageError(
+            tr(
+                "{0} holds {1} dumps; name one with --choose: {2}",
+                path,
+                len(fitting),
+                _listed(fitting),
+            )
+        )
+    return fitting[0]
+
+
+def choose(entries: Sequence[Entry[Any]], choice: str, holder: str) -> list[Entry[Any]]:
+    """The dumps that `choice` fits best: by label, folder, caption, or a part of those."""
+    ways: tuple[Callable[[Entry[Any]], bool], ...] = (
+        lambda entry: choice == entry.label,
+        lambda entry: f"/{choice}/" in f"/{entry.label}/",
+        lambda entry: choice == entry.caption(),
+        lambda entry: choice in entry.label,
+        lambda entry: choice in entry.title,
+    )
+    by_label = [entry for entry in entries if choice in entry.label]
+    if len(by_label) == 1:
+        return by_label
+    for fits in ways:
+        if fitting := list(filter(fits, entries)):
+            return fitting
+    raise UsageError(
+        tr(
+            "{0} holds no dump called {1}; name one with --choose: {2}",
+            holder,
+            repr(choice),
+            _listed(entries),
+        )
+    )
+
+
+def _listed(entries: Sequence[Entry[Any]]) -> str:
+    titles = [entry.title for entry in entries[:LISTED_CHOICES]]
+    more = ", …" if entries[LISTED_CHOICES:] else ""
+    return ", ".join(titles) + more
