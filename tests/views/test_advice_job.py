@@ -16,7 +16,7 @@ def opened(monkeypatch):
     """A run whose advisor fails after its first replay."""
 
     def work(_advisor):
-        yield
+        yield 0.5
         raise RuntimeError("out of order")
 
     monkeypatch.setattr(Advisor, "work", work)
