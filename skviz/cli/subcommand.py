@@ -22,7 +22,7 @@ def run_subcommand(name: str, argv: list[str]) -> int:
     with progress_line(), workers_allowed(in_background=is_server):
         with stage(tr("Starting")):
             command = import_module(f"skviz.cli.{name}")
-            description = tr(getattr(command, "DESCRIPTION", command.__doc__ or ""))
+            description = tr(command.DESCRIPTION)
             parser = Parser(prog=f"skviz {name}", description=description, allow_abbrev=False)
             command.add_arguments(parser)
         args = parser.parse_intermixed_args(argv, argparse.Namespace(argv=argv))

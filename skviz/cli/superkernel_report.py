@@ -1,24 +1,19 @@
 """What `split`, `verify`, `explain` and `advise` share."""
 
 import argparse
-from dataclasses import replace
-from functools import partial
 
 from skviz.cli import inputs, output
 from skviz.common.options import Settings, merge_settings
 from skviz.superkernel.engine import ENGINE
 from skviz.superkernel.model.dump import Dump
-from skviz.superkernel.readers.folder import find_dumps
 from skviz.superkernel.reports.summary import heading
 from skviz.superkernel.runs.checked_run import CheckedRun, check_run
 from skviz.superkernel.runs.what_if import changes_among, lacking_cores
 from skviz.superkernel.sentences import words_for
 
-_WITHOUT_QUEUES = replace(ENGINE, find=partial(find_dumps, with_queues=False))
-
 
 def read_checked_run(args: argparse.Namespace) -> CheckedRun:
-    return check_run(*inputs.read_input(args, _WITHOUT_QUEUES))
+    return check_run(*inputs.read_input(args, ENGINE))
 
 
 def read_with_flags(args: argparse.Namespace) -> tuple[CheckedRun, Settings, Settings]:
@@ -36,9 +31,9 @@ def read_as_recorded(args: argparse.Namespace) -> tuple[CheckedRun, Settings]:
 
 
 def _read(args: argparse.Namespace) -> tuple[Dump, Settings, Settings]:
-    entry = inputs.chosen_entry(args, _WITHOUT_QUEUES)
+    entry = inputs.chosen_entry(args, ENGINE)
     flags = inputs.flags_for(entry, args)
-    return entry.read(), entry.settings, flags
+    return entry.read_for_report(), entry.settings, flags
 
 
 def add_replay_arguments(parser: argparse.ArgumentParser) -> None:

@@ -19,8 +19,8 @@ from skviz.superkernel.model.revision import Mark
 from skviz.superkernel.readers.breaks import parse_break
 from skviz.superkernel.readers.logs import NODE_ID, NUMBER, text_of, unmarked
 
-_RULE = b"=" * 10
-"""Every banner has it. Most chunks have none, and a long plain text is the quickest search."""
+_RULE = b"====="
+"""Every banner has it. Most chunks have none, and this is the quicker search."""
 _BANNER = re.compile(
     rb"=====(?:\[ScopeSplitPipeline\] (?:iteration (?P<round>\d{1,9})"
     rb"|running pass: (?P<pass>[^\s=]{1,200}))"
