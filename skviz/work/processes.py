@@ -20,7 +20,7 @@ from skviz.work.shared import Shared
 T = TypeVar("T")
 
 IDLE_SECONDS = 30.0
-"""Workers without a task end after this long, which frees the dumps that they hold."""
+"""Workers end after a whole period of this length without a task, which frees their dumps."""
 BACKGROUND_NICENESS = 10
 
 

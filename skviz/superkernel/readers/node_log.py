@@ -52,8 +52,9 @@ def read_node_log(log: File, nodes: Sequence[Node]) -> NodeFacts:
     is_whole = True
     for chunk in log.chunks():
         lines = _LINE.findall(unmarked(chunk))
+        # On short texts, `rfind` is quicker than `in`.
         facts += [
-            (int(node_id), b"isScheModeOn:1" in line, b"isFusible=0" in line)
+            (int(node_id), line.rfind(b"isScheModeOn:1") >= 0, line.rfind(b"isFusible=0") >= 0)
             for node_id, line in lines
         ]
         for _, last in lines[-1:]:
