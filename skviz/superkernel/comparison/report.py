@@ -69,7 +69,8 @@ def _describe_launches(a: Launches, b: Launches) -> str:
     in_a, in_b = (failed if each.after is None else f"{each.after:,}" for each in (a, b))
     if a.after is None or b.after is None or a.after == b.after:
         return tr("Launches: {0} in A, {1} in B.", in_a, in_b)
-    return tr("Launches: {0} in A, {1} in B ({2}).", in_a, in_b, f"{b.after - a.after:+,}")
+    change = f"{b.after - a.after:+,}"
+    return tr("Launches: {0} in A, {1} in B ({2}).", in_a, in_b, change)
 
 
 def _describe_inputs(difference: Difference) -> str:
