@@ -38,6 +38,8 @@ class Option:
     most: int = 2**32 - 1
     selects: bool = False
     """It chooses a part of a dump, and so holds for both sides of a comparison."""
+    label: str = ""
+    """A message that names it in a form that asks for it."""
 
     @property
     def flag(self) -> str:
