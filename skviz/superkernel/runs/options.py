@@ -8,8 +8,20 @@ from skviz.text import msg
 MAX_CORES = 2**16
 
 OPTIONS = (
-    Option("cube_cores", Kind.NUMBER, msg("the device's cube cores"), most=MAX_CORES),
-    Option("vector_cores", Kind.NUMBER, msg("the device's vector cores"), most=MAX_CORES),
+    Option(
+        "cube_cores",
+        Kind.NUMBER,
+        msg("the device's cube cores"),
+        most=MAX_CORES,
+        label=msg("Cube cores"),
+    ),
+    Option(
+        "vector_cores",
+        Kind.NUMBER,
+        msg("the device's vector cores"),
+        most=MAX_CORES,
+        label=msg("Vector cores"),
+    ),
     Option(
         "heap",
         Kind.TEXT,
