@@ -12,20 +12,24 @@ export default [
       "prefer-const": "error",
     },
   },
-  // skviz/views/bundles.py joins the modules, and knows only these forms.
+  // The browser gets each module as a data URL, which has no folder for a relative import.
   {
     files: ["assets/js/**"],
     rules: {
+      "no-restricted-imports": [
+        "error",
+        { patterns: [{ regex: "^(?!#player/)", message: "Import from #player/..." }] },
+      ],
+    },
+  },
+  // Names that start with an underscore are a library's private parts.
+  {
+    files: ["assets/js/**"],
+    ignores: ["assets/js/private/**"],
+    rules: {
       "no-restricted-syntax": [
         "error",
-        "ImportDefaultSpecifier",
-        "ImportNamespaceSpecifier",
-        "ImportExpression",
-        "ImportDeclaration[specifiers.length=0]",
-        "ExportDefaultDeclaration",
-        "ExportAllDeclaration",
-        "ExportSpecifier",
-        "ExportNamedDeclaration > VariableDeclaration[kind='let']",
+        { selector: "MemberExpression[property.name=/^_/]", message: "Move this to private/." },
       ],
     },
   },

@@ -29,8 +29,8 @@ def check_server() -> None:
             assert server.stdout is not None
             address = server.stdout.readline().strip()
             browser = build_opener(ProxyHandler({}), HTTPCookieProcessor())
-            assert b"api/player.js" in browser.open(address).read()
-            for route in ("api/player.js", "api/styles.css", "api/start"):
+            assert b"#player/player.js" in browser.open(address).read()
+            for route in ("api/plotly.js", "api/start"):
                 assert browser.open(address.partition("?")[0] + route).read()
         finally:
             server.terminate()

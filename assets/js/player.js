@@ -2,10 +2,10 @@
 // The parts of the page listen to it, and it asks a backend (a server, or the exported page's own
 // data) for whatever the scene does not hold.
 
-import { hitTest, sameBreakpoint } from "./state/breakpoints.js";
-import { Frame } from "./state/frame.js";
-import { NO_NODE, readSpotlight } from "./state/scene.js";
-import { seek } from "./state/seek.js";
+import { hitTest, sameBreakpoint } from "#player/state/breakpoints.js";
+import { Frame } from "#player/state/frame.js";
+import { NO_NODE } from "#player/state/scene.js";
+import { seek } from "#player/state/seek.js";
 
 const SETTLE_MS = 150;
 const PLAY_MS = 350;
@@ -214,11 +214,7 @@ export class Player {
     const selection = this.#subject();
     const found = selection ? await this.backend.details(selection) : null;
     if (asked !== this.#detailsAsked || selection !== this.#subject()) return;
-    this.details = found && {
-      selection,
-      html: found.html,
-      spotlight: readSpotlight(found.spotlight),
-    };
+    this.details = found && { selection, ...found };
     this.emit("details", { reveal });
   }
 }

@@ -1,10 +1,12 @@
 // The exported page: the same player, on answers that were worked out in advance.
 
-import { Scene } from "./state/scene.js";
-import { keepPlaceInAddress, placeToOpen, recoverPlace } from "./ui/location.js";
-import { byId, commandButton, download } from "./ui/dom.js";
-import { notify } from "./ui/notices.js";
-import { assemble } from "./workbench.js";
+import { Scene } from "#player/state/scene.js";
+import { tr } from "#player/state/words.js";
+import { byId, commandButton, download } from "#player/ui/dom.js";
+import { keepPlaceInAddress, placeToOpen, recoverPlace } from "#player/ui/location.js";
+import { notify } from "#player/ui/notices.js";
+import { setup } from "#player/ui/setup.js";
+import { assemble } from "#player/workbench.js";
 
 function embedded(id) {
   const text = atob(byId(id).textContent);
@@ -18,7 +20,7 @@ const data = await new Response(
 ).json();
 
 const graph = window.React.createElement(window.dash_cytoscape.Cytoscape, {
-  ...data.graph,
+  ...setup.graph,
   setProps() {},
 });
 window.ReactDOM.createRoot(byId("graph-holder")).render(graph);
@@ -32,7 +34,7 @@ const { player, stage } = await assemble({
     plotly: async () => window.Plotly,
     showTable() {},
     navigate: () =>
-      notify("brief", "That needs another replay. Save the session, and open it in skviz."),
+      notify("brief", tr("That needs another replay. Save the session, and open it in skviz.")),
   },
   commands: {
     saveSession: { run: () => download(embedded("session"), `${data.page.fileStem}.skviz`) },
@@ -40,10 +42,10 @@ const { player, stage } = await assemble({
   buttons: [
     commandButton(
       "saveSession",
-      "Save the session, to open it in skviz and try changes",
-      "Save session",
+      tr("Save the session, to open it in skviz and try changes"),
+      tr("Save session"),
     ),
-    commandButton("savePicture", "Save a picture of the canvas", "PNG"),
+    commandButton("savePicture", tr("Save a picture of the canvas"), "PNG"),
   ],
   isCovered: () => false,
   uncover: () => false,

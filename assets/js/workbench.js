@@ -1,23 +1,22 @@
 // Puts the player and the parts of the page together, for the app and for an exported page.
 
-import { findCytoscape } from "./canvas/graph.js";
-import { Stage } from "./canvas/stage.js";
-import { Player } from "./player.js";
-import { runCommands } from "./ui/commands.js";
-import { Dock } from "./ui/dock.js";
-import { byId, commandButton, fill, showPanel } from "./ui/dom.js";
-import { mountInspector } from "./ui/inspector.js";
-import { listenToKeys, showHelp } from "./ui/keys.js";
-import { mountLegend } from "./ui/legend.js";
-import { closeMenus, listenToLinks } from "./ui/links.js";
-import { mountNotes } from "./ui/notes.js";
-import { dismissNotices, notify } from "./ui/notices.js";
-import { mountSearch } from "./ui/search.js";
-import { mountSteps } from "./ui/steps.js";
-import { mountTheme, toggleTheme } from "./ui/theme.js";
-import { mountTransport } from "./ui/transport.js";
-
-const USUAL_NAMES = { break: "break", phase: "pass" };
+import { Stage } from "#player/canvas/stage.js";
+import { Player } from "#player/player.js";
+import { findCytoscape } from "#player/private/cytoscape.js";
+import { tr } from "#player/state/words.js";
+import { runCommands } from "#player/ui/commands.js";
+import { Dock } from "#player/ui/dock.js";
+import { byId, commandButton, fill, showPanel } from "#player/ui/dom.js";
+import { mountInspector } from "#player/ui/inspector.js";
+import { listenToKeys, showHelp } from "#player/ui/keys.js";
+import { mountLegend } from "#player/ui/legend.js";
+import { closeMenus, listenToLinks } from "#player/ui/links.js";
+import { mountNotes } from "#player/ui/notes.js";
+import { dismissNotices, notify } from "#player/ui/notices.js";
+import { mountSearch } from "#player/ui/search.js";
+import { mountSteps } from "#player/ui/steps.js";
+import { mountTheme, toggleTheme } from "#player/ui/theme.js";
+import { mountTransport } from "#player/ui/transport.js";
 
 function showPage({ title, crumbs, size, menus, answer, warning }) {
   document.title = `${title} · skviz`;
@@ -51,24 +50,24 @@ export async function assemble(host) {
   };
   const general = {
     ...host.commands,
-    theme: { keys: ["t", "T"], help: "light or dark", run: () => toggleTheme(player) },
-    dismiss: { keys: ["Escape"], help: "close, or deselect", run: dismiss },
+    theme: { keys: ["t", "T"], help: tr("light or dark"), run: () => toggleTheme(player) },
+    dismiss: { keys: ["Escape"], help: tr("close, or deselect"), run: dismiss },
     help: {
       keys: ["?"],
-      help: "this list",
-      run: () => showHelp(groups, player.scene?.names ?? USUAL_NAMES),
+      help: tr("this list"),
+      run: () => showHelp(groups, player.scene?.names ?? { break: tr("break"), phase: tr("pass") }),
     },
   };
-  const groups = { ...runCommands(player, stage, dock), General: general };
-  const all = Object.assign({}, ...Object.values(groups));
+  const groups = [...runCommands(player, stage, dock), { title: tr("General"), commands: general }];
+  const all = Object.assign({}, ...groups.map((group) => group.commands));
   listenToLinks(player, all);
   listenToKeys((key) => {
     const available = player.scene && !host.isCovered() ? all : general;
     return Object.values(available).find((command) => command.keys?.includes(key));
   });
   const buttons = [
-    commandButton("theme", "Light or dark (T)", "◐"),
-    commandButton("help", "Keys (?)", "?"),
+    commandButton("theme", tr("Light or dark (T)"), "◐"),
+    commandButton("help", tr("Keys (?)"), "?"),
   ];
   fill(byId("commands"), host.buttons, buttons);
   return { player, stage };

@@ -7,7 +7,9 @@ from typing import Any
 from werkzeug.http import dump_cookie
 from werkzeug.wrappers import Request, Response
 
-FORBIDDEN = "Open the address that skviz printed when it started, with its token.\n"
+from skviz.text import msg, tr
+
+FORBIDDEN = msg("Open the address that skviz printed when it started, with its token.")
 PRIVACY_HEADERS = (("Referrer-Policy", "no-referrer"), ("X-Content-Type-Options", "nosniff"))
 
 
@@ -40,7 +42,8 @@ class Gate:
         if self._is_token(offered) or self._tickets.pop(offered, False):
             headers.append(("Set-Cookie", self._cookie()))
         elif not self.has_token(request):
-            return Response(FORBIDDEN, 403, headers, "text/plain")(environ, start_response)
+            refusal = Response(f"{tr(FORBIDDEN)}\n", 403, headers, mimetype="text/plain")
+            return refusal(environ, start_response)
 
         # Some proxies pass their prefix on and some strip it.
         if f"{request.path}/".startswith(f"{self._prefix}/"):

@@ -13,12 +13,14 @@ from msgspec import Struct
 from skviz.app import chrome
 from skviz.app.library import Address, Library
 from skviz.app.uploads import Uploads
+from skviz.common.engine import all_engines
 from skviz.common.options import Kind
 from skviz.errors import MissingSettingsError, SkvizError, UsageError
 from skviz.export import Extras, export, format_named
 from skviz.sessions.format import Note, Place
 from skviz.sessions.notes import Pages
-from skviz.views import bundles
+from skviz.text import tr
+from skviz.views.libraries import plotly_path
 from skviz.views.opened import Opened
 from skviz.views.page import page_data, tab_content, to_json
 from skviz.work.progress import Progress, watched
@@ -41,22 +43,17 @@ class Api:
         self._library = library
         self._uploads = uploads
         self._jobs: dict[str, Progress] = {}
-        # Read now: during a replay, each system call waits its turn for the interpreter.
-        self._player = bundles.script("app/main.js")
-        self._styles = bundles.styles()
 
     def blueprint(self) -> Blueprint:
         routes = Blueprint("api", __name__, url_prefix="/api")
         routes.get("/start")(self.start)
-        routes.get("/survey")(self.survey)
+        routes.get("/groups")(self.groups)
         routes.get("/page")(self.page)
         routes.get("/scene")(self.scene)
         routes.get("/steps")(self.steps)
         routes.get("/details")(self.details)
         routes.get("/tab")(self.tab)
         routes.get("/progress/<job>")(self.progress)
-        routes.get("/player.js")(self.player)
-        routes.get("/styles.css")(self.styles)
         routes.get("/plotly.js")(self.plotly)
         routes.put("/action/<action>")(self.act)
         routes.route("/notes", methods=["PUT", "DELETE"])(self.notes)
@@ -72,8 +69,8 @@ class Api:
     def start(self) -> Response:
         return _json(chrome.start_screen(self._library))
 
-    def survey(self) -> Response:
-        return _json(chrome.survey_panel(self._library))
+    def groups(self) -> Response:
+        return _json(chrome.groups_panel(self._library))
 
     def page(self) -> Response:
         address, opened = self._address(), self._opened()
@@ -109,14 +106,8 @@ class Api:
     def progress(self, job: str) -> Response:
         return _json(self._jobs.get(job, Progress()).describe())
 
-    def player(self) -> Response:
-        return Response(self._player, mimetype="text/javascript")
-
-    def styles(self) -> Response:
-        return Response(self._styles, mimetype="text/css")
-
     def plotly(self) -> Response:
-        return send_file(bundles.plotly_path(), max_age=3600)
+        return send_file(plotly_path(), max_age=3600)
 
     def act(self, action: str) -> Response:
         self._opened().run.act(action)
@@ -176,9 +167,15 @@ def _body(shape: type[T]) -> T:
     try:
         return msgspec.json.decode(request.get_data(), type=shape)
     except msgspec.DecodeError as fault:
-        raise UsageError(f"that cannot be saved: {fault}") from fault
+        raise UsageError(tr("that cannot be saved: {0}", fault)) from fault
 
 
 def _refuse(refusal: SkvizError) -> Response:
-    missing = refusal.names if isinstance(refusal, MissingSettingsError) else ()
+    names = refusal.names if isinstance(refusal, MissingSettingsError) else ()
+    missing = [{"name": name, "label": _label_of(name)} for name in names]
     return _json({"message": str(refusal), "missing": missing}, REFUSED)
+
+
+def _label_of(name: str) -> str:
+    options = (option for engine in all_engines() for option in engine.options)
+    return next(tr(option.label or option.help) for option in options if option.name == name)

@@ -7,12 +7,13 @@ from skviz.app.library import SAMPLE, Address, Library, join_address
 from skviz.app.uploads import wanted_pattern
 from skviz.common.engine import ENGINE_NAMES
 from skviz.common.options import Settings
-from skviz.compare_many.grouping import survey
+from skviz.compare_many.grouping import group_dumps
 from skviz.compare_many.ranks import order_remark
 from skviz.discovery import Entry
 from skviz.errors import UsageError
 from skviz.export import FORMATS
 from skviz.samples import samples_of
+from skviz.text import tr
 from skviz.views.base import view_named
 from skviz.views.opened import Opened
 from skviz.views.panels import render
@@ -27,19 +28,21 @@ def header(library: Library, address: Address, opened: Opened) -> dict[str, Any]
     ]
     comparable = [(target, _full_name(other)) for target, other in others]
     comparable += [
-        (join_address(SAMPLE + sample.name, {}), f"sample {sample.name}")
+        (join_address(SAMPLE + sample.name, {}), tr("sample {0}", sample.name))
         for sample in samples_of(engine.name)
         if SAMPLE + sample.name not in (address.dump_id, *library.entries)
     ]
     graph_choices = {control.option for control in opened.controls if control.changes_graph}
     unchanged = {name: value for name, value in address.settings.items() if name in graph_choices}
     if unchanged != address.settings:
-        comparable.insert(0, (join_address(address.dump_id, unchanged), "this dump as recorded"))
+        comparable.insert(
+            0, (join_address(address.dump_id, unchanged), tr("this dump as recorded"))
+        )
     crumbs = render(
         "templates/crumbs.html",
         name=entry.source_name,
         place="" if entry.label in (entry.source_name, ".") else entry.label,
-        kind=view_named(engine.name).title,
+        kind=tr(view_named(engine.name).title),
         others=others,
     )
     menus = render(
@@ -70,17 +73,17 @@ def start_screen(library: Library) -> dict[str, Any]:
     return {"html": html, "wanted": wanted_pattern()}
 
 
-def survey_panel(library: Library) -> str:
+def groups_panel(library: Library) -> str:
     """The listed dumps in groups of identical ones, with the odd ones out."""
     # The other side of a session's comparison is no dump of its own.
     listed = {address: entry for address, entry in _listed(library).items() if entry.origin}
     entries = list(listed.values())
     if len(entries) < 2:
-        raise UsageError("there is only one dump here, and nothing to compare it with")
-    result = survey(entries)
+        raise UsageError(tr("there is only one dump here, and nothing to compare it with"))
+    result = group_dumps(entries)
     return render(
-        "templates/survey.html",
-        survey=result,
+        "templates/groups.html",
+        grouping=result,
         entries=entries,
         addresses=list(listed),
         left_out=result.not_compared([_full_name(entry) for entry in entries], library.skipped),

@@ -7,6 +7,7 @@ from dash import dcc, html
 from dash.development.base_component import Component
 
 from skviz.common.options import Kind, Option
+from skviz.text import tr
 from skviz.views.base import Control, Menu
 
 BUTTONS_IN_A_ROW = 5
@@ -43,12 +44,12 @@ def _field(control: Control, option: Option) -> Component:
             options=[{"label": control.label, "value": True}],
             value=[True] if control.value else [],
         )
-        return html.Div(switch, className="field", title=option.help)
+        return html.Div(switch, className="field", title=tr(option.help))
     if control.choices:
         children = [html.Span(control.label), _choice(control)]
-        return html.Div(children, className="field", title=option.help)
+        return html.Div(children, className="field", title=tr(option.help))
     entry = dcc.Input(id=_identity(control), value=control.value, debounce=True, type="text")
-    return html.Label([html.Span(control.label), entry], className="field", title=option.help)
+    return html.Label([html.Span(control.label), entry], className="field", title=tr(option.help))
 
 
 def _choice(control: Control) -> Component:
@@ -60,8 +61,18 @@ def _choice(control: Control) -> Component:
     narrowest, widest = DROPDOWN_WIDTHS
     longest = max(map(len, control.choices.values()))
     width = min(widest, max(narrowest, CHARACTER_WIDTH * longest + 48))
+    labels: Any = {
+        "search": tr("Search"),
+        "clear_search": tr("Clear search"),
+        "no_options_found": tr("No options found"),
+    }
     return dcc.Dropdown(
-        choices, control.value, id=_identity(control), clearable=False, style={"width": width}
+        choices,
+        control.value,
+        id=_identity(control),
+        clearable=False,
+        labels=labels,
+        style={"width": width},
     )
 
 

@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, Any
 import dash_ag_grid
 from dash.development.base_component import Component
 
+from skviz.text import msg
+from skviz.text.language import translate_all
 from skviz.views.tables import Table
 
 if TYPE_CHECKING:
@@ -17,6 +19,34 @@ CAPITAL_WIDTH = 9.5
 HEADING_EXTRAS = 44
 CELL_PADDING = 26
 WIDEST_FIXED_COLUMN = 230
+GRID_TEXT = {
+    "noRowsToShow": msg("No Rows To Show"),
+    "noMatchingRows": msg("No Matching Rows"),
+    "filterOoo": msg("Filter..."),
+    "equals": msg("Equals"),
+    "notEqual": msg("Does not equal"),
+    "contains": msg("Contains"),
+    "notContains": msg("Does not contain"),
+    "startsWith": msg("Begins with"),
+    "endsWith": msg("Ends with"),
+    "blank": msg("Blank"),
+    "notBlank": msg("Not blank"),
+    "lessThan": msg("Less than"),
+    "lessThanOrEqual": msg("Less than or equal to"),
+    "greaterThan": msg("Greater than"),
+    "greaterThanOrEqual": msg("Greater than or equal to"),
+    "inRange": msg("Between"),
+    "inRangeStart": msg("From"),
+    "inRangeEnd": msg("To"),
+    "andCondition": msg("AND"),
+    "orCondition": msg("OR"),
+    "ariaLabelColumnFilter": msg("Column Filter"),
+    "ariaFilterValue": msg("Filter Value"),
+    "ariaFilterFromValue": msg("Filter from value"),
+    "ariaFilterToValue": msg("Filter to Value"),
+    "ariaFilteringOperator": msg("Filtering operator"),
+}
+"""What the grid itself shows, by its own keys."""
 
 
 def grid(table: Table, key: str) -> Component:
@@ -35,6 +65,7 @@ def grid(table: Table, key: str) -> Component:
                 "enableClickSelection": True,
             },
             "tooltipShowDelay": 400,
+            "localeText": translate_all(GRID_TEXT),
             "animateRows": False,
         },
         style={"height": "100%"},

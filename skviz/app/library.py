@@ -22,16 +22,18 @@ from skviz.errors import UsageError, naming
 from skviz.inputs.sources import StrPath
 from skviz.samples import sample_path
 from skviz.sessions.notes import Notebook
+from skviz.text import msg, tr
+from skviz.text.language import current_language
 from skviz.views.base import RunView, view_named
 from skviz.views.opened import Opened, as_query
 from skviz.views.scene import Scene
-from skviz.work.background import foreground
+from skviz.work.jobs import foreground
 from skviz.work.progress import stage
 
 CACHED_DUMPS = 4
 CACHED_RUNS = 6
 SAMPLE = "sample-"
-NOT_OPEN = "this dump is not open in this server; drop it here, or start `skviz PATH` again"
+NOT_OPEN = msg("this dump is not open in this server; drop it here, or start `skviz PATH` again")
 
 
 @dataclass(frozen=True)
@@ -106,7 +108,7 @@ class Library:
         if dump_id in self.entries:
             return self.entries[dump_id]
         if not dump_id.startswith(SAMPLE):
-            raise UsageError(NOT_OPEN)
+            raise UsageError(tr(NOT_OPEN))
         name = dump_id.removeprefix(SAMPLE)
         return replace(find_entry(sample_path(name)), source_name=name)
 
@@ -182,17 +184,18 @@ class Library:
         )
         swapped = join_address(other.dump_id, versus.settings, address.alone)
         return self._pairs.get(
-            swapped, lambda: replace(opened, versus=versus, swapped_address=swapped)
+            (swapped, current_language()),
+            lambda: replace(opened, versus=versus, swapped_address=swapped),
         )
 
     def scene(self, address: Address, whole: bool = False) -> bytes:
         """As gzipped JSON. Of a long run only the ending, unless it must be `whole`."""
         is_cut = not whole and self._run(address).run.is_long
-        return self._packed(address, "Laying out the graph", _ending if is_cut else _whole)
+        return self._packed(address, tr("Laying out the graph"), _ending if is_cut else _whole)
 
     def steps(self, address: Address) -> bytes:
         """The same, with all the steps, for a player that has the boxes and edges."""
-        return self._packed(address, "Describing the steps", _without_graph)
+        return self._packed(address, tr("Describing the steps"), _without_graph)
 
     def prepare(self, address: Address) -> None:
         """Make what a browser will ask for, before it does."""
@@ -210,18 +213,18 @@ class Library:
                 return gzip.compress(msgspec.json.encode(make(run)), compresslevel=1)
 
         with foreground():
-            return self._scenes.get((address.alone, make), encode)
+            return self._scenes.get((address.alone, make, current_language()), encode)
 
     def _run(self, address: Address) -> Opened:
         def run() -> Opened:
             entry = self.entry(address.dump_id)
             loaded = self.load(address.dump_id)
-            with stage("Replaying"), naming(entry.label):
+            with stage(tr("Replaying")), naming(entry.label):
                 made = view_named(entry.engine.name).run(loaded.prepared, address.settings)
             return Opened(entry, loaded.dump, address.settings, made)
 
         with foreground():
-            return self._runs.get(address.alone, run)
+            return self._runs.get((address.alone, current_language()), run)
 
 
 def _whole(run: RunView) -> Scene:

@@ -8,6 +8,7 @@ import socket
 import sys
 
 from skviz.errors import UsageError
+from skviz.text import tr
 
 DEFAULT_PORT = 8050
 PORTS_TRIED = 100
@@ -21,12 +22,16 @@ def listen(host: str, port: int | None) -> socket.socket:
         try:
             return socket.create_server((host, candidate), family=family)
         except (OverflowError, TypeError) as fault:
-            raise UsageError(f"cannot listen on {host}, port {candidate}: {fault}") from fault
+            raise _cannot_listen(host, candidate, fault) from fault
         except OSError as fault:
             if fault.errno != errno.EADDRINUSE:
                 cause = fault.strerror.partition(" (while")[0] if fault.strerror else fault
-                raise UsageError(f"cannot listen on {host}, port {candidate}: {cause}") from fault
-    raise UsageError(f"port {ports[-1]} is in use; choose another with --port")
+                raise _cannot_listen(host, candidate, cause) from fault
+    raise UsageError(tr("port {0} is in use; choose another with --port", ports[-1]))
+
+
+def _cannot_listen(host: str, port: int, cause: object) -> UsageError:
+    return UsageError(tr("cannot listen on {0}, port {1}: {2}", host, port, cause))
 
 
 def origin(listener: socket.socket) -> str:

@@ -1,37 +1,41 @@
-"""Puts the app together: Dash for the layout, forms and grids, and routes for the player."""
+"""Puts the app together: Dash for the graph, forms and grids, and routes for the player."""
 
+import secrets
 from typing import Any
 
 from dash import ALL, ClientsideFunction, Dash, Input, Output, State, dcc, html
 from dash.exceptions import PreventUpdate
+from dash_cytoscape import Cytoscape
 from flask import Flask, Response
 
-from skviz.app import controls, shell
+from skviz.app import controls
 from skviz.app.api import Api
+from skviz.app.dash_private import FramedDash, Slot
 from skviz.app.grid import grid
-from skviz.app.index import LeanDash
 from skviz.app.library import Library
 from skviz.app.uploads import Uploads
 from skviz.errors import SkvizError
 from skviz.views.base import Control
+from skviz.views.document import GRAPH_PROPERTIES
 from skviz.views.opened import Opened
-from skviz.work.background import foreground
+from skviz.work.jobs import foreground
 
 # Models are confidential: whatever a library might try, the browser talks to this server alone.
 CONTENT_POLICY = (
-    "default-src 'self'; script-src 'self' {hashes}; style-src 'self' 'unsafe-inline'; "
-    "img-src 'self' data: blob:; font-src 'self' data:; form-action 'none'; base-uri 'none'"
+    "default-src 'self'; script-src 'self' 'nonce-{nonce}' {hashes}; "
+    "style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; font-src 'self' data:; "
+    "form-action 'none'; base-uri 'none'"
 )
 
 
 def create_app(library: Library, uploads: Uploads, base_path: str = "/") -> Flask:
-    app = LeanDash(
-        __name__,
+    # Only scripts that carry it may load the player's modules, which are data URLs.
+    nonce = secrets.token_urlsafe(16)
+    app = FramedDash(
+        {"api": f"{base_path}api/", "home": library.home},
+        nonce,
         title="skviz",
         update_title=None,
-        external_scripts=[{"src": f"{base_path}api/player.js", "type": "module"}],
-        external_stylesheets=[f"{base_path}api/styles.css"],
-        meta_tags=[{"name": "skviz-home", "content": library.home}],
         routes_pathname_prefix="/",
         requests_pathname_prefix=base_path,
         suppress_callback_exceptions=True,
@@ -40,10 +44,16 @@ def create_app(library: Library, uploads: Uploads, base_path: str = "/") -> Flas
     server: Flask = app.server
     server.register_blueprint(Api(library, uploads).blueprint())
     stores = [dcc.Store(id=name) for name in ("form-request", "form-state", "grid-request")]
-    app.layout = html.Div([shell.frame(shell.graph()), *stores])
+    slots = [
+        Slot("graph-holder", Cytoscape(**GRAPH_PROPERTIES)),
+        Slot("controls"),
+        Slot("graph-controls"),
+        Slot("grid", html.Div(id="table")),
+    ]
+    app.layout = html.Div([*slots, *stores])
     _connect_form(app, library)
     _connect_grid(app, library)
-    policy = CONTENT_POLICY.format(hashes=" ".join(app.csp_hashes()))
+    policy = CONTENT_POLICY.format(nonce=nonce, hashes=" ".join(app.csp_hashes()))
 
     @server.after_request
     def restrict(response: Response) -> Response:
@@ -81,7 +91,7 @@ def _connect_form(app: Dash, library: Library) -> None:
 
 def _connect_grid(app: Dash, library: Library) -> None:
     @app.callback(
-        Output("grid", "children"), Input("grid-request", "data"), prevent_initial_call=True
+        Output("table", "children"), Input("grid-request", "data"), prevent_initial_call=True
     )
     def show_grid(asked: dict[str, str] | None) -> Any:
         if asked is None:

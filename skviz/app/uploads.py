@@ -17,8 +17,9 @@ from skviz.discovery import Entry
 from skviz.errors import InputError, SkvizError, UsageError
 from skviz.inputs import limits
 from skviz.inputs.files import reading
+from skviz.text import msg, tr
 
-DROP = "dropped files"
+DROP = "dropped files"  # not a message
 """The folder of a batch, and so the name of a dump whose files were dropped loose."""
 
 
@@ -44,8 +45,8 @@ class Uploads:
                 self._files[batch] += 1
                 self._bytes[batch] += size
                 files, held = self._files.total(), self._bytes.total()
-            limits.require_within(limits.FILES, files, "uploaded files", name)
-            limits.require_within(limits.UPLOAD_BYTES, held, "bytes of uploads", name)
+            limits.require_within(limits.FILES, files, msg("uploaded files"), name)
+            limits.require_within(limits.UPLOAD_BYTES, held, msg("bytes of uploads"), name)
             with reading(name):
                 target.parent.mkdir(parents=True, exist_ok=True)
                 with target.open("wb") as file:
@@ -61,7 +62,7 @@ class Uploads:
         try:
             dropped = sorted(folder.iterdir()) if folder.is_dir() else []
             if not dropped:
-                raise InputError("that holds no file that skviz reads")
+                raise InputError(tr("that holds no file that skviz reads"))
             added = self._add(folder, dropped)
             # Reading now refuses a bad file before anything that is open is replaced.
             if len(added) == 1:
@@ -83,7 +84,7 @@ class Uploads:
     def _inside(self, batch: str, *names: str) -> Path:
         joined = safe_join(self._folder.name, batch, DROP, *names)
         if joined is None or not batch.isalnum() or "\0" in joined:
-            raise UsageError("an upload cannot have that name")
+            raise UsageError(tr("an upload cannot have that name"))
         return Path(joined)
 
     def _discard(self, batch: str) -> None:
@@ -98,4 +99,6 @@ def _named_as_dropped(entry: Entry[Any]) -> Entry[Any]:
 
 
 def _without_folder(message: str, folder: Path) -> str:
-    return message.replace(f"{folder}: ", "What you dropped ").replace(str(folder / "_")[:-1], "")
+    if message.startswith(f"{folder}: "):
+        message = tr("What you dropped {0}", message.removeprefix(f"{folder}: "))
+    return message.replace(str(folder / "_")[:-1], "")

@@ -27,6 +27,7 @@ from markupsafe import Markup
 from msgspec import Struct
 
 from skviz.common.options import Settings
+from skviz.text import msg
 from skviz.views.plots import Plot
 from skviz.views.scene import Scene, Spotlight
 from skviz.views.tables import Table
@@ -75,8 +76,8 @@ class Tab:
     """Sortable and filterable in the app, and exported as CSV."""
 
 
-STEPS_TAB = Tab("steps", "Steps")
-"""The player's own list of steps. Every run lists it among its tabs."""
+STEPS_TAB = Tab("steps", msg("Steps"))
+"""The player's own list of steps. Every run lists it among its tabs, and `Opened` translates it."""
 
 
 class Details(Struct, frozen=True):
@@ -110,7 +111,7 @@ class Slice(NamedTuple):
 class Timeline:
     """A run for trace viewers. The slices of one track nest or are disjoint."""
 
-    axis: Literal["positions", "estimated cycles"]
+    axis: Literal["positions", "estimated cycles"]  # not a message
     tracks: Sequence[str]
     slices: Sequence[Slice]
     flows: Sequence[tuple[int, int]] = ()
@@ -191,7 +192,10 @@ class RunView(ABC):
 
 @dataclass(frozen=True)
 class EngineView:
-    """An engine's face. Its package exports it as `VIEW`, and imports pandas only on demand."""
+    """What an engine gives the app. Its package exports it as `VIEW`.
+
+    `title`, `question` and `remark` are messages, translated where they are shown.
+    """
 
     prepare: Callable[[Any], Any]
     """From a dump, whatever all its runs can share. The app caches it."""

@@ -1,7 +1,7 @@
 """A run together with where it came from: what the app shows and the exports save."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 from urllib.parse import urlencode
@@ -14,12 +14,13 @@ from skviz.compare_many.ranks import order_remark
 from skviz.discovery import Entry
 from skviz.errors import UsageError
 from skviz.sessions.format import Place, digest
-from skviz.views.base import Control, Menu, RunView, Tab, view_named
+from skviz.text import msg, tr
+from skviz.views.base import STEPS_TAB, Control, Menu, RunView, Tab, view_named
 from skviz.views.panels import render
 
 COMPARE_TAB = "compare"
-CHANGED_REPLAY = (
-    "This session was saved by skviz {release}, whose replay gave another result. "
+CHANGED_REPLAY = msg(
+    "This session was saved by skviz {0}, whose replay gave another result. "
     "You see this release's replay, so steps and notes may have shifted."
 )
 
@@ -67,7 +68,11 @@ class Opened:
         engine, other = self.entry.engine, self.versus
         if engine.compare is None or other.entry.engine is not engine:
             raise UsageError(
-                f"a {engine.title} dump cannot be compared with a {other.entry.engine.title} dump"
+                tr(
+                    "a {0} dump cannot be compared with a {1} dump",
+                    engine.title,
+                    other.entry.engine.title,
+                )
             )
         return engine.compare(self.dump, self.settings, other.dump, other.settings)
 
@@ -83,18 +88,20 @@ class Opened:
         if not (session and session.run.result and self._as_saved):
             return ""
         is_same = session.run.result == digest(self.run.result())
-        return "" if is_same else CHANGED_REPLAY.format(release=session.skviz)
+        return "" if is_same else tr(CHANGED_REPLAY, session.skviz)
 
     def tabs(self) -> Sequence[Tab]:
+        steps = replace(STEPS_TAB, title=tr(STEPS_TAB.title))
+        tabs = [steps if tab is STEPS_TAB else tab for tab in self.run.tabs()]
         if self.comparison is None:
-            return self.run.tabs()
-        return [Tab(COMPARE_TAB, "Compare", panel=self._compare_panel), *self.run.tabs()]
+            return tabs
+        return [Tab(COMPARE_TAB, tr("Compare"), panel=self._compare_panel), *tabs]
 
     def tab(self, key: str) -> Tab:
         for tab in self.tabs():
             if tab.key == key:
                 return tab
-        raise UsageError(f"this run has no tab {key!r}")
+        raise UsageError(tr("this run has no tab {0}", repr(key)))
 
     def variants(self) -> dict[str, str]:
         """For notes on steps and on nodes, the settings that give their targets a meaning."""

@@ -83,4 +83,4 @@ def _html(piece: Piece) -> str:
         return text
     if piece.role == "code":
         return f"<code>{text}</code>"
-    return f'<a href="#" data-{piece.role}="{escape(piece.target)}">{text}</a>'
+    return f'<a href="#" data-{piece.role}="{escape(piece.target)}">{text}</a>'  # not a message

@@ -2,16 +2,17 @@
 
 A scene names no engine. It has boxes at fixed places, and things that hold from step `start` until
 just before step `stop`; the player derives each frame from the step's number alone. Nodes are
-referred to by their index in `Scene.boxes`. Rows travel as JSON arrays, and
-`assets/js/state/scene.js` reads their fields by position.
+referred to by their index in `Scene.boxes`. Whatever is numerous travels as JSON arrays, and
+`Scene.fields` tells the player what each position holds.
 """
 
 from collections.abc import Mapping, Sequence
 from enum import IntFlag
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
+from skviz.text import tr
 from skviz.text.phrases import Phrase, Text
 
 NO_NODE = -1
@@ -82,7 +83,7 @@ class Edge(_Row, frozen=True):
     dotted: bool = False
 
 
-class Lane(_Row, frozen=True):
+class Lane(Struct, frozen=True, gc=False):
     label: str
     y: float
     detail: str = ""
@@ -119,14 +120,14 @@ class Band(_Row, frozen=True):
     search: str = ""
 
 
-class Landmark(_Row, frozen=True):
+class Landmark(Struct, frozen=True, gc=False):
     """A name along the top, when zoomed out."""
 
     x: float
     label: str
 
 
-class Spotlight(_Row, frozen=True):
+class Spotlight(Struct, frozen=True, gc=False):
     """Evidence, drawn over the graph."""
 
     nodes: Sequence[int] = ()
@@ -155,7 +156,7 @@ class Step(_Row, frozen=True):
     spotlight: Spotlight | None = None
 
 
-class Phase(_Row, frozen=True):
+class Phase(Struct, frozen=True, gc=False):
     """A segment of the transport; `N` and `B` move between them."""
 
     start: int
@@ -178,7 +179,7 @@ class Row(_Row, frozen=True):
     """Given to the node meanwhile."""
 
 
-class Criterion(_Row, frozen=True):
+class Criterion(Struct, frozen=True, gc=False):
     """One part of the key by which a frontier is ordered."""
 
     lost: str
@@ -206,11 +207,15 @@ class Board(Struct, frozen=True):
     for it when it is empty."""
 
 
-class LegendItem(_Row, frozen=True):
+class LegendItem(Struct, frozen=True, gc=False):
     label: str
     look: Look = "done"
     shape: Shape | Literal["band", "edge"] = "box"
     tone: Tone = "neutral"
+
+
+def _row_fields() -> dict[str, tuple[str, ...]]:
+    return {kind.__name__: kind.__struct_fields__ for kind in _Row.__subclasses__()}
 
 
 class Scene(Struct, frozen=True):
@@ -232,10 +237,14 @@ class Scene(Struct, frozen=True):
     far_legend: Sequence[LegendItem] = ()
     """Replaces `legend` when zoomed out."""
     legend_note: str = ""
-    break_name: str = "break"
+    break_name: str = field(default_factory=lambda: tr("break"))
     """What `[` and `]` stop at."""
-    phase_name: str = "pass"
+    breaks_heading: str = field(default_factory=lambda: tr("Breaks"))
+    """In the margin beside the pennants, if there are lanes."""
+    phase_name: str = field(default_factory=lambda: tr("pass"))
     band_name: str = ""
     landmark_name: str = ""
     first_step: int = 0
     """If not 0, the earlier steps are left out, and so may be whatever only they show."""
+    fields: Mapping[str, Sequence[str]] = field(default_factory=_row_fields)
+    """For each kind of row, the names of its fields in order."""

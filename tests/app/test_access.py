@@ -5,7 +5,7 @@ ROUTES = [
     "/",
     "/_dash-layout",
     "/_dash-dependencies",
-    "/api/player.js",
+    "/api/plotly.js",
     "/api/start",
     "/api/scene?address=dump%3Dsample-small",
     "/no/such/route",
@@ -43,7 +43,7 @@ def test_a_proxy_may_keep_its_prefix_or_strip_it(gate_at):
     gate = gate_at("/user/me/")
     page = Client(gate).get(f"/user/me/?token={gate.token}")
 
-    assert 'src="/user/me/api/player.js"' in page.text
+    assert '"api": "/user/me/api/"' in page.text
     assert "Path=/user/me" in page.headers["Set-Cookie"]
     assert Client(gate).get(f"/api/start?token={gate.token}").status_code == 200
 

@@ -64,7 +64,10 @@ def test_missing_core_counts_are_asked_for(client):
     del files["model/super_kernel.log"]
     address = drop(client, files).json
 
-    assert get(client, "page", address).json["missing"] == ["cube_cores", "vector_cores"]
+    assert [each["name"] for each in get(client, "page", address).json["missing"]] == [
+        "cube_cores",
+        "vector_cores",
+    ]
     assert get(client, "page", f"{address}&cube_cores=24&vector_cores=48").status_code == 200
 
 

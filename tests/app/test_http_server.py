@@ -56,13 +56,17 @@ def test_a_stranger_is_refused_before_sending_a_large_body(connection, headers, 
 
     answer = connection.getresponse()
 
-    assert (answer.status, answer.read().decode(), answer.will_close) == (403, FORBIDDEN, True)
+    assert (answer.status, answer.read().decode().strip(), answer.will_close) == (
+        403,
+        FORBIDDEN,
+        True,
+    )
 
 
 def test_a_stranger_with_a_small_body_reads_the_refusal(connection):
     connection.request("POST", "/", b"{}")
 
-    assert connection.getresponse().read().decode() == FORBIDDEN
+    assert connection.getresponse().read().decode().strip() == FORBIDDEN
 
 
 def test_the_token_or_its_cookie_lets_a_large_body_in(connection, gate):

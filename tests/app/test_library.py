@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from skviz.app.chrome import survey_panel
+from skviz.app.chrome import groups_panel
 from skviz.errors import InputError
 from tests.superkernel.folders import copy_of_small
 
@@ -40,7 +40,7 @@ def test_the_groups_use_the_flags_and_list_what_was_skipped(library, tmp_path):
     cores = {"cube_cores": 24, "vector_cores": 48}
     library.flags = dict.fromkeys(library.add(tmp_path), cores)
 
-    panel = survey_panel(library)
+    panel = groups_panel(library)
 
     assert "All 2 dumps that could be compared are the same in what they record." in panel
     assert "3.tar.gz</b>: empty, damaged" in panel

@@ -38,6 +38,7 @@ def test_the_result_can_be_read_before_the_steps_have_come(held):
     debugger = held.debugger
 
     expect(debugger.answer).to_contain_text("Matches the compiler’s log")
+    debugger.part("advisor-done").wait_for()  # until then, the ranking may change
     debugger.part("finding").nth(1).locator(".title").click()
     expect(debugger.part("finding-details")).to_contain_text("Finding 2 of")
     debugger.press(*["w"] * 14)

@@ -1,13 +1,13 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 
-import { Camera } from "../../assets/js/canvas/camera.js";
-import { Geometry } from "../../assets/js/canvas/geometry.js";
+import { Camera } from "#player/canvas/camera.js";
+import { Geometry } from "#player/canvas/geometry.js";
 import { box, scene } from "./scenes.js";
 
 function cameraOn(columns, rows) {
-  const lanes = Array.from({ length: rows }, (_, row) => [`Lane ${row}`, row * 96, "", ""]);
-  const boxes = lanes.flatMap(([, y]) => {
+  const lanes = Array.from({ length: rows }, (_, row) => ({ label: `Lane ${row}`, y: row * 96 }));
+  const boxes = lanes.flatMap(({ y }) => {
     return Array.from({ length: columns }, (_, column) =>
       box(`${y}/${column}`, "K", { x: column * 66, y }),
     );

@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 
-import { Frame } from "../../assets/js/state/frame.js";
-import { SpanIndex, holds } from "../../assets/js/state/spans.js";
+import { Frame } from "#player/state/frame.js";
+import { rowReader } from "#player/state/rows.js";
+import { SpanIndex, holds } from "#player/state/spans.js";
 import { box, scene, step } from "./scenes.js";
 
 const boxes = [box("a", "A"), box("b", "B"), box("c", "C")];
@@ -10,9 +11,9 @@ const boxes = [box("a", "A"), box("b", "B"), box("c", "C")];
 function contest(steps) {
   const row = (node, order) => [0, 9, node, ["row", node], order, "candidate"];
   const criteria = [
-    ["lost", "different"],
-    ["lost", "same"],
-    ["lost", "lowest"],
+    { lost: "lost", prefers: "different" },
+    { lost: "lost", prefers: "same" },
+    { lost: "lost", prefers: "lowest" },
   ];
   const rows = [row(0, [0, 1, 10]), row(1, [1, 2, 11]), row(2, [2, 1, 12])];
   return scene({ boxes, steps, boards: [{ title: "Heap", columns: ["One"], rows, criteria }] });
@@ -94,4 +95,12 @@ test("a growing band gains a member with each step, up to its size", () => {
     [1, 2, 3, 4].map((number) => new Frame(built, number).endOf(built.bands[0])),
     [0, 1, 2, 2],
   );
+});
+
+test("a row's fields are where the scene says they are", () => {
+  assert.deepEqual(rowReader(["stop", "start"], { look: "" })([9, 2]), {
+    start: 2,
+    stop: 9,
+    look: "",
+  });
 });

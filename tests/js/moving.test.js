@@ -1,13 +1,13 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 
-import { rebased } from "../../assets/js/state/address.js";
-import { hitTest, matchesPattern, parseBreakpoint } from "../../assets/js/state/breakpoints.js";
-import { historyOf } from "../../assets/js/state/history.js";
-import { formatPlace, parsePlace } from "../../assets/js/state/place.js";
-import { STOP } from "../../assets/js/state/scene.js";
-import { Search } from "../../assets/js/state/search.js";
-import { matchingStep, seek, seekPhase, seekStop } from "../../assets/js/state/seek.js";
+import { rebased } from "#player/state/address.js";
+import { hitTest, matchesPattern, parseBreakpoint } from "#player/state/breakpoints.js";
+import { historyOf } from "#player/state/history.js";
+import { formatPlace, parsePlace } from "#player/state/place.js";
+import { STOP } from "#player/state/scene.js";
+import { Search } from "#player/state/search.js";
+import { matchingStep, seek, seekPhase, seekStop } from "#player/state/seek.js";
 import { box, scene, step } from "./scenes.js";
 
 const boxes = [
@@ -27,8 +27,8 @@ const run = scene({
   boxes,
   steps,
   phases: [
-    [0, "First", ""],
-    [3, "Second", ""],
+    { start: 0, label: "First", context: "" },
+    { start: 3, label: "Second", context: "" },
   ],
 });
 

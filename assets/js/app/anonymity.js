@@ -1,7 +1,7 @@
 // The Share menu's Anonymise switch. Each run gets a new menu, but the choice must outlast them:
 // a switch that turned itself off would give real names away.
 
-import { byId } from "../ui/dom.js";
+import { byId } from "#player/ui/dom.js";
 
 const STORED = "skviz-anonymise";
 

@@ -1,12 +1,13 @@
 // What the player asks of the server.
 
-import { placeOf } from "../ui/location.js";
-import { download } from "../ui/dom.js";
-import { isAnonymous } from "./anonymity.js";
-import { showGrid } from "./dash.js";
-import { API, call, getJson, withProgress } from "./http.js";
-import { fetchSteps } from "./navigator.js";
-import { loadScript } from "./scripts.js";
+import { isAnonymous } from "#player/app/anonymity.js";
+import { showGrid } from "#player/app/dash.js";
+import { API, call, getJson, withProgress } from "#player/app/http.js";
+import { fetchSteps } from "#player/app/navigator.js";
+import { loadScript } from "#player/app/scripts.js";
+import { tr } from "#player/state/words.js";
+import { download } from "#player/ui/dom.js";
+import { placeOf } from "#player/ui/location.js";
 
 export class Backend {
   isLive = true;
@@ -26,13 +27,13 @@ export class Backend {
   }
 
   details(selection) {
-    return withProgress("Looking it up", (watched) =>
+    return withProgress(tr("Looking it up"), (watched) =>
       getJson("details", { ...this.#run, selection }, watched()),
     );
   }
 
   tab(tab, selection) {
-    return withProgress("Preparing the tab", (watched) =>
+    return withProgress(tr("Preparing the tab"), (watched) =>
       getJson("tab", { ...this.#run, tab, selection }, watched()),
     );
   }
@@ -54,7 +55,7 @@ export class Backend {
     const { player, stage } = this.navigator;
     const anonymise = isAnonymous();
     const body = JSON.stringify({ suffix, table, anonymise, place: placeOf(player, stage) });
-    const response = await withProgress("Exporting", (watched) =>
+    const response = await withProgress(tr("Exporting"), (watched) =>
       call("export", this.#run, watched({ method: "PUT", body })),
     );
     const name = anonymise ? "model" : player.page.fileStem;
@@ -63,7 +64,11 @@ export class Backend {
 
   /** Nearly five megabytes, so only views that plot load it. */
   async plotly() {
-    await loadScript(`${API}plotly.js`, "the plots");
+    await loadScript(
+      `${API}plotly.js`,
+      tr("Loading the plots"),
+      tr("Loading the plots failed. Is the skviz server still running?"),
+    );
     return window.Plotly;
   }
 }

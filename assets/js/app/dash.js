@@ -1,7 +1,8 @@
 // The bridge to Dash, which renders the options form and the grids.
 
-import { byId } from "../ui/dom.js";
-import { loadScript } from "./scripts.js";
+import { loadScript } from "#player/app/scripts.js";
+import { tr } from "#player/state/words.js";
+import { byId } from "#player/ui/dom.js";
 
 let requests = 0;
 let wantedGrid = null;
@@ -20,7 +21,12 @@ export async function showGrid(address, tab) {
   const grid = tab && { address, tab };
   wantedGrid = grid;
   if (grid) {
-    await loadScript(byId("grid-script").content.firstChild.getAttribute("src"), "the table");
+    const src = byId("grid-script").content.firstChild.getAttribute("src");
+    await loadScript(
+      src,
+      tr("Loading the table"),
+      tr("Loading the table failed. Is the skviz server still running?"),
+    );
   }
   if (grid === wantedGrid) ask("grid-request", grid);
 }

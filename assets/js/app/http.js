@@ -1,19 +1,23 @@
 // Calls to the server, which may sit behind a proxy's prefix.
 
-import { notify } from "../ui/notices.js";
+import { msg } from "#player/state/language.js";
+import { tr } from "#player/state/words.js";
+import { notify } from "#player/ui/notices.js";
+import { setup } from "#player/ui/setup.js";
 
-/** The server sends all the modules as one, from among its routes. */
-export const API = new URL(".", import.meta.url);
+export const API = new URL(setup.api, location.href);
 const QUIET_MS = 400;
 const POLL_MS = 250;
 const REFUSED = 422;
-const EXCUSES = {
-  gone: "The skviz server is not answering. You can still step through this run; for the rest, start skviz again and open the address that it prints.",
-  403: "This server wants another token. Open the address that skviz printed when it started.",
-  413: "That file is larger than the server takes. Open it from the shell instead: skviz PATH",
+const FAILURES = {
+  gone: msg(
+    "The skviz server is not answering. You can still step through this run; for the rest, start skviz again and open the address that it prints.",
+  ),
+  403: msg("This server wants another token. Open the address that skviz printed when it started."),
+  413: msg("That file is larger than the server takes. Open it from the shell instead: skviz PATH"),
 };
 
-/** A failure with a message for the user. `missing` names the settings that would mend it. */
+/** A failure with a message for the user. `missing` has the name and label of each setting that would mend it. */
 export class Refusal extends Error {
   constructor(message, missing = []) {
     super(message);
@@ -24,16 +28,18 @@ export class Refusal extends Error {
 export async function call(route, parameters = {}, options = {}) {
   const url = new URL(`${route}?${new URLSearchParams(parameters)}`, API);
   const response = await fetch(url, options).catch(() => {
-    throw new Refusal(EXCUSES.gone);
+    throw new Refusal(tr(FAILURES.gone));
   });
   if (response.ok) return response;
   if (response.status === REFUSED) {
     const { message, missing } = await response.json();
     throw new Refusal(message, missing);
   }
-  const excuse = response.status > 500 ? EXCUSES.gone : EXCUSES[response.status];
+  const failure = response.status > 500 ? FAILURES.gone : FAILURES[response.status];
   throw new Refusal(
-    excuse ?? `skviz failed with status ${response.status}. Its terminal says more.`,
+    failure
+      ? tr(failure)
+      : tr("skviz failed with status {0}. Its terminal says more.", response.status),
   );
 }
 

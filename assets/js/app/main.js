@@ -1,21 +1,23 @@
 // The app's entry point.
 
-import { withSettings } from "../state/address.js";
-import { keepPlaceInAddress, recoverPlace } from "../ui/location.js";
-import { byId, commandButton } from "../ui/dom.js";
-import { copyText } from "../ui/notices.js";
-import { assemble } from "../workbench.js";
-import { keepAnonymity } from "./anonymity.js";
-import { Backend } from "./backend.js";
-import { connectDash } from "./dash.js";
-import { reportRefusals } from "./http.js";
-import { Navigator, fetchRun } from "./navigator.js";
-import { StartScreen } from "./start.js";
+import { keepAnonymity } from "#player/app/anonymity.js";
+import { Backend } from "#player/app/backend.js";
+import { connectDash } from "#player/app/dash.js";
+import { reportRefusals } from "#player/app/http.js";
+import { Navigator, fetchRun } from "#player/app/navigator.js";
+import { StartScreen } from "#player/app/start.js";
+import { startDash } from "#player/private/dash.js";
+import { withSettings } from "#player/state/address.js";
+import { tr } from "#player/state/words.js";
+import { byId, commandButton } from "#player/ui/dom.js";
+import { keepPlaceInAddress, recoverPlace } from "#player/ui/location.js";
+import { copyText } from "#player/ui/notices.js";
+import { setup } from "#player/ui/setup.js";
+import { assemble } from "#player/workbench.js";
 
 /** The cookie has the token now; in the address it would only end up in links and screenshots. */
 function tidyAddress() {
-  const home = document.querySelector("meta[name=skviz-home]").content;
-  const address = withSettings(location.search, { token: null }) || home;
+  const address = withSettings(location.search, { token: null }) || setup.home;
   history.replaceState(null, "", `${location.pathname}${address && `?${address}`}${location.hash}`);
   return address;
 }
@@ -37,18 +39,19 @@ const start = new StartScreen((address) =>
   address ? runs.go({ open: address }) : runs.showStart(start.isForComparing),
 );
 connectDash((link) => player.follow(link));
+startDash();
 const { player, stage } = await assemble({
   backend,
   commands: {
-    open: { keys: ["o", "O"], help: "open another dump", run: () => runs.showStart() },
+    open: { keys: ["o", "O"], help: tr("open another dump"), run: () => runs.showStart() },
     openVersus: { run: () => runs.showStart(true) },
     forgetDraft: { run: () => runs.forgetDraft() },
-    survey: { run: () => start.survey() },
+    groupDumps: { run: () => start.groupDumps() },
     chooseFolder: { run: () => byId("folder-input").click() },
     chooseFile: { run: () => byId("file-input").click() },
     copyLink: { run: copyLink },
   },
-  buttons: [commandButton("open", "Open another dump (O)", "Open…")],
+  buttons: [commandButton("open", tr("Open another dump (O)"), tr("Open…"))],
   isCovered: () => start.isShown,
   uncover() {
     const canReturn = start.isShown && Boolean(runs.address);

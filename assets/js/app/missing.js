@@ -1,14 +1,14 @@
 // Some dumps lack a setting that must not be guessed, so the user is asked for it.
 
-import { dialog, element } from "../ui/dom.js";
+import { tr } from "#player/state/words.js";
+import { dialog, element } from "#player/ui/dom.js";
 
-function field(name) {
-  const label = name.replaceAll("_", " ").replace(/^./, (first) => first.toUpperCase());
+function field({ name, label }) {
   const input = element("input", { name, required: "", type: "number", min: 0 });
   return element("label.field", {}, element("span", {}, label), input);
 }
 
-export function askFor(names, onAnswer) {
+export function askFor(settings, onAnswer) {
   const submit = ({ target }) => {
     box.close();
     onAnswer(Object.fromEntries(new FormData(target)));
@@ -16,10 +16,10 @@ export function askFor(names, onAnswer) {
   const form = element(
     "form",
     { onsubmit: submit, "data-testid": "missing-settings" },
-    element("h2", {}, "The dump does not record these"),
-    element("p.muted", {}, "The result depends on them, so skviz does not guess."),
-    names.map(field),
-    element("div.buttons", {}, element("button.button.primary", {}, "Open")),
+    element("h2", {}, tr("The dump does not record these")),
+    element("p.muted", {}, tr("The result depends on them, so skviz does not guess.")),
+    settings.map(field),
+    element("div.buttons", {}, element("button.button.primary", {}, tr("Open"))),
   );
   const box = dialog("missing", form);
 }

@@ -1,19 +1,20 @@
 // Moves between runs. The query string says which run; it changes only once that run has loaded.
 
-import { dumpOf, rebased, withSettings } from "../state/address.js";
-import { Scene } from "../state/scene.js";
-import { matchingStep } from "../state/seek.js";
-import { placeToOpen } from "../ui/location.js";
-import { showPanel } from "../ui/dom.js";
-import { dismissNotices, notify } from "../ui/notices.js";
-import { showForm } from "./dash.js";
-import { call, getJson, withProgress } from "./http.js";
-import { askFor } from "./missing.js";
+import { showForm } from "#player/app/dash.js";
+import { call, getJson, withProgress } from "#player/app/http.js";
+import { askFor } from "#player/app/missing.js";
+import { dumpOf, rebased, withSettings } from "#player/state/address.js";
+import { Scene } from "#player/state/scene.js";
+import { matchingStep } from "#player/state/seek.js";
+import { tr } from "#player/state/words.js";
+import { showPanel } from "#player/ui/dom.js";
+import { placeToOpen } from "#player/ui/location.js";
+import { dismissNotices, notify } from "#player/ui/notices.js";
 
 /** Both at once, since the server makes them from one replay. A long run's scene is only its ending,
  * unless it must be `whole`. */
 export function fetchRun(address, whole = false) {
-  return withProgress("Opening", (watched) =>
+  return withProgress(tr("Opening"), (watched) =>
     Promise.all([
       getJson("page", { address }, watched()),
       getJson("scene", { address, whole }, watched()),
@@ -22,7 +23,9 @@ export function fetchRun(address, whole = false) {
 }
 
 export function fetchSteps(address) {
-  return withProgress("Loading the steps", (watched) => getJson("steps", { address }, watched()));
+  return withProgress(tr("Loading the steps"), (watched) =>
+    getJson("steps", { address }, watched()),
+  );
 }
 
 export class Navigator {

@@ -1,23 +1,23 @@
 // Large libraries that only some tabs need, and which are therefore loaded late.
 
-import { element } from "../ui/dom.js";
-import { Refusal, withProgress } from "./http.js";
+import { Refusal, withProgress } from "#player/app/http.js";
+import { element } from "#player/ui/dom.js";
 
 const loading = new Map();
 
-/** Loads it once or, after a failure, again. `what` names the things that need it. */
-export function loadScript(src, what) {
+/** Loads it once or, after a failure, again. `label` and `failure` are for the user. */
+export function loadScript(src, label, failure) {
   if (!loading.has(src)) {
     const loaded = new Promise((onload, reject) => {
       const onerror = () => {
         loading.delete(src);
-        reject(new Refusal(`Loading ${what} failed. Is the skviz server still running?`));
+        reject(new Refusal(failure));
       };
       document.head.append(element("script", { src, onload, onerror }));
     });
     loading.set(
       src,
-      withProgress(`Loading ${what}`, () => loaded),
+      withProgress(label, () => loaded),
     );
   }
   return loading.get(src);

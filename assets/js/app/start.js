@@ -1,9 +1,10 @@
 // The start screen. It lies over the run that is open, which a bad file therefore cannot disturb.
 
-import { byId, element, showPanel } from "../ui/dom.js";
-import { dismissNotices } from "../ui/notices.js";
-import { getJson, withProgress } from "./http.js";
-import { chosenFiles, droppedFiles, upload } from "./upload.js";
+import { getJson, withProgress } from "#player/app/http.js";
+import { chosenFiles, droppedFiles, upload } from "#player/app/upload.js";
+import { tr } from "#player/state/words.js";
+import { byId, element, showPanel } from "#player/ui/dom.js";
+import { dismissNotices } from "#player/ui/notices.js";
 
 export class StartScreen {
   /** Whether what is opened next is to be compared with the run beneath. */
@@ -41,8 +42,8 @@ export class StartScreen {
     const { html } = await getJson("start");
     const panel = element("div");
     const label = forComparing
-      ? "Choose what to compare with, or go back (Esc)"
-      : "Back to the open run (Esc)";
+      ? tr("Choose what to compare with, or go back (Esc)")
+      : tr("Back to the open run (Esc)");
     const back = element("a.back", { href: "#", "data-command": "dismiss" }, `← ${label}`);
     showPanel(panel, html);
     byId("start").replaceChildren(...(canReturn ? [back] : []), panel);
@@ -51,8 +52,8 @@ export class StartScreen {
   }
 
   /** Put the listed dumps into groups of identical ones. */
-  async survey() {
-    const html = await withProgress("Comparing", (watched) => getJson("survey", {}, watched()));
+  async groupDumps() {
+    const html = await withProgress(tr("Comparing"), (watched) => getJson("groups", {}, watched()));
     showPanel(byId("dump-list"), html);
   }
 

@@ -1,7 +1,8 @@
 // Sends dropped or chosen files to the server, one streamed request each.
 
-import { notify } from "../ui/notices.js";
-import { Refusal, call, getJson, randomName, withProgress } from "./http.js";
+import { Refusal, call, getJson, randomName, withProgress } from "#player/app/http.js";
+import { tr } from "#player/state/words.js";
+import { notify } from "#player/ui/notices.js";
 
 const MOST_FILES = 20_000;
 
@@ -29,7 +30,7 @@ export async function droppedFiles(transfer) {
     for await (const file of filesUnder(entry)) {
       if (files.push(file) > MOST_FILES) {
         throw new Refusal(
-          `That holds more than ${MOST_FILES} files. Open it from the shell: skviz PATH`,
+          tr("That holds more than {0} files. Open it from the shell: skviz PATH", MOST_FILES),
         );
       }
     }
@@ -46,14 +47,14 @@ export async function upload(files, wanted) {
   const isWanted = ({ path, file }) => !path.includes("/") || wanted.test(file.name.toLowerCase());
   const sending = files.filter(isWanted);
   const batch = `upload/${randomName()}`;
-  const notice = notify("progress", "Sending…");
+  const notice = notify("progress", tr("Sending…"));
   try {
     for (const [place, { path, file }] of sending.entries()) {
-      notice.update(`Sending ${file.name} (${place + 1} of ${sending.length})…`);
+      notice.update(tr("Sending {0} ({1} of {2})…", file.name, place + 1, sending.length));
       await call(`${batch}/file`, { name: path }, { method: "PUT", body: file });
     }
   } finally {
     notice.close();
   }
-  return withProgress("Reading", (watched) => getJson(batch, {}, watched({ method: "PUT" })));
+  return withProgress(tr("Reading"), (watched) => getJson(batch, {}, watched({ method: "PUT" })));
 }

@@ -1,6 +1,6 @@
 // What is written on and beside the nodes: captions, core needs, signs, ranks and notes.
 
-import { grown, overlap } from "./paint.js";
+import { grown, overlap } from "#player/canvas/paint.js";
 
 const READABLE_ZOOM = 0.55;
 const SIGN_RADIUS = 6;

@@ -1,6 +1,6 @@
 // Behind the nodes: the lanes' lines, and the groups as bands.
 
-import { plain } from "../state/words.js";
+import { plain } from "#player/state/words.js";
 
 const PADDING = 5;
 const RADIUS = 6;

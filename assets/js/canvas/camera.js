@@ -1,7 +1,7 @@
 // Moves the view: by the user's hand, and to keep up with the cursor.
 
-import { leftOf, rightOf } from "./geometry.js";
-import { MOST_ZOOM, Projection, clamp } from "./projection.js";
+import { leftOf, rightOf } from "#player/canvas/geometry.js";
+import { MOST_ZOOM, Projection, clamp } from "#player/canvas/projection.js";
 
 const READABLE_ZOOM = 0.72;
 const SMALL_MODEL_NODES = 250;

@@ -1,7 +1,8 @@
 // An edge that leaves the stage ends in a chip, which names its far end and leads there.
 
-import { grown, overlap } from "./paint.js";
-import { clamp } from "./projection.js";
+import { grown, overlap } from "#player/canvas/paint.js";
+import { clamp } from "#player/canvas/projection.js";
+import { tr } from "#player/state/words.js";
 
 const HEIGHT = 17;
 const PADDING = 8;
@@ -59,7 +60,7 @@ function label({ scene, projection }, others) {
     first.name.length > LONGEST_NAME ? `${first.name.slice(0, LONGEST_NAME - 1)}…` : first.name;
   const text =
     others.length > 1
-      ? `${others.length} more`
+      ? tr("{0} more", others.length)
       : lane
         ? `${name}, ${lane.label.toLowerCase()}`
         : name;

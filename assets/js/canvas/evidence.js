@@ -1,9 +1,9 @@
 // A spotlight's numbers and call-outs.
 
-import { plain } from "../state/words.js";
-import { isReachedFromAbove, withCaption } from "./badges.js";
-import { grown, overlap } from "./paint.js";
-import { clamp } from "./projection.js";
+import { isReachedFromAbove, withCaption } from "#player/canvas/badges.js";
+import { grown, overlap } from "#player/canvas/paint.js";
+import { clamp } from "#player/canvas/projection.js";
+import { plain } from "#player/state/words.js";
 
 const NUMBER_RADIUS = 8;
 const MOST_NUMBERED = 12;

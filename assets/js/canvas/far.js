@@ -1,6 +1,6 @@
 // The model from afar: groups as blocks, and chosen nodes as specks. Also draws the overview.
 
-import { leftOf } from "./geometry.js";
+import { leftOf } from "#player/canvas/geometry.js";
 
 const LEAST_GAP = 0.6;
 const BLOCK_SHARE = 0.62;

@@ -1,6 +1,6 @@
 // The sizes of a scene, worked out once.
 
-import { bisect } from "../state/spans.js";
+import { bisect } from "#player/state/spans.js";
 
 const MARGIN = 18;
 const LANE_GUTTER = 96;

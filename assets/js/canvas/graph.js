@@ -1,19 +1,11 @@
 // Keeps the visible nodes and edges, and no others, in cytoscape.
 
-import { looksAt } from "../state/frame.js";
-import { asControlPoints, betweenColumns, betweenLanes } from "./routes.js";
-import { stylesheet } from "./stylesheet.js";
+import { asControlPoints, betweenColumns, betweenLanes } from "#player/canvas/routes.js";
+import { stylesheet } from "#player/canvas/stylesheet.js";
+import { detachFromDash, turnOffBitmapCaches } from "#player/private/cytoscape.js";
+import { looksAt } from "#player/state/frame.js";
 
 const CURSOR_WIDTH = 3;
-
-/** The one place that reaches into dash-cytoscape: the instance appears some time after mounting. */
-export async function findCytoscape(id) {
-  for (;;) {
-    const cy = document.getElementById(id)?._cyreg?.cy;
-    if (cy) return cy;
-    await new Promise((resolve) => setTimeout(resolve, 10));
-  }
-}
 
 export class Graph {
   #cy;
@@ -23,11 +15,8 @@ export class Graph {
 
   constructor(cy) {
     this.#cy = cy;
-    // Or dash-cytoscape would copy the graph back into its `elements`, without our classes.
-    cy.off("add remove viewport");
-    // Its caches of bitmaps pay off for thousands of elements. For a window, they only blur text.
-    const renderer = cy.renderer();
-    renderer.drawLayeredElements = renderer.drawElements;
+    detachFromDash(cy);
+    turnOffBitmapCaches(cy);
   }
 
   restyle(palette) {

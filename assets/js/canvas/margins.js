@@ -1,8 +1,8 @@
 // The stage's margins: the lanes' labels on the left; pennants, a ruler or landmarks on top.
 
-import { NO_NODE } from "../state/scene.js";
-import { plain } from "../state/words.js";
-import { bandTop } from "./bands.js";
+import { bandTop } from "#player/canvas/bands.js";
+import { NO_NODE } from "#player/state/scene.js";
+import { plain, tr } from "#player/state/words.js";
 
 const LABEL_X = 16;
 const PENNANT = { y: 18, height: 17, padding: 8 };
@@ -23,10 +23,9 @@ export function drawMargins(brush, picture) {
   brush.block(0, 0, projection.left, projection.bottom, "surface");
   brush.block(projection.left - 1, 0, 1, projection.bottom, "line");
   picture.targets.push({ rect: { x: 0, y: 0, width: projection.left, height: projection.bottom } });
-  const breaks = scene.names.break.replace(/^./, (first) => first.toUpperCase());
   if (picture.coming.length) brush.text(scene.names.band, LABEL_X, RULER_Y + 1);
   brush.text(
-    projection.far ? scene.names.landmark : `${breaks}s`,
+    projection.far ? scene.names.landmark : scene.names.breaks,
     LABEL_X,
     PENNANT.y + PENNANT.height / 2,
   );
@@ -68,7 +67,7 @@ function drawLaneLabels(brush, picture) {
       title: lane.search,
     };
     const pinning = {
-      title: `${lane.search}\nClick to keep this lane in view`,
+      title: [lane.search, tr("Click to keep this lane in view")].join("\n"),
       action: () => camera.togglePin(lane),
     };
     picture.targets.push(scene.lanes.length >= PINNABLE_LANES ? { ...target, ...pinning } : target);

@@ -1,10 +1,11 @@
 // The strip above the stage: the whole model, with a frame around the part that the stage shows.
 // A model with groups is shown as it ends up, and any other as it stands at the step.
 
-import { Frame } from "../state/frame.js";
-import { drawBlocks, drawSpecks } from "./far.js";
-import { Brush } from "./paint.js";
-import { clamp } from "./projection.js";
+import { drawBlocks, drawSpecks } from "#player/canvas/far.js";
+import { Brush } from "#player/canvas/paint.js";
+import { clamp } from "#player/canvas/projection.js";
+import { Frame } from "#player/state/frame.js";
+import { tr } from "#player/state/words.js";
 
 const LEFT = 96;
 const MARGIN = 7;
@@ -39,7 +40,7 @@ export class Overview {
       pointAt: (x, y) => ({ x: left + (x - LEFT) / zoom, y: firstRow + (y - MARGIN) / yScale }),
     };
     const brush = new Brush(this.#backdrop, this.size, palette);
-    brush.text("Model", 16, this.size.height / 2);
+    brush.text(tr("Model"), 16, this.size.height / 2);
     const bands = scene.finalBands.map((band) => ({ band, shape: geometry.shapeOf(band) }));
     drawBlocks(brush, this.scale, bands);
     drawSpecks(

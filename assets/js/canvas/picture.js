@@ -1,6 +1,6 @@
 // What one drawing of the stage shows; each layer draws its own part of it.
 
-import { NO_NODE } from "../state/scene.js";
+import { NO_NODE } from "#player/state/scene.js";
 
 const NO_SPOTLIGHT = { nodes: [], path: [], notes: [], bands: [] };
 

@@ -1,6 +1,6 @@
 // Clicks, drags and the wheel on the stage and on the overview.
 
-import { contains } from "./paint.js";
+import { contains } from "#player/canvas/paint.js";
 
 const DRAG_THRESHOLD = 4;
 const ZOOM_PER_PIXEL = 0.004;

@@ -1,8 +1,9 @@
 // The stage as one image, with a caption that says what it shows and what that rests on.
 
-import { plain } from "../state/words.js";
-import { byId } from "../ui/dom.js";
-import { Brush } from "./paint.js";
+import { Brush } from "#player/canvas/paint.js";
+import { drawingIn } from "#player/private/cytoscape.js";
+import { plain, tr } from "#player/state/words.js";
+import { byId } from "#player/ui/dom.js";
 
 const CAPTION_HEIGHT = 46;
 const MARGIN = 16;
@@ -12,7 +13,7 @@ export function snapshot({ player, camera, palette }) {
   const image = document.createElement("canvas");
   const brush = new Brush(image, { width, height: height + CAPTION_HEIGHT }, palette);
   brush.block(0, 0, width, height, "surface");
-  const graph = byId("graph").querySelector("canvas[data-id$='node']");
+  const graph = drawingIn(byId("graph"));
   for (const layer of [byId("underlay"), graph, byId("overlay")]) {
     brush.context.drawImage(layer, 0, 0, width, height);
   }
@@ -21,7 +22,7 @@ export function snapshot({ player, camera, palette }) {
   const headline = plain(scene.words.cells(frame.step.phrase)[1]);
   const room = width - 2 * MARGIN;
   brush.block(0, height, width, CAPTION_HEIGHT, "chrome");
-  brush.text(`Step ${frame.number}: ${headline}`, MARGIN, height + 15, {
+  brush.text(tr("Step {0}: {1}", frame.number, headline), MARGIN, height + 15, {
     colour: "ink",
     size: 13,
     bold: true,

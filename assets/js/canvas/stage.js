@@ -1,21 +1,21 @@
 // The canvas: cytoscape between two plain canvases, all redrawn together whenever the cursor moves.
 
-import { NO_NODE } from "../state/scene.js";
-import { byId } from "../ui/dom.js";
-import { drawBadges } from "./badges.js";
-import { drawBands, drawLaneLines } from "./bands.js";
-import { Camera } from "./camera.js";
-import { drawChips } from "./chips.js";
-import { drawEvidence } from "./evidence.js";
-import { drawFar } from "./far.js";
-import { Geometry } from "./geometry.js";
-import { Graph } from "./graph.js";
-import { drawMargins } from "./margins.js";
-import { Overview } from "./overview.js";
-import { Brush, readPalette } from "./paint.js";
-import { compose } from "./picture.js";
-import { leastHeight } from "./projection.js";
-import { listenToStage, onScrub } from "./pointer.js";
+import { drawBadges } from "#player/canvas/badges.js";
+import { drawBands, drawLaneLines } from "#player/canvas/bands.js";
+import { Camera } from "#player/canvas/camera.js";
+import { drawChips } from "#player/canvas/chips.js";
+import { drawEvidence } from "#player/canvas/evidence.js";
+import { drawFar } from "#player/canvas/far.js";
+import { Geometry } from "#player/canvas/geometry.js";
+import { Graph } from "#player/canvas/graph.js";
+import { drawMargins } from "#player/canvas/margins.js";
+import { Overview } from "#player/canvas/overview.js";
+import { Brush, readPalette } from "#player/canvas/paint.js";
+import { compose } from "#player/canvas/picture.js";
+import { listenToStage, onScrub } from "#player/canvas/pointer.js";
+import { leastHeight } from "#player/canvas/projection.js";
+import { NO_NODE } from "#player/state/scene.js";
+import { byId } from "#player/ui/dom.js";
 
 /** A dataflow graph this narrow is all on the stage, so its overview would only take room. */
 const OVERVIEW_FROM_WIDTH = 1400;

@@ -1,6 +1,6 @@
 // How cytoscape draws each shape, tone and look. No look differs by its colour alone.
 
-import { TONES, tint } from "./paint.js";
+import { TONES, tint } from "#player/canvas/paint.js";
 
 const HATCH = 8;
 

@@ -1,6 +1,6 @@
 // A breakpoint is {kind, value}: a node's key, a pattern for names, or one of the compiler's codes.
 
-import { NO_NODE } from "./scene.js";
+import { NO_NODE } from "#player/state/scene.js";
 
 export function codesOf(scene) {
   const tags = new Set(scene.steps.map((step) => step.tag));

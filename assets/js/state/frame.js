@@ -1,9 +1,9 @@
 // Everything that holds at one step. It follows from the step's number alone.
 
-import { standings, whyLost } from "./frontier.js";
-import { NO_NODE } from "./scene.js";
-import { holds } from "./spans.js";
-import { plain } from "./words.js";
+import { standings, whyLost } from "#player/state/frontier.js";
+import { NO_NODE } from "#player/state/scene.js";
+import { holds } from "#player/state/spans.js";
+import { plain } from "#player/state/words.js";
 
 const LISTED_ROWS = 200;
 const RANKED_ROWS = 9;

@@ -1,58 +1,34 @@
 // Reads the scene that skviz/views/scene.py defines, and indexes it by node and by step.
 
-import { SpanIndex, bisect } from "./spans.js";
-import { Words } from "./words.js";
+import { rowReader } from "#player/state/rows.js";
+import { SpanIndex, bisect } from "#player/state/spans.js";
+import { Words } from "#player/state/words.js";
 
 export const NO_NODE = -1;
 export const STOP = { choice: 1, break: 2 };
 const NODE = "node:";
 
-export function readSpotlight(row) {
-  if (!row) return null;
-  const [nodes, path, notes, bands] = row;
-  return { nodes, path, notes, bands };
-}
-
-function readBox(row, index) {
-  const [key, name, x, y, width, height, shape, tone, label, foot, caption, search, far, host] =
-    row;
-  const shownAs = host === NO_NODE ? index : host;
-  // prettier-ignore
-  return {
-    index, key, name, search, spans: null, edges: [],
-    x, y, width, height, shape, tone, label, foot, caption, far, shownAs,
-  };
-}
-
-function readStep([node, phrase, tag, stops, wanted, also, spotlight]) {
-  return { node, phrase, tag, stops, wanted, also, spotlight: readSpotlight(spotlight) };
-}
-
-function readBand(row) {
-  const [start, stop, low, high, title, grows, selection, failed, flag, trigger, search] = row;
-  return { start, stop, low, high, title, grows, selection, failed, flag, trigger, search };
-}
-
-function readLegend(rows) {
-  return rows.map(([label, look, shape, tone]) => ({ label, look, shape, tone }));
-}
-
-function addMarks(marked, rows) {
-  for (const [start, stop, index, look] of rows) marked[index].spans.push({ start, stop, look });
-}
-
 export class Scene {
   constructor(data) {
-    this.boxes = data.boxes.map(readBox);
+    this.#readers = {
+      box: rowReader(data.fields.Box, { index: 0, shownAs: 0, spans: null, edges: null }),
+      edge: rowReader(data.fields.Edge, { id: "", spans: null }),
+      step: rowReader(data.fields.Step),
+      mark: rowReader(data.fields.Mark),
+      band: rowReader(data.fields.Band),
+      row: rowReader(data.fields.Row, { board: null }),
+    };
+    this.boxes = data.boxes.map((row, index) => this.#readBox(row, index));
     this.words = new Words(data.words, (node) => this.boxes[node].name);
-    this.phases = data.phases.map(([start, label, context]) => ({ start, label, context }));
-    this.lanes = data.lanes.map(([label, y, detail, search]) => ({ label, y, detail, search }));
-    this.landmarks = data.landmarks.map(([x, label]) => ({ x, label }));
-    this.legend = readLegend(data.legend);
-    this.farLegend = readLegend(data.far_legend);
+    this.phases = data.phases;
+    this.lanes = data.lanes;
+    this.landmarks = data.landmarks;
+    this.legend = data.legend;
+    this.farLegend = data.far_legend;
     this.legendNote = data.legend_note;
     this.names = {
       break: data.break_name,
+      breaks: data.breaks_heading,
       phase: data.phase_name,
       band: data.band_name,
       landmark: data.landmark_name,
@@ -63,6 +39,7 @@ export class Scene {
 
   #byKey;
   #edges;
+  #readers;
 
   /** A long run comes as its ending first. Until the rest is read, `steps` begins with a hole. */
   get isWhole() {
@@ -73,15 +50,17 @@ export class Scene {
   readSteps(data) {
     for (const marked of [...this.boxes, ...this.#edges]) marked.spans = [];
     this.steps = [];
-    data.steps.forEach((row, place) => (this.steps[data.first_step + place] = readStep(row)));
+    data.steps.forEach(
+      (row, place) => (this.steps[data.first_step + place] = this.#readers.step(row)),
+    );
     this.lastStep = this.steps.length - 1;
     this.members = data.members;
-    this.bands = data.bands.map(readBand);
+    this.bands = data.bands.map(this.#readers.band);
     this.bandIndex = new SpanIndex(this.bands);
     this.finalBands = this.bands.filter((band) => band.selection);
     this.boards = data.boards.map((board) => this.#readBoard(board));
-    addMarks(this.boxes, data.marks);
-    addMarks(this.#edges, data.edge_marks);
+    this.#addMarks(this.boxes, data.marks);
+    this.#addMarks(this.#edges, data.edge_marks);
   }
 
   /** The nearest step that the run has. A negative number counts from the end. */
@@ -122,19 +101,33 @@ export class Scene {
     return Math.max(0, bisect(this.phases, (phase) => phase.start <= step) - 1);
   }
 
-  #readBoard({ rows, criteria, ...rest }) {
-    const board = { ...rest, criteria: criteria.map(([lost, prefers]) => ({ lost, prefers })) };
-    const spans = rows.map(([start, stop, node, phrase, order, look]) => {
-      const row = { start, stop, look, node, phrase, order, board };
-      if (node !== NO_NODE) this.boxes[node].spans.push(row);
-      return row;
-    });
+  #readBox(row, index) {
+    const box = this.#readers.box(row);
+    box.index = index;
+    box.shownAs = box.host === NO_NODE ? index : box.host;
+    box.edges = [];
+    return box;
+  }
+
+  #addMarks(marked, rows) {
+    for (const mark of rows.map(this.#readers.mark)) marked[mark.index].spans.push(mark);
+  }
+
+  #readBoard({ rows, ...board }) {
+    const spans = rows.map(this.#readers.row);
+    for (const row of spans) {
+      row.board = board;
+      if (row.node !== NO_NODE) this.boxes[row.node].spans.push(row);
+    }
     board.index = new SpanIndex(spans);
     return board;
   }
 
-  #readEdge([from, to, dotted], index) {
-    const edge = { id: `e${index}`, source: this.shown(from), target: this.shown(to), dotted };
+  #readEdge(row, index) {
+    const edge = this.#readers.edge(row);
+    edge.id = `e${index}`;
+    edge.source = this.shown(edge.source);
+    edge.target = this.shown(edge.target);
     if (edge.source !== edge.target) {
       edge.source.edges.push(edge);
       edge.target.edges.push(edge);

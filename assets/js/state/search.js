@@ -1,8 +1,8 @@
 // Finds nodes, groups, lanes and the compiler's codes by what the user types.
 
-import { codesOf } from "./breakpoints.js";
-import { seek } from "./seek.js";
-import { plain } from "./words.js";
+import { codesOf } from "#player/state/breakpoints.js";
+import { seek } from "#player/state/seek.js";
+import { plain, tr } from "#player/state/words.js";
 
 function candidates(scene) {
   const bands = scene.finalBands.map((band) => {
@@ -22,7 +22,7 @@ function candidates(scene) {
   const codes = codesOf(scene).map((code) => ({
     key: code,
     label: code,
-    detail: "next step with this code",
+    detail: tr("next step with this code"),
     code,
   }));
   return [...codes, ...lanes, ...nodes, ...bands].map((found) => {

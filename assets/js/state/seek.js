@@ -1,6 +1,6 @@
 // Where the keys that move by more than one step lead.
 
-import { NO_NODE } from "./scene.js";
+import { NO_NODE } from "#player/state/scene.js";
 
 /** The nearest step in `direction` (1 or -1) that passes the test, or null. */
 export function seek(scene, from, direction, passes) {

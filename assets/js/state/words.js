@@ -1,5 +1,7 @@
 // Phrases as pieces of text and links. The twin of skviz/text/phrases.py, which lists the rules.
 
+import { translate } from "#player/state/language.js";
+
 const PLACEHOLDER = /\{(\d+)(?::([^{}]+))?\}/g;
 const CELL_BREAK = / ?\| ?/;
 const LISTED_NODES = 4;
@@ -40,16 +42,17 @@ export class Words {
   }
 
   pieces(phrase) {
-    return Array.isArray(phrase) ? this.#fill(this.table[phrase[0]], phrase) : [piece(phrase)];
+    return Array.isArray(phrase) ? this.fill(this.table[phrase[0]], phrase) : [piece(phrase)];
   }
 
   /** The template is split before it is filled, so that a name cannot start a new cell. */
   cells(phrase) {
     if (!Array.isArray(phrase)) return [this.pieces(phrase)];
-    return this.table[phrase[0]].split(CELL_BREAK).map((cell) => this.#fill(cell, phrase));
+    return this.table[phrase[0]].split(CELL_BREAK).map((cell) => this.fill(cell, phrase));
   }
 
-  #fill(template, phrase) {
+  /** `phrase` has the arguments from its second place on. */
+  fill(template, phrase) {
     const pieces = [];
     let position = 0;
     for (const match of template.matchAll(PLACEHOLDER)) {
@@ -94,4 +97,11 @@ export class Words {
   #joined(values, style, separator) {
     return values.flatMap((value) => [piece(separator), ...this.#argument(value, style)]).slice(1);
   }
+}
+
+const WITHOUT_GRAPH = new Words({}, String);
+
+/** The message in the page's language, with its placeholders filled in. */
+export function tr(message, ...values) {
+  return plain(WITHOUT_GRAPH.fill(translate(message), [message, ...values]));
 }

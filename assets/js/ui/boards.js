@@ -1,8 +1,8 @@
 // A board at the current step, as a table, with why each contender lost.
 
-import { whyLost } from "../state/frontier.js";
-import { thousands } from "../state/words.js";
-import { element, kicker, sentence, tags } from "./dom.js";
+import { whyLost } from "#player/state/frontier.js";
+import { thousands, tr } from "#player/state/words.js";
+import { element, kicker, sentence, tags } from "#player/ui/dom.js";
 
 const FOLDED_ROWS = 6;
 const COMPARED = 3;
@@ -55,7 +55,7 @@ function comparisonTable(frame, { board, entries, decided }) {
     });
     return element(`tr.${isDeciding ? "deciding" : ""}`, {}, element("td", {}, column), values);
   });
-  const corner = element("th", {}, "Compared in order");
+  const corner = element("th", {}, tr("Compared in order"));
   return element("table.list.comparison", {}, element("tr", {}, corner, headings), rows);
 }
 
@@ -64,7 +64,7 @@ function reasons({ scene }, result, entries) {
     const why = whyLost(result, entry);
     if (!why) return null;
     const [, reason, code] = scene.words.cells(why);
-    const question = element("b", {}, `Why not ${scene.boxes[entry.row.node].name}? `);
+    const question = element("b", {}, tr("Why not {0}?", scene.boxes[entry.row.node].name), " ");
     return element(
       "div.card.why",
       {},
@@ -74,6 +74,11 @@ function reasons({ scene }, result, entries) {
       code && tags(sentence(code).join("")),
     );
   });
+}
+
+function foldLabel(isUnfolded, hidden) {
+  if (!isUnfolded) return hidden ? tr("{0:count} more", hidden) : tr("Why not the others?");
+  return hidden ? tr("Show fewer ({0:count} are not listed)", hidden) : tr("Show fewer");
 }
 
 export function boardSection(frame, brief, isUnfolded, toggle) {
@@ -86,17 +91,9 @@ export function boardSection(frame, brief, isUnfolded, toggle) {
   const explained =
     isUnfolded || isComparison ? result.entries : result.entries.slice(0, 1 + EXPLAINED);
   const hidden = total - result.entries.length;
-  const label = isUnfolded
-    ? `Show fewer${hidden ? ` (${thousands(hidden)} are not listed)` : ""}`
-    : `${thousands(hidden)} more`;
   const canFold = total > FOLDED_ROWS || (result.decided && explained.length < total);
   const more =
-    canFold &&
-    element(
-      "a.more",
-      { href: "#", onclick: toggle },
-      hidden || isUnfolded ? label : "Why not the others?",
-    );
+    canFold && element("a.more", { href: "#", onclick: toggle }, foldLabel(isUnfolded, hidden));
   const hint = board.layout === "lanes" ? "" : board.hint;
   const count = [thousands(total), hint].filter(Boolean).join(", ");
   const attributes = {

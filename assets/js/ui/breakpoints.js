@@ -1,9 +1,12 @@
 // The transport's menu of breakpoints.
 
-import { codesOf, hitTest, parseBreakpoint } from "../state/breakpoints.js";
-import { NO_NODE } from "../state/scene.js";
-import { thousands } from "../state/words.js";
-import { commandButton, element, fill, kicker } from "./dom.js";
+import { codesOf, hitTest, parseBreakpoint } from "#player/state/breakpoints.js";
+import { msg } from "#player/state/language.js";
+import { NO_NODE } from "#player/state/scene.js";
+import { tr } from "#player/state/words.js";
+import { commandButton, element, fill, kicker } from "#player/ui/dom.js";
+
+const KINDS = { node: msg("node"), name: msg("name"), code: msg("code") };
 
 function breakpointRow(player, breakpoint) {
   const { scene } = player;
@@ -13,7 +16,7 @@ function breakpointRow(player, breakpoint) {
   const hits = scene.steps.filter(hitTest(scene, [breakpoint])).length;
   const remove = {
     onclick: () => player.toggleBreakpoint(breakpoint),
-    "aria-label": `Remove ${label}`,
+    "aria-label": tr("Remove {0}", label),
   };
   return element(
     "li",
@@ -22,20 +25,20 @@ function breakpointRow(player, breakpoint) {
     element(
       `small.${hits ? "muted" : "problem"}`,
       {},
-      `${kind} · ${thousands(hits)} ${hits === 1 ? "step" : "steps"}`,
+      tr("{0} · {1:step/steps}", tr(KINDS[kind]), hits),
     ),
     element("button.dismiss", remove, "✕"),
   );
 }
 
 export function breakpointMenu(player) {
-  const summary = element("summary", { title: "Breakpoints" });
+  const summary = element("summary", { title: tr("Breakpoints") });
   const list = element("ul.breakpoints");
   const codes = element("datalist", { id: "codes" });
   const input = element("input", {
     list: "codes",
-    placeholder: "A node, a name like Mat*, or a reason",
-    "aria-label": "New breakpoint",
+    placeholder: tr("A node, a name like Mat*, or a reason"),
+    "aria-label": tr("New breakpoint"),
   });
   const add = (event) => {
     event.preventDefault();
@@ -51,15 +54,15 @@ export function breakpointMenu(player) {
     { onsubmit: add },
     input,
     codes,
-    element("button.button", {}, "Add"),
+    element("button.button", {}, tr("Add")),
   );
   const moves = element(
     "div.buttons",
     {},
-    commandButton("reverseContinue", "Reverse continue (,)", "◂ Reverse continue"),
-    commandButton("continue", "Continue (.)", "Continue ▸"),
+    commandButton("reverseContinue", tr("Reverse continue (,)"), tr("◂ Reverse continue")),
+    commandButton("continue", tr("Continue (.)"), tr("Continue ▸")),
   );
-  const popover = element("div.popover", {}, kicker("Breakpoints"), list, form, moves);
+  const popover = element("div.popover", {}, kicker(tr("Breakpoints")), list, form, moves);
   const menu = element(
     "details.menu.upwards",
     { id: "breakpoints", ontoggle: () => show() },
@@ -72,7 +75,7 @@ export function breakpointMenu(player) {
     fill(
       summary,
       element(`span.${count ? "problem" : "muted"}`, {}, count ? "● " : "○ "),
-      `Breakpoints${count ? ` ${count}` : ""}`,
+      count ? tr("Breakpoints {0}", count) : tr("Breakpoints"),
     );
     if (!menu.open || !player.scene.isWhole) return;
     fill(

@@ -1,12 +1,13 @@
 // Everything that a key or a button can do to a run. `keys` are KeyboardEvent.key, letters in upper
-// case when Shift is held.
+// case when Shift is held. `help` is text, or a function of the scene's names for things.
 
-import { snapshot } from "../canvas/snapshot.js";
-import { NO_NODE, STOP } from "../state/scene.js";
-import { seekPhase, seekStop } from "../state/seek.js";
-import { byId, download } from "./dom.js";
-import { currentTarget, editNote, toggleBookmark } from "./notes.js";
-import { notify } from "./notices.js";
+import { snapshot } from "#player/canvas/snapshot.js";
+import { NO_NODE, STOP } from "#player/state/scene.js";
+import { seekPhase, seekStop } from "#player/state/seek.js";
+import { tr } from "#player/state/words.js";
+import { byId, download } from "#player/ui/dom.js";
+import { currentTarget, editNote, toggleBookmark } from "#player/ui/notes.js";
+import { notify } from "#player/ui/notices.js";
 
 const ZOOM_STEP = 1.5;
 const PAN_SHARE = 0.25;
@@ -23,25 +24,45 @@ function wrapped(commands, around) {
 function stepping(player) {
   const toStop = (direction, stop) => () => {
     const found = seekStop(player.scene, player.step, direction, stop);
-    const name = stop === STOP.choice ? "real choice" : player.scene.names.break;
-    if (found === null) {
-      notify("brief", `There is no ${direction > 0 ? "later" : "earlier"} ${name}.`);
-    } else player.goTo(found);
+    const name = stop === STOP.choice ? tr("real choice") : player.scene.names.break;
+    if (found !== null) player.goTo(found);
+    else if (direction > 0) notify("brief", tr("There is no later {0}.", name));
+    else notify("brief", tr("There is no earlier {0}.", name));
   };
   const toPhase = (direction) => () => player.goTo(seekPhase(player.scene, player.step, direction));
   const moves = {
-    back: { keys: ["ArrowLeft"], help: "one step back", run: () => player.stepBy(-1) },
-    forward: { keys: ["ArrowRight"], help: "one step forwards", run: () => player.stepBy(1) },
-    first: { keys: ["Home"], help: "the first step", run: () => player.goTo(0) },
-    last: { keys: ["End"], help: "the result", run: () => player.goTo(-1) },
-    nextChoice: { keys: ["c"], help: "the next real choice", run: toStop(1, STOP.choice) },
-    previousChoice: { keys: ["C"], help: "the previous real choice", run: toStop(-1, STOP.choice) },
-    nextBreak: { keys: ["]"], help: "the next {break}", run: toStop(1, STOP.break) },
-    previousBreak: { keys: ["["], help: "the previous {break}", run: toStop(-1, STOP.break) },
-    nextPhase: { keys: ["n", "N"], help: "the next {phase}", run: toPhase(1) },
-    previousPhase: { keys: ["b", "B"], help: "the previous {phase}", run: toPhase(-1) },
-    continue: { keys: ["."], help: "continue to a breakpoint", run: () => player.continue(1) },
-    reverseContinue: { keys: [","], help: "reverse continue", run: () => player.continue(-1) },
+    back: { keys: ["ArrowLeft"], help: tr("one step back"), run: () => player.stepBy(-1) },
+    forward: { keys: ["ArrowRight"], help: tr("one step forwards"), run: () => player.stepBy(1) },
+    first: { keys: ["Home"], help: tr("the first step"), run: () => player.goTo(0) },
+    last: { keys: ["End"], help: tr("the result"), run: () => player.goTo(-1) },
+    nextChoice: { keys: ["c"], help: tr("the next real choice"), run: toStop(1, STOP.choice) },
+    previousChoice: {
+      keys: ["C"],
+      help: tr("the previous real choice"),
+      run: toStop(-1, STOP.choice),
+    },
+    nextBreak: {
+      keys: ["]"],
+      help: (names) => tr("the next {0}", names.break),
+      run: toStop(1, STOP.break),
+    },
+    previousBreak: {
+      keys: ["["],
+      help: (names) => tr("the previous {0}", names.break),
+      run: toStop(-1, STOP.break),
+    },
+    nextPhase: {
+      keys: ["n", "N"],
+      help: (names) => tr("the next {0}", names.phase),
+      run: toPhase(1),
+    },
+    previousPhase: {
+      keys: ["b", "B"],
+      help: (names) => tr("the previous {0}", names.phase),
+      run: toPhase(-1),
+    },
+    continue: { keys: ["."], help: tr("continue to a breakpoint"), run: () => player.continue(1) },
+    reverseContinue: { keys: [","], help: tr("reverse continue"), run: () => player.continue(-1) },
   };
   const pausing = wrapped(moves, (move) => {
     player.pause();
@@ -49,7 +70,7 @@ function stepping(player) {
   });
   const play = {
     keys: [" "],
-    help: "play or pause",
+    help: tr("play or pause"),
     run: () => (player.isPlaying ? player.pause() : player.play()),
   };
   return { ...pausing, play };
@@ -67,20 +88,20 @@ function looking(stage, dock) {
     dock.player.openTab(keys.at((keys.indexOf(dock.player.tab) + direction) % keys.length));
   };
   return {
-    zoomIn: { keys: ["w", "W"], help: "zoom in (or Ctrl and the wheel)", run: zoom(ZOOM_STEP) },
-    zoomOut: { keys: ["s", "S"], help: "zoom out", run: zoom(1 / ZOOM_STEP) },
-    panLeft: { keys: ["a", "A"], help: "pan left (or drag)", run: pan(-1, 0) },
-    panRight: { keys: ["d", "D"], help: "pan right", run: pan(1, 0) },
-    panUp: { keys: ["ArrowUp"], help: "pan up", run: pan(0, -1) },
-    panDown: { keys: ["ArrowDown"], help: "pan down", run: pan(0, 1) },
+    zoomIn: { keys: ["w", "W"], help: tr("zoom in (or Ctrl and the wheel)"), run: zoom(ZOOM_STEP) },
+    zoomOut: { keys: ["s", "S"], help: tr("zoom out"), run: zoom(1 / ZOOM_STEP) },
+    panLeft: { keys: ["a", "A"], help: tr("pan left (or drag)"), run: pan(-1, 0) },
+    panRight: { keys: ["d", "D"], help: tr("pan right"), run: pan(1, 0) },
+    panUp: { keys: ["ArrowUp"], help: tr("pan up"), run: pan(0, -1) },
+    panDown: { keys: ["ArrowDown"], help: tr("pan down"), run: pan(0, 1) },
     fit: {
       keys: ["f", "F"],
-      help: "fit the whole model",
+      help: tr("fit the whole model"),
       run: () => stage.move((camera) => camera.fit()),
     },
-    dock: { keys: ["q", "Q"], help: "fold or unfold the dock", run: () => dock.toggle() },
-    nextTab: { keys: ["e"], help: "the dock's next tab", run: nextTab(1) },
-    previousTab: { keys: ["E"], help: "the dock's previous tab", run: nextTab(-1) },
+    dock: { keys: ["q", "Q"], help: tr("fold or unfold the dock"), run: () => dock.toggle() },
+    nextTab: { keys: ["e"], help: tr("the dock's next tab"), run: nextTab(1) },
+    previousTab: { keys: ["E"], help: tr("the dock's previous tab"), run: nextTab(-1) },
     savePicture: {
       run: async () => download(await snapshot(stage), `skviz-step-${stage.player.step}.png`),
     },
@@ -105,39 +126,39 @@ function marking(player, stage) {
   const noting = {
     bookmark: {
       keys: ["m"],
-      help: "bookmark the step or the node",
+      help: tr("bookmark the step or the node"),
       run: () => toggleBookmark(player, currentTarget(player)),
     },
     note: {
       keys: ["M"],
-      help: "write a note on it",
+      help: tr("write a note on it"),
       run: () => editNote(player, currentTarget(player)),
     },
   };
   return {
     nextNode: {
       keys: ["j", "J"],
-      help: "select the step's node, then the next",
+      help: tr("select the step's node, then the next"),
       run: selectAlong(1),
     },
-    previousNode: { keys: ["k", "K"], help: "select the previous node", run: selectAlong(-1) },
-    breakpoint: { keys: ["x", "X"], help: "break on that node", run: toggleBreakpoint },
+    previousNode: { keys: ["k", "K"], help: tr("select the previous node"), run: selectAlong(-1) },
+    breakpoint: { keys: ["x", "X"], help: tr("break on that node"), run: toggleBreakpoint },
     ...(player.backend.isLive ? noting : {}),
   };
 }
 
-/** By the heading under which the help lists them. */
+/** In the groups in which the help lists them. */
 export function runCommands(player, stage, dock) {
   // Keys that come while a long run's steps are loading take effect afterwards, in their order.
   const afterSteps = (commands) => wrapped(commands, (run) => player.withSteps(run));
   const search = {
     keys: ["/"],
-    help: "search",
+    help: tr("search"),
     run: () => byId("search").querySelector("input").select(),
   };
-  return {
-    Step: afterSteps(stepping(player)),
-    Look: looking(stage, dock),
-    Select: { search, ...afterSteps(marking(player, stage)) },
-  };
+  return [
+    { title: tr("Step"), commands: afterSteps(stepping(player)) },
+    { title: tr("Look"), commands: looking(stage, dock) },
+    { title: tr("Select"), commands: { search, ...afterSteps(marking(player, stage)) } },
+  ];
 }

@@ -1,10 +1,10 @@
 // The dock: its tabs, and what the open one holds.
 
-import { onScrub } from "../canvas/pointer.js";
-import { clamp } from "../canvas/projection.js";
-import { thousands } from "../state/words.js";
-import { byId, element, fill, showPanel, whenStale } from "./dom.js";
-import { PlotPane } from "./plots.js";
+import { onScrub } from "#player/canvas/pointer.js";
+import { clamp } from "#player/canvas/projection.js";
+import { thousands, tr } from "#player/state/words.js";
+import { byId, element, fill, showPanel, whenStale } from "#player/ui/dom.js";
+import { PlotPane } from "#player/ui/plots.js";
 
 const DOCK_SHARES = [0.12, 0.85];
 
@@ -32,7 +32,7 @@ export class Dock {
     const { page, notes, backend } = this.player;
     const hasNotes = backend.isLive || notes.length > 0;
     return hasNotes
-      ? [...page.tabs, { key: "notes", title: "Notes", count: notes.length || null }]
+      ? [...page.tabs, { key: "notes", title: tr("Notes"), count: notes.length || null }]
       : page.tabs;
   }
 

@@ -1,5 +1,7 @@
 // Building elements. Strings always become text, never markup.
 
+import { translate } from "#player/state/language.js";
+
 export function byId(id) {
   return document.getElementById(id);
 }
@@ -70,6 +72,12 @@ export function sentence(pieces) {
   });
 }
 
+/** Like `tr`, for a `msg` whose placeholders are elements. */
+export function trElements(message, ...elements) {
+  const parts = translate(message).split(/\{(\d+)\}/);
+  return parts.map((part, place) => (place % 2 ? elements[part] : part));
+}
+
 export function kicker(title, detail) {
   return element("div.kicker", {}, element("b", {}, title), detail && [" · ", detail]);
 }
@@ -81,7 +89,7 @@ export function tags(codes) {
     .map((code) => element("code.tag", {}, code));
 }
 
-/** A button that runs one of the commands of keys.js. */
+/** A button that runs one of the commands of commands.js. */
 export function commandButton(command, title, ...children) {
   return element(
     "button.button",

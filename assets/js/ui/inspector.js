@@ -1,10 +1,21 @@
 // The inspector: the step's sentence and boards, and the details of what is selected.
 
-import { historyOf } from "../state/history.js";
-import { NO_NODE } from "../state/scene.js";
-import { boardSection } from "./boards.js";
-import { byId, element, fill, kicker, link, sentence, showPanel, tags, whenStale } from "./dom.js";
-import { noteTools } from "./notes.js";
+import { historyOf } from "#player/state/history.js";
+import { NO_NODE } from "#player/state/scene.js";
+import { tr } from "#player/state/words.js";
+import { boardSection } from "#player/ui/boards.js";
+import {
+  byId,
+  element,
+  fill,
+  kicker,
+  link,
+  sentence,
+  showPanel,
+  tags,
+  whenStale,
+} from "#player/ui/dom.js";
+import { noteTools } from "#player/ui/notes.js";
 
 const HISTORY_ENTRIES = 60;
 
@@ -14,7 +25,7 @@ export function mountInspector(player) {
   const nodePart = element("div");
   const close = element(
     "button.dismiss",
-    { "data-command": "dismiss", title: "Deselect (Esc)", "aria-label": "Deselect" },
+    { "data-command": "dismiss", title: tr("Deselect (Esc)"), "aria-label": tr("Deselect") },
     "✕",
   );
   const detailsPart = element(
@@ -98,7 +109,7 @@ function stepSection(player) {
   return element(
     "section",
     {},
-    kicker(`Step ${frame.number}`, kind),
+    kicker(tr("Step {0}", frame.number), kind),
     element("h2", {}, headline),
     explanation && element("p", {}, explanation),
     frame.step.tag && element("p.tags", {}, tags(frame.step.tag)),
@@ -112,24 +123,31 @@ function nodeSection(player, node) {
   const entries = history.slice(0, HISTORY_ENTRIES).map(({ step, text }) => {
     const phase = scene.phases[scene.phaseAt(step)];
     const where = element("small", {}, [phase.label, phase.context].filter(Boolean).join(", "));
-    return element("li", {}, link({ step }, `Step ${step}`), element("span", {}, text, " ", where));
+    return element(
+      "li",
+      {},
+      link({ step }, tr("Step {0}", step)),
+      element("span", {}, text, " ", where),
+    );
   });
   const breakpoint = { kind: "node", value: scene.boxes[node].key };
-  const label = player.hasBreakpoint(breakpoint) ? "● Remove breakpoint" : "○ Break here";
+  const label = player.hasBreakpoint(breakpoint) ? tr("● Remove breakpoint") : tr("○ Break here");
   const breakHere = element(
     "a",
     { href: "#", onclick: () => player.toggleBreakpoint(breakpoint) },
     label,
   );
   const cut =
-    history.length > HISTORY_ENTRIES ? `the first ${HISTORY_ENTRIES} of ${history.length}` : "";
+    history.length > HISTORY_ENTRIES
+      ? tr("the first {0} of {1}", HISTORY_ENTRIES, history.length)
+      : "";
   return element(
     "section",
     { "data-testid": "history" },
-    kicker("History", cut),
+    kicker(tr("History"), cut),
     entries.length
       ? element("ul.history", {}, entries)
-      : element("p.muted", {}, "No step decides about it."),
+      : element("p.muted", {}, tr("No step decides about it.")),
     noteTools(player, scene.selectionOf(node), breakHere),
   );
 }

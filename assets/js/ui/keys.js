@@ -1,6 +1,8 @@
 // The keyboard, and the help that lists it.
 
-import { dialog, element, kicker } from "./dom.js";
+import { PASSIVE_LISTS } from "#player/private/dash.js";
+import { tr } from "#player/state/words.js";
+import { dialog, element, kicker } from "#player/ui/dom.js";
 
 const KEY_NAMES = {
   ArrowLeft: "←",
@@ -11,7 +13,7 @@ const KEY_NAMES = {
   Escape: "Esc",
 };
 const TEXT_ENTRY = "input:not([type=checkbox], [type=radio]), textarea, select";
-const OWN_KEYS = `${TEXT_ENTRY}, dialog, .ag-root-wrapper, .ag-popup, [role=listbox]:not(.segments, .dash-checklist)`;
+const OWN_KEYS = `${TEXT_ENTRY}, dialog, .ag-root-wrapper, .ag-popup, [role=listbox]:not(.segments, ${PASSIVE_LISTS})`;
 
 function belongsToTarget({ target, key }, clicked) {
   // A dialog keeps the focus for a moment after it has closed.
@@ -61,25 +63,25 @@ function keyName(key) {
 
 /** `names` fills in the words that a scene has for its own breaks and phases. */
 export function showHelp(groups, names) {
-  const columns = Object.entries(groups).map(([title, commands]) => {
+  const columns = groups.map(({ title, commands }) => {
     const rows = Object.values(commands)
       .filter(({ keys }) => keys)
       .map(({ keys, help }) => {
-        const text = help.replace(/\{(\w+)\}/, (_, name) => names[name]);
+        const text = typeof help === "function" ? help(names) : help;
         return [element("dt", {}, element("kbd", {}, keyName(keys[0]))), element("dd", {}, text)];
       });
     return element("div", {}, kicker(title), element("dl.facts", {}, rows));
   });
   const close = element(
     "button.dismiss",
-    { onclick: () => help.close(), "aria-label": "Close" },
+    { onclick: () => help.close(), "aria-label": tr("Close") },
     "✕",
   );
   const body = element(
     "div",
     { "data-testid": "help" },
     close,
-    element("h2", {}, "Keys"),
+    element("h2", {}, tr("Keys")),
     element("div.columns", {}, columns),
   );
   const help = dialog("help", body);

@@ -1,6 +1,6 @@
 // One listener makes every panel's links work. skviz/views/base.py lists their attributes.
 
-import { copyText } from "./notices.js";
+import { copyText } from "#player/ui/notices.js";
 
 const LINK_PARTS = {
   step: Number,

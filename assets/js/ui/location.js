@@ -1,6 +1,6 @@
 // Keeps the reader's place in the address bar, so that reload, Back and a copied link return to it.
 
-import { formatPlace, parsePlace } from "../state/place.js";
+import { formatPlace, parsePlace } from "#player/state/place.js";
 
 const WRITE_AFTER_MS = 120;
 const UNWRITTEN = "skviz-place";

@@ -1,8 +1,8 @@
 // Bookmarks and notes on steps and nodes. A bookmark is a note without text.
 
-import { NO_NODE } from "../state/scene.js";
-import { plain } from "../state/words.js";
-import { byId, dialog, element, fill, link } from "./dom.js";
+import { NO_NODE } from "#player/state/scene.js";
+import { plain, tr } from "#player/state/words.js";
+import { byId, dialog, element, fill, link } from "#player/ui/dom.js";
 
 const LONGEST_NOTE = 20_000;
 
@@ -39,7 +39,7 @@ export function editNote(player, target, note = noteOn(player, target)) {
   const place = { target, variant: note?.variant ?? variantFor(player, target) };
   const text = element(
     "textarea",
-    { rows: 6, maxlength: LONGEST_NOTE, "aria-label": "Note" },
+    { rows: 6, maxlength: LONGEST_NOTE, "aria-label": tr("Note") },
     note?.text,
   );
   const finish = (method) => async () => {
@@ -47,11 +47,11 @@ export function editNote(player, target, note = noteOn(player, target)) {
     box.close();
   };
   const buttons = [
-    element("button.button.primary", { onclick: finish("PUT") }, "Save"),
-    element("button.button", { onclick: () => box.close() }, "Cancel"),
-    note && element("button.button", { onclick: finish("DELETE") }, "Remove"),
+    element("button.button.primary", { onclick: finish("PUT") }, tr("Save")),
+    element("button.button", { onclick: () => box.close() }, tr("Cancel")),
+    note && element("button.button", { onclick: finish("DELETE") }, tr("Remove")),
   ];
-  const heading = element("h2", {}, `Note on ${nameOf(player, place)}`);
+  const heading = element("h2", {}, tr("Note on {0}", nameOf(player, place)));
   const box = dialog(
     "note-editor",
     element("div", {}, heading, text, element("div.buttons", {}, buttons)),
@@ -73,8 +73,8 @@ export function noteTools(player, target, ...others) {
   const tool = (label, action) =>
     element("a.needs-server", { href: "#", onclick: () => action(player, target) }, label);
   const tools = [
-    !note?.text && tool(note ? "★ Bookmarked" : "☆ Bookmark", toggleBookmark),
-    tool(note?.text ? "Edit note" : "Add note", editNote),
+    !note?.text && tool(note ? tr("★ Bookmarked") : tr("☆ Bookmark"), toggleBookmark),
+    tool(note?.text ? tr("Edit note") : tr("Add note"), editNote),
   ];
   return [note?.text && element("p.note", {}, note.text), element("div.tools", {}, others, tools)];
 }
@@ -85,7 +85,9 @@ function isCurrent(player, note) {
 
 function nameOf(player, note) {
   const node = isCurrent(player, note) ? player.scene.nodeOf(note.target) : NO_NODE;
-  return node === NO_NODE ? note.target.replace(":", " ") : player.scene.boxes[node].name;
+  if (node !== NO_NODE) return player.scene.boxes[node].name;
+  const key = note.target.slice(note.target.indexOf(":") + 1);
+  return note.target.startsWith("step:") ? tr("step {0}", key) : tr("node {0}", key);
 }
 
 function noteRow(player, note) {
@@ -100,11 +102,11 @@ function noteRow(player, note) {
     here && scene.steps[step] ? plain(scene.words.cells(scene.steps[step].phrase)[1]) : "";
   const other = here
     ? ""
-    : `under other settings: ${decodeURIComponent(note.variant) || "as recorded"}`;
+    : tr("under other settings: {0}", decodeURIComponent(note.variant) || tr("as recorded"));
   const edit = element(
     "a.needs-server",
     { href: "#", onclick: () => editNote(player, note.target, note) },
-    "Edit",
+    tr("Edit"),
   );
   return element(
     "tr",
@@ -122,7 +124,7 @@ export function mountNotes(player) {
     const empty = element(
       "p.empty",
       {},
-      "No bookmarks yet. M bookmarks the step or the selected node, and Shift+M adds a note.",
+      tr("No bookmarks yet. M bookmarks the step or the selected node, and Shift+M adds a note."),
     );
     fill(byId("notes"), rows.length ? element("table.list.wide", {}, rows) : empty);
   });

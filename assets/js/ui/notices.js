@@ -1,6 +1,8 @@
 // Messages that float over the page, and leave what is open as it is.
 
-import { byId, element, fill } from "./dom.js";
+import { msg } from "#player/state/language.js";
+import { tr } from "#player/state/words.js";
+import { byId, element, fill, trElements } from "#player/ui/dom.js";
 
 const BRIEF_MS = 3500;
 
@@ -10,7 +12,7 @@ export function notify(kind, ...children) {
   const close = () => notice.remove();
   const isLasting = kind === "error" || kind === "info";
   const dismiss =
-    isLasting && element("button.dismiss", { onclick: close, "aria-label": "Dismiss" }, "✕");
+    isLasting && element("button.dismiss", { onclick: close, "aria-label": tr("Dismiss") }, "✕");
   const notice = element(
     `div.notice.${kind}`,
     { role: kind === "error" && "alert", "data-testid": kind },
@@ -18,12 +20,8 @@ export function notify(kind, ...children) {
     dismiss,
   );
   if (kind === "error") dismissNotices("error");
-  // A slow first load reports its progress before Dash has made the layout.
-  byId("notices")?.append(notice);
-  const update = (text) => {
-    fill(body, text);
-    if (!notice.isConnected) byId("notices")?.append(notice);
-  };
+  byId("notices").append(notice);
+  const update = (text) => fill(body, text);
   if (kind === "brief") setTimeout(close, BRIEF_MS);
   return { body, close, update };
 }
@@ -38,8 +36,8 @@ export function dismissNotices(...kinds) {
 export async function copyText(text) {
   // Browsers offer the clipboard only to localhost and https.
   if (!navigator.clipboard) {
-    return notify("info", "Copy this: ", element("code.selectable", {}, text));
+    return notify("info", trElements(msg("Copy this: {0}"), element("code.selectable", {}, text)));
   }
   await navigator.clipboard.writeText(text);
-  return notify("brief", "Copied.");
+  return notify("brief", tr("Copied."));
 }

@@ -1,9 +1,10 @@
 // Plotly figures, in the theme's colours, with the cursor on a canvas above them: moving it
 // through plotly would redraw every bar.
 
-import { Brush, readPalette } from "../canvas/paint.js";
-import { NO_NODE } from "../state/scene.js";
-import { element, fill } from "./dom.js";
+import { Brush, readPalette } from "#player/canvas/paint.js";
+import { layoutOf } from "#player/private/plotly.js";
+import { NO_NODE } from "#player/state/scene.js";
+import { element, fill } from "#player/ui/dom.js";
 
 // Plotly's own button would upload the figure to its cloud.
 const CONFIG = {
@@ -89,18 +90,17 @@ export class PlotPane {
   }
 
   drawCursor() {
-    // Plotly has no public way from data to pixels.
-    const subplots = this.#graph._fullLayout?._plots;
-    if (!subplots) return;
-    const { width, height } = this.#graph._fullLayout;
+    const layout = layoutOf(this.#graph);
+    if (!layout) return;
+    const { width, height } = layout;
     const brush = new Brush(this.#overlay, { width, height }, this.palette);
     const { frame, selectedNode, spotlight } = this.player;
     const strokes = new Map((spotlight?.nodes ?? []).map((node) => [node, "problem"]));
     strokes.set(frame.step.node, "ink").set(selectedNode, "link").delete(NO_NODE);
-    for (const [node, subplot, x0, x1, y0, y1, appears] of this.plot.patches) {
+    for (const { node, subplot, x0, x1, y0, y1, appears } of this.plot.patches) {
       const isVeiled = frame.number < appears;
       const stroke = strokes.get(node);
-      const rect = (isVeiled || stroke) && pixels(subplots[subplot], [x0, x1], [y0, y1]);
+      const rect = (isVeiled || stroke) && layout.pixels(subplot, [x0, x1], [y0, y1]);
       if (rect && isVeiled) brush.box(rect, { fill: "surface", opacity: VEIL_OPACITY });
       if (rect && stroke) {
         brush.box({ ...rect, width: Math.max(2, rect.width) }, { stroke, weight: 2 });
@@ -108,8 +108,7 @@ export class PlotPane {
     }
     for (const { subplot, x, labels } of this.plot.cursors) {
       const at = x[frame.number] ?? null;
-      const rect =
-        at !== null && pixels(subplots[subplot], [at, at], subplots[subplot]?.yaxis.range);
+      const rect = at !== null && layout.pixels(subplot, [at, at]);
       if (!rect) continue;
       brush.block(rect.x - 0.75, rect.y, 1.5, rect.height, "ink");
       const [offset, align] = rect.x > width / 2 ? [-6, "right"] : [6, "left"];
@@ -121,16 +120,4 @@ export class PlotPane {
       });
     }
   }
-}
-
-/** The part of a rectangle of data that its subplot shows, or null. */
-function pixels(subplot, xs, ys) {
-  if (!subplot) return null;
-  const along = (axis, values) => {
-    const [low, high] = values.map((value) => axis.l2p(value)).sort((a, b) => a - b);
-    const [start, end] = [Math.max(0, low), Math.min(axis._length, high)];
-    return [axis._offset + start, end - start];
-  };
-  const [[x, width], [y, height]] = [along(subplot.xaxis, xs), along(subplot.yaxis, ys)];
-  return width >= 0 && height >= 0 ? { x, y, width, height } : null;
 }

@@ -1,8 +1,8 @@
 // The search box, and its list of results.
 
-import { Search } from "../state/search.js";
-import { thousands } from "../state/words.js";
-import { byId, element, fill } from "./dom.js";
+import { Search } from "#player/state/search.js";
+import { tr } from "#player/state/words.js";
+import { byId, element, fill } from "#player/ui/dom.js";
 
 const LISTED = 50;
 
@@ -10,8 +10,8 @@ export function mountSearch(player) {
   const results = element("div.popover", { role: "listbox", id: "search-results", hidden: "" });
   const input = element("input", {
     type: "search",
-    placeholder: "Find a name, id or reason",
-    "aria-label": "Search",
+    placeholder: tr("Find a name, id or reason"),
+    "aria-label": tr("Search"),
     "aria-controls": "search-results",
     oninput: () => player.withSteps(find),
     onfocus: () => player.withSteps(find),
@@ -41,11 +41,11 @@ export function mountSearch(player) {
       return element("div.item", attributes, match.label, element("small", {}, match.detail));
     });
     const summary =
-      found.length > LISTED ? `The first ${LISTED} of ${thousands(found.length)}` : "";
+      found.length > LISTED ? tr("The first {0} of {1:count}", LISTED, found.length) : "";
     fill(
       results,
       rows,
-      (summary || !rows.length) && element("div.item.muted", {}, summary || "Nothing found"),
+      (summary || !rows.length) && element("div.item.muted", {}, summary || tr("Nothing found")),
     );
     results.hidden = !input.value.trim() || document.activeElement !== input;
     rows[active]?.scrollIntoView({ block: "nearest" });

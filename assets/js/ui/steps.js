@@ -1,10 +1,10 @@
 // The Steps tab: a list of all steps, of which only the visible rows exist, and each lane's state.
 
-import { STOP } from "../state/scene.js";
-import { bisect } from "../state/spans.js";
-import { plain } from "../state/words.js";
-import { listTable } from "./boards.js";
-import { byId, element, fill } from "./dom.js";
+import { STOP } from "#player/state/scene.js";
+import { bisect } from "#player/state/spans.js";
+import { plain, tr } from "#player/state/words.js";
+import { listTable } from "#player/ui/boards.js";
+import { byId, element, fill } from "#player/ui/dom.js";
 
 const ROW_HEIGHT = 28;
 /** Browsers cannot make an element much taller, so longer lists scroll faster than their rows. */
@@ -18,8 +18,8 @@ export function mountSteps(player) {
   const heading = element(
     "div.step-heading",
     {},
-    "Step",
-    element("label", {}, onlyChoices, " real choices only"),
+    tr("Step"),
+    element("label", {}, onlyChoices, " ", tr("real choices only")),
   );
   const lanes = element("div.lane-states", { "data-testid": "lanes" });
   fill(byId("steps"), element("div.step-column", {}, heading, list), lanes);
@@ -43,7 +43,7 @@ export function mountSteps(player) {
       .slice(first, first + rowsOnShow() + 1)
       .map((number) => stepRow(player, number));
     const { isWhole } = player.scene;
-    const empty = isWhole ? "Every pick had a single candidate." : "Loading the steps…";
+    const empty = isWhole ? tr("Every pick had a single candidate.") : tr("Loading the steps…");
     fill(rows, isWhole && shown.length ? shown : element("p.empty", {}, empty));
   }
 

@@ -1,10 +1,12 @@
 // The transport: buttons, the step's number, and a slider with a segment for each phase.
 
-import { onScrub } from "../canvas/pointer.js";
-import { clamp } from "../canvas/projection.js";
-import { STOP } from "../state/scene.js";
-import { breakpointMenu } from "./breakpoints.js";
-import { byId, commandButton, element, fill } from "./dom.js";
+import { onScrub } from "#player/canvas/pointer.js";
+import { clamp } from "#player/canvas/projection.js";
+import { msg } from "#player/state/language.js";
+import { STOP } from "#player/state/scene.js";
+import { tr } from "#player/state/words.js";
+import { breakpointMenu } from "#player/ui/breakpoints.js";
+import { byId, commandButton, element, fill, trElements } from "#player/ui/dom.js";
 
 /** Of the slider, this much goes by label, so that a short phase can still be read and hit. */
 const LABEL_SHARE = 0.85;
@@ -37,7 +39,7 @@ class Slider {
     this.element = element("div.slider", {
       role: "slider",
       tabindex: 0,
-      "aria-label": "Step",
+      "aria-label": tr("Step"),
       "aria-valuemin": 0,
     });
     new ResizeObserver(() => this.#hideCrampedLabels()).observe(this.element);
@@ -119,10 +121,10 @@ function hints({ names }) {
       text,
     );
   return [
-    hint(["←", "→"], "step"),
+    hint(["←", "→"], tr("step")),
     hint(["b", "n"], names.phase),
     hint(["[", "]"], names.break),
-    hint(["c"], "real choice"),
+    hint(["c"], tr("real choice")),
   ];
 }
 
@@ -136,16 +138,21 @@ export function mountTransport(player) {
   const total = element("span");
   const context = element("div.muted");
   const keys = element("div.hints");
-  const play = iconButton("play", "Play or pause (Space)");
+  const play = iconButton("play", tr("Play or pause (Space)"));
   play.classList.add("primary");
   const buttons = [
-    iconButton("first", "First step (Home)"),
-    iconButton("back", "Step back (←)"),
+    iconButton("first", tr("First step (Home)")),
+    iconButton("back", tr("Step back (←)")),
     play,
-    iconButton("forward", "Step forwards (→)"),
-    iconButton("last", "Last step (End)"),
+    iconButton("forward", tr("Step forwards (→)")),
+    iconButton("last", tr("Last step (End)")),
   ];
-  const counter = element("div.counter", {}, element("b", {}, "Step ", position, total), context);
+  const counter = element(
+    "div.counter",
+    {},
+    element("b", {}, trElements(msg("Step {0} of {1}"), position, total)),
+    context,
+  );
   const parts = [
     element("div.buttons", {}, buttons),
     counter,
@@ -157,7 +164,7 @@ export function mountTransport(player) {
   player.on("load", () => {
     // Not before, so that the step's number appears only once there is a step.
     if (!position.isConnected) fill(byId("transport"), parts);
-    total.textContent = ` of ${player.scene.lastStep}`;
+    total.textContent = player.scene.lastStep;
     fill(keys, hints(player.scene));
   });
   player.on("load whole notes", () => slider.build());
