@@ -10,7 +10,7 @@ from babel.messages.extract import extract_from_dir
 from babel.messages.pofile import write_po
 
 ROOT = Path(__file__).parent.parent
-KEYWORDS = {"tr": None, "msg": None}
+KEYWORDS = {"tr": None, "msg": None, "sentence": None}
 
 
 def from_sentences(file, keywords, comment_tags, options):

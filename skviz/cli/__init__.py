@@ -21,6 +21,8 @@ COMMANDS = {
     "verify": msg("SuperKernel: check the replay against the compiler's own record"),
     "explain": msg("SuperKernel: say why each scope ended"),
     "advise": msg("SuperKernel: find the changes that save launches"),
+    "time": msg("SuperKernel: say from profiles whether fusion made it faster"),
+    "locate": msg("SuperKernel: find the kernel that crashed or hung"),
     "reduce": msg("SuperKernel: shrink a model to a few nodes that show one break"),
     "tiles": msg("PyPTO: tile orders and estimated cycles"),
     "symbols": msg("PyPTO: the names in the generated kernels"),

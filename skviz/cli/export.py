@@ -9,6 +9,7 @@ from typing import Any
 import msgspec
 
 from skviz.cli.inputs import (
+    add_attachments,
     add_input,
     add_json,
     add_options_of_all_engines,
@@ -18,6 +19,7 @@ from skviz.cli.inputs import (
 )
 from skviz.cli.output import print_json, print_lines
 from skviz.common.atomic import require_free, write_file
+from skviz.common.engine import all_engines
 from skviz.common.options import Settings, run_borrowing, selections_among
 from skviz.discovery import Entry, find_entry
 from skviz.errors import UsageError
@@ -51,6 +53,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help=tr("SuperKernel: replace kernel and region names, and drop notes"),
     )
     add_json(parser)
+    add_attachments(parser, all_engines())
     add_options_of_all_engines(parser)
 
 

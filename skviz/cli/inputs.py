@@ -9,11 +9,13 @@ from skviz.cli.output import print_notice
 from skviz.common.engine import DumpT, Engine, all_engines
 from skviz.common.options import Kind, Option, Settings, merge_settings, parse_settings
 from skviz.discovery import Entry, find_entry
+from skviz.discovery.attaching import open_attachment, with_attachments
 from skviz.errors import UsageError
 from skviz.samples import sample_path
 from skviz.text import tr
 
 _SETTING = "setting:"
+_ATTACHMENT = "attachment:"
 
 
 def add_input(parser: argparse.ArgumentParser) -> None:
@@ -60,6 +62,28 @@ def add_options_of_all_engines(parser: argparse.ArgumentParser) -> None:
     add_options(parser, merged.values())
 
 
+def add_attachments(parser: argparse.ArgumentParser, engines: Iterable[Engine[Any]]) -> None:
+    for engine in engines:
+        for kind, text in engine.attaching.kinds.items() if engine.attaching else ():
+            parser.add_argument(f"--{kind}", dest=_ATTACHMENT + kind, metavar="PATH", help=tr(text))
+    parser.add_argument(
+        "--profile-model", metavar="ID", help=tr("which graph of a profile, if several fit")
+    )
+
+
+def attachments_given(args: argparse.Namespace) -> dict[str, Any]:
+    """The PATH for each flag of `add_attachments` that was given."""
+    return _given(args, _ATTACHMENT)
+
+
+def attach_given(entry: Entry[Any], args: argparse.Namespace) -> Entry[Any]:
+    attachments = [
+        open_attachment(entry.engine, kind, path, args.profile_model or "")
+        for kind, path in attachments_given(args).items()
+    ]
+    return with_attachments(entry, attachments, settings_for(entry, args))
+
+
 def chosen_entry(args: argparse.Namespace, engine: Engine[Any] | None = None) -> Entry[Any]:
     """The dump that the arguments of `add_input` name."""
     if (args.path is None) == (args.sample is None):
@@ -67,7 +91,7 @@ def chosen_entry(args: argparse.Namespace, engine: Engine[Any] | None = None) ->
     path = sample_path(args.sample) if args.path is None else args.path
     entry = find_entry(path, engine, args.choose)
     warn_if_replay_changed(entry)
-    return entry
+    return attach_given(entry, args)
 
 
 def warn_if_replay_changed(entry: Entry[Any]) -> None:
@@ -83,10 +107,14 @@ def warn_if_replay_changed(entry: Entry[Any]) -> None:
 
 def flags_given(args: argparse.Namespace) -> dict[str, object]:
     """The flags of `add_options` that were given, not yet checked."""
+    return _given(args, _SETTING)
+
+
+def _given(args: argparse.Namespace, prefix: str) -> dict[str, Any]:
     return {
-        name.removeprefix(_SETTING): value
+        name.removeprefix(prefix): value
         for name, value in vars(args).items()
-        if name.startswith(_SETTING) and value is not None
+        if name.startswith(prefix) and value is not None
     }
 
 

@@ -16,6 +16,13 @@ def read_checked_run(args: argparse.Namespace) -> CheckedRun:
     return check_run(*inputs.read_input(args, ENGINE))
 
 
+def read_with_attachments(args: argparse.Namespace) -> CheckedRun:
+    """With the profiles and fault reports that flags name, or that lie near the dump."""
+    entry = inputs.chosen_entry(args, ENGINE)
+    dump = entry.read() if entry.found_attachments() else entry.read_for_report()
+    return check_run(dump, inputs.settings_for(entry, args))
+
+
 def read_with_flags(args: argparse.Namespace) -> tuple[CheckedRun, Settings, Settings]:
     """Also all the settings in force, and those of them that came from flags."""
     dump, saved, flags = _read(args)
@@ -40,6 +47,11 @@ def add_replay_arguments(parser: argparse.ArgumentParser) -> None:
     inputs.add_input(parser)
     inputs.add_options(parser, ENGINE.options)
     inputs.add_json(parser)
+
+
+def add_device_arguments(parser: argparse.ArgumentParser) -> None:
+    add_replay_arguments(parser)
+    inputs.add_attachments(parser, [ENGINE])
 
 
 def print_heading(checked: CheckedRun) -> None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import Any, Generic, TypeVar
 
+from skviz.common.attachments import Attaching
 from skviz.common.options import Option, Settings
 from skviz.inputs.files import File
 from skviz.inputs.sources import Source
@@ -80,6 +81,7 @@ class Engine(Generic[DumpT]):
     """Matches the name of a graph's folder, if each process of a job dumps several."""
     without_pids: Callable[[str], str] | None = None
     """For an engine whose dumps quote pids: takes them out of a text, changing no decision."""
+    attaching: Attaching[DumpT] | None = None
     as_format_1: Callable[[DumpT], object] = lambda dump: dump
     """The data that release 0.1.0 made of the same files. It filed notes under a digest of that."""
 

@@ -1,13 +1,15 @@
 """One dump that has been found, and the names that it goes by."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from typing import Any, Generic
 
+from skviz.common.attachments import Attachment
 from skviz.common.engine import DumpT, Engine
 from skviz.common.options import Settings
+from skviz.inputs.files import File
 from skviz.sessions.format import (
     Session,
 )
@@ -41,6 +43,10 @@ class Entry(Generic[DumpT]):
     size: int = 0
     """The bytes of its files, as stored."""
     read_lean: Callable[[], DumpT] | None = None
+    files: Sequence[File] = ()
+    """Those of its folder."""
+    found_attachments: Callable[[], Sequence[Attachment]] = tuple
+    """Those near it, which `read` attaches and `read_lean` does not."""
 
     def read_for_report(self) -> DumpT:
         """The dump without the parts that only the app and the exports need."""

@@ -6,8 +6,10 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from itertools import chain
+from pathlib import PurePosixPath
 from typing import Any
 
+from skviz.common.attachments import Attachment
 from skviz.common.engine import ENGINE_NAMES, Engine, all_engines, engine_named
 from skviz.common.options import parse_settings
 from skviz.discovery.entry import Entry
@@ -126,16 +128,48 @@ def _entries(
     for label, read in found.items():
         file = files.get(label)
         around = folders[str(file.path.parent) if file else label] or folders["."]
+        attachments = cache(partial(_attachments_near, engine, source, around))
         yield Entry(
             engine,
             source.name,
             label,
-            read,
+            partial(_read_attached, engine, read, attachments, around),
             caption=cache(partial(engine.caption, file)) if file else str,
             compiled_at=cache(partial(engine.compiled_at, around)),
             size=file.size if file else sum(each.size for each in around),
             read_lean=partial(_read_among, lean, label),
+            files=around,
+            found_attachments=attachments,
         )
+
+
+def _attachments_near(
+    engine: Engine[Any], source: Source, own: Sequence[File]
+) -> Sequence[Attachment]:
+    """In the dump's folder, the folder above it, and the other folders of its process."""
+    if engine.attaching is None or not own:
+        return ()
+    folder = own[0].path.parent
+    has_siblings = re.fullmatch(engine.graph_pattern, folder.name)
+
+    def is_near(other: PurePosixPath) -> bool:
+        return other in (folder, folder.parent) or bool(
+            has_siblings and other.parent == folder.parent
+        )
+
+    return engine.attaching.find([file for file in source.files if is_near(file.path.parent)])
+
+
+def _read_attached(
+    engine: Engine[Any],
+    read: Callable[[], Any],
+    attachments: Callable[[], Sequence[Attachment]],
+    own: Sequence[File],
+) -> Any:
+    dump = read()
+    if engine.attaching and attachments():
+        return engine.attaching.attach(dump, attachments(), own, {})
+    return dump
 
 
 def _read_among(found: Callable[[], Mapping[str, Callable[[], Any]]], label: str) -> Any:

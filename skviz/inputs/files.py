@@ -7,6 +7,7 @@ import lzma
 import tarfile
 import zipfile
 import zlib
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
@@ -91,6 +92,15 @@ class File:
         """The first bytes."""
         with self.open() as stream:
             return stream.read(size)
+
+    def tail(self, size: int) -> bytes:
+        """The last bytes. A gzipped file must be unpacked for them."""
+        with self.open() as stream:
+            if not isinstance(stream, gzip.GzipFile):
+                stream.seek(max(0, self.size - size))
+                return stream.read()
+        last = deque(self.chunks(), maxlen=size // CHUNK_BYTES + 2)
+        return b"".join(last)[-size:]
 
     def glimpse(self) -> bytes:
         """The first bytes: enough to tell what kind of file this is. Empty if it cannot be read."""

@@ -20,6 +20,9 @@ UPLOAD_BYTES = 4000 * MB
 NODES = 2_000_000
 """The nodes or ops of one dump."""
 
+PROFILE_ROWS = 20_000_000
+"""The rows of one file of a profile."""
+
 FILES = 200_000
 """The files in one folder or archive."""
 

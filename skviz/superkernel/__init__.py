@@ -10,7 +10,17 @@
 'REFUSED'
 """
 
-from skviz.superkernel.api import advise, compare, explain, load, replay, verify
+from skviz.superkernel.api import (
+    advise,
+    attach,
+    compare,
+    explain,
+    load,
+    locate,
+    replay,
+    times,
+    verify,
+)
 from skviz.superkernel.builder import Model
 from skviz.superkernel.compiler.run import Run
 from skviz.superkernel.model.dump import Dump
@@ -33,14 +43,17 @@ __all__ = [
     "Status",
     "Verdict",
     "advise",
+    "attach",
     "check_run",
     "compare",
     "explain",
     "load",
+    "locate",
     "nodes_frame",
     "replay",
     "scopes_frame",
     "steps_frame",
+    "times",
     "to_networkx",
     "verify",
 ]

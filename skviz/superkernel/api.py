@@ -1,14 +1,15 @@
 """The functions that `skviz.superkernel` exports."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from skviz.common.engine import Comparison
 from skviz.common.options import parse_settings
 from skviz.discovery import find_entry
+from skviz.discovery.attaching import open_attachment, with_attachments
 from skviz.inputs.sources import StrPath
 from skviz.superkernel.builder import Model
 from skviz.superkernel.compiler.run import Run
-from skviz.superkernel.engine import ENGINE
+from skviz.superkernel.engine import ATTACHING, ENGINE
 from skviz.superkernel.model.dump import Dump
 from skviz.superkernel.runs.checked_run import check_run
 from skviz.superkernel.runs.options import OPTIONS
@@ -19,6 +20,7 @@ from skviz.superkernel.verification.verdict import Verification
 if TYPE_CHECKING:
     from skviz.superkernel.advice.advisor import Advisor
     from skviz.superkernel.causes.explanation import Explanation
+    from skviz.superkernel.profiles.times import Times
 
 
 def load(path: StrPath, choose: str | None = None) -> Dump:
@@ -59,6 +61,46 @@ def verify(dump: Dump, **settings: object) -> Verification:
     'match'
     """
     return check_run(dump, settings).verification
+
+
+def attach(
+    model: Dump | Model | StrPath,
+    *,
+    profile: StrPath | None = None,
+    baseline: StrPath | None = None,
+    log: StrPath | None = None,
+    profile_model: str = "",
+    **settings: object,
+) -> Dump:
+    """Join profiles or a fault log to a model, for `times` and `locate`.
+
+    Given a PATH for the model, a log's addresses can be looked up in the dump's own files.
+    """
+    paths = {"profile": profile, "baseline": baseline, "log": log}
+    attachments = [
+        open_attachment(ENGINE, kind, path, profile_model)
+        for kind, path in paths.items()
+        if path is not None
+    ]
+    given = parse_settings(OPTIONS, settings)
+    if isinstance(model, Dump | Model):
+        return ATTACHING.attach(_as_dump(model), attachments, (), given)
+    dump: Dump = with_attachments(find_entry(model, ENGINE), attachments, given).read()
+    return dump
+
+
+def times(dump: Dump, **settings: object) -> "Times":
+    """What the attached profiles measured: a replay's `span`, and that of each of the `scopes`."""
+    from skviz.superkernel.profiles.times import Times
+
+    return Times(check_run(dump, settings))
+
+
+def locate(dump: Dump, **settings: object) -> list[dict[str, Any]]:
+    """The attached crashes and hangs, as `skviz locate --json` lists them."""
+    from skviz.superkernel.reports.faults import fault_json, located_faults
+
+    return list(map(fault_json, located_faults(check_run(dump, settings))))
 
 
 def explain(run: Run) -> "Explanation":

@@ -4,6 +4,7 @@
 |-------------------------|----------------------------------------|
 | Python, templates, JS   | `tr("{0} holds {1:dump/dumps}", a, b)` |
 | a constant              | `msg("Scopes")`, and `tr` on its use   |
+| with links to nodes     | `sentence("{0:node} hangs", index)`    |
 | a sentence for a code   | a line in the nearest `sentences.py`   |
 
 `phrases.py` lists the placeholders. A message is a whole sentence or label, since word order
@@ -11,6 +12,6 @@ differs between languages. JSON keys, ids, flags and the compilers' codes are ne
 """
 
 from skviz.text.language import msg
-from skviz.text.phrases import tr
+from skviz.text.phrases import sentence, tr
 
-__all__ = ["msg", "tr"]
+__all__ = ["msg", "sentence", "tr"]

@@ -42,6 +42,15 @@ PLACEHOLDER = re.compile(r"\{(\d+)(?::([^{}]+))?\}")
 LISTED_NODES = 4
 
 
+class Message(str):
+    """A template that stands in a phrase, in place of a code."""
+
+
+def sentence(message: str, *arguments: object) -> Phrase:
+    """A phrase with its English at the point of use. Only Python renders these."""
+    return (Message(message), *arguments)
+
+
 class Piece(NamedTuple):
     """A stretch of a sentence. `role` is `text`, `code`, `node`, `step` or `select`."""
 
@@ -61,6 +70,16 @@ def format_bytes(amount: int) -> str:
             tenths = (amount * 10 + size // 2) // size
             return f"{tenths // 10:,}.{tenths % 10} {unit}"
     return f"{amount} B"
+
+
+def format_time(microseconds: float) -> str:
+    """
+    >>> [format_time(each) for each in (0.88, 587.9, 16_570)]
+    ['0.9 µs', '587.9 µs', '16.57 ms']
+    """
+    if abs(microseconds) < 1000:
+        return f"{microseconds:.1f} µs"
+    return f"{microseconds / 1000:,.2f} ms"
 
 
 @lru_cache(maxsize=4096)
@@ -87,7 +106,9 @@ class Words:
 
     def pieces(self, phrase: Text) -> Iterator[Piece]:
         if isinstance(phrase, tuple):
-            yield from self.fill(self.sentences[phrase[0]], phrase[1:])
+            code = phrase[0]
+            message = code if isinstance(code, Message) else self.sentences[code]
+            yield from self.fill(message, phrase[1:])
         else:
             # Text keeps its type, since a panel may pass HTML that is escaped already.
             yield Piece(phrase if isinstance(phrase, str) else str(phrase))

@@ -36,7 +36,7 @@ def unmarked_texts(node):
     if isinstance(node, ast.Constant) and isinstance(node.value, str):
         yield node
     children = list(ast.iter_child_nodes(node))
-    if called(node) in ("tr", "msg") and isinstance(node.args[0], ast.Constant):
+    if called(node) in ("tr", "msg", "sentence") and isinstance(node.args[0], ast.Constant):
         children.remove(node.args[0])
     for child in children:
         yield from unmarked_texts(child)
@@ -63,7 +63,9 @@ def placeholders(message):
 @each(MODULES)
 def test_python_gives_each_placeholder_a_value(path):
     for call in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-        if called(call) != "tr" or any(isinstance(each, ast.Starred) for each in call.args):
+        if called(call) not in ("tr", "sentence"):
+            continue
+        if any(isinstance(each, ast.Starred) for each in call.args):
             continue
         message, *arguments = call.args
         assert not isinstance(message, ast.JoinedStr | ast.BinOp), call.lineno

@@ -13,7 +13,7 @@ from tests.text.pseudo import english_words, pseudo_locale, shown_text, words_of
 
 SAMPLES = [(engine, sample.name) for engine in ENGINE_NAMES for sample in samples_of(engine)]
 NAMES = {
-    "superkernel": {"skviz"},
+    "superkernel": {"skviz", "None", "rename", "remove", "fused"},
     "pypto": {"skviz", "using", "float", "half", "param", "size", "Hardware"},
     "ge": {"skviz", "bfs", "dfs", "rdfs", "atc"},
 }

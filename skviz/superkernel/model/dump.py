@@ -6,6 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from skviz.inputs import limits
+from skviz.superkernel.model.attached import Attached
 from skviz.superkernel.model.compiler_options import CompilerOptions
 from skviz.superkernel.model.cores import Cores
 from skviz.superkernel.model.graph import Graph, build_graph
@@ -34,6 +35,7 @@ class Dump(Struct, frozen=True, dict=True):
     None if they are not known, as in a sketch or a session of format 1."""
     marks: tuple[Mark, ...] | None = None
     """The marks found in the graph's JSON. None for a sketch or a session of format 1."""
+    attached: Attached = Attached()
 
     def __post_init__(self) -> None:
         limits.require_within(limits.NODES, len(self.nodes), msg("nodes"), tr("the model"))

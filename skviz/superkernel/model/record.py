@@ -11,6 +11,7 @@ MAIN_LOG = "super_kernel.log"
 SPLIT_LOG = "sk_scope_split.log"
 OUTCOME_LOG = "sk_fusion_fail_reasons.log"
 FUSED_LOG = "sk_fused_nodes.log"
+DEVICE_ARGS_LOG = "sk_device_args.log"
 QUEUES = "sk_task_queue.json"
 
 PASS_NAMES = {

@@ -42,7 +42,7 @@ _BY_STEM = {
     PurePosixPath(name).stem: name for name in (GRAPH, REWRITTEN_GRAPH, QUEUES, *LOGS, *MAY_FILES)
 }
 _STEM = re.compile("|".join(_BY_STEM))
-FILE_PATTERN = rf"(\.json|({_STEM.pattern}).*\.log)(\.gz)?$"
+FILE_PATTERN = rf"(\.json|({_STEM.pattern}|sk_device_args).*\.log)(\.gz)?$"
 """Any JSON file may be a renamed graph."""
 _TOO_OLD = msg("{0}: a dump from a compiler older than 15 June 2026, which skviz does not read")
 

@@ -1,0 +1,1 @@
+"""Crashes and hangs: reading their reports, and finding their place in a dump."""

@@ -1,0 +1,85 @@
+"""Where fusion measurably lost time, grouped across the model's layers."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from skviz.superkernel.model.attached import TimedLaunch
+from skviz.superkernel.model.cores import Cores, widest_of
+from skviz.superkernel.model.graph import Graph
+from skviz.superkernel.profiles.times import OnAndOff, ScopeTime, Times, ends_of
+from skviz.superkernel.profiles.verdicts import Verdict
+from skviz.superkernel.runs.super_kernels import Fused
+
+STARVED_FACTOR = 2
+"""A starved kernel takes at least this many times as long as without fusion."""
+
+
+class Place(NamedTuple):
+    scope: ScopeTime
+    """The super kernel to blame."""
+    time: OnAndOff
+    starved: int | None = None
+    """The kernel whose `time` that is; otherwise it is the super kernel's own."""
+
+
+class Loss(NamedTuple):
+    """Super kernels of the same operators that are slower than their parts, or starve a kernel."""
+
+    places: Sequence[Place]
+    """The worst first."""
+
+    @property
+    def microseconds(self) -> float:
+        """The sum over its places. Streams overlap, so a replay need not gain as much."""
+        return -sum(place.time.gain or 0 for place in self.places)
+
+    @property
+    def kernels(self) -> list[int]:
+        """Those that the remedy excludes."""
+        return sorted({kernel for place in self.places for kernel in place.scope.fused.kernels})
+
+
+def losses(times: Times) -> list[Loss]:
+    """The greatest first."""
+    nodes = times.checked.run.graph.nodes
+    groups: dict[object, list[Place]] = defaultdict(list)
+    for scope in times.scopes.values():
+        if scope.verdict is Verdict.REGRESSED:
+            operators = tuple(nodes[kernel].short_name for kernel in scope.fused.kernels)
+            groups[operators].append(Place(scope, scope.time))
+    for place in _starved(times):
+        assert place.starved is not None
+        groups[nodes[place.starved].short_name].append(place)
+    found = [Loss(sorted(each, key=lambda place: place.time.gain or 0)) for each in groups.values()]
+    return sorted(found, key=lambda loss: -loss.microseconds)
+
+
+def _starved(times: Times) -> Iterator[Place]:
+    """Kernels that are far slower, and overlap a super kernel beside which they do not fit."""
+    run = times.checked.run
+    for kernel, launch in times.on.items():
+        time = times.kernel(kernel)
+        if not (time.on and time.off and time.verdict is Verdict.REGRESSED):
+            continue
+        if time.on.median < STARVED_FACTOR * time.off.median:
+            continue
+        for scope in times.scopes.values():
+            other = times.super_kernel_launch(scope.fused)
+            both = run.graph.needs[kernel].plus(launch_cores(run.graph, scope.fused))
+            if other and not both.fits(run.device) and _mostly_overlap(launch, other):
+                yield Place(scope, time, kernel)
+                break
+
+
+def launch_cores(graph: Graph, fused: Fused) -> Cores:
+    """At least: rules without launch shapes may round this up."""
+    if fused.scope.launch:
+        return fused.scope.launch.cores
+    return widest_of(graph.needs[kernel] for kernel in fused.kernels)
+
+
+def _mostly_overlap(a: TimedLaunch, b: TimedLaunch) -> bool:
+    extents = zip(a.starts, ends_of(a), b.starts, ends_of(b), strict=True)
+    count = sum(a_start < b_end and b_start < a_end for a_start, a_end, b_start, b_end in extents)
+    return 2 * count > len(a.starts)

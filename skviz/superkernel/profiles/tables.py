@@ -1,0 +1,140 @@
+"""`kernel_details.csv`, `op_summary_*.csv` and `task_time_*.csv`. Columns are found by name."""
+
+import csv
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from skviz.errors import InputError, naming
+from skviz.inputs import limits
+from skviz.inputs.files import File
+from skviz.superkernel.profiles.rows import EAGER, UNKNOWN, Integers, nanoseconds
+from skviz.text import msg, tr
+from skviz.work.progress import stage
+
+ROWS_AT_ONCE = 200_000
+
+_HEADINGS = {
+    "device": ("Device_id",),
+    "model": ("Model ID",),
+    "stream": ("Stream ID", "stream_id"),
+    "task": ("Task ID", "task_id"),
+    "blocks": ("Block Num", "Block Dim"),
+    "name": ("Name", "Op Name", "kernel_name"),
+    "type": ("Type", "OP Type"),
+    "core": ("Accelerator Core", "Task Type", "kernel_type"),
+    "start": ("Start Time(us)", "Task Start Time(us)", "task_start(us)"),
+    "duration": ("Duration(us)", "Task Duration(us)", "task_time(us)"),
+}
+_NUMBERS = ("device", "model", "stream", "task", "blocks")
+_TEXTS = ("name", "type", "core")
+_REQUIRED = {"name", "start", "duration"}
+_LINE = re.compile(rb"[^\r\n]+")
+
+
+class Header(NamedTuple):
+    end: int
+    """The offset of the first byte after it."""
+    separator: str
+    columns: dict[str, int]
+    width: int
+
+
+def find_header(file: File) -> Header | None:
+    """The first line that has the columns of a profile, under any title."""
+    spellings = {_key(text): name for name, texts in _HEADINGS.items() for text in texts}
+    for line in _LINE.finditer(file.glimpse()):
+        if b"(us)" not in line[0].lower():
+            continue
+        for separator in ",;\t":
+            (cells,) = csv.reader([line[0].decode(errors="replace")], delimiter=separator)
+            named = [(spellings.get(_key(cell)), place) for place, cell in enumerate(cells)]
+            columns = {name: place for name, place in reversed(named) if name}
+            if columns.keys() >= _REQUIRED:
+                return Header(line.end(), separator, columns, len(cells))
+    return None
+
+
+def _key(heading: str) -> str:
+    return "".join(heading.lower().split())
+
+
+def read_table(file: File, header: Header) -> pd.DataFrame:
+    limits.require_within(limits.LOG_BYTES, file.size, msg("bytes"), file)
+    parts = []
+    with stage(tr("Reading {0}", file.path.name)) as progress:
+        for chunk in _chunks(file, header):
+            with naming(file):
+                parts.append(_converted(chunk, header))
+            progress.done += len(chunk)
+            progress.label = tr("Reading {0}: {1:row/rows}", file.path.name, progress.done)
+            limits.require_within(limits.PROFILE_ROWS, progress.done, msg("rows"), file)
+    return pd.concat(parts, ignore_index=True)
+
+
+def _chunks(file: File, header: Header) -> Iterator[pd.DataFrame]:
+    names = {place: name for name, place in header.columns.items()}
+    # Categories spare parsing each of a million equal cells again.
+    kinds = {place: object if name == "start" else "category" for place, name in names.items()}
+    with file.open() as stream:
+        stream.read(header.end)
+        try:
+            for chunk in pd.read_csv(
+                stream,
+                sep=header.separator,
+                names=range(header.width),
+                usecols=list(names),
+                dtype=kinds,
+                index_col=False,
+                na_filter=False,
+                encoding_errors="replace",
+                chunksize=ROWS_AT_ONCE,
+            ):
+                yield chunk.rename(columns=names)
+        except ValueError as fault:
+            cause = str(fault).strip()
+            raise InputError(tr("{0}: damaged or cut short ({1})", file, cause)) from fault
+
+
+def _converted(chunk: pd.DataFrame, header: Header) -> pd.DataFrame:
+    # Besides empty rows, this drops tasks that are no kernels, a repeated header, and a last row
+    # that was cut before its times.
+    no_values = {"", "N/A", *_HEADINGS["name"]}
+    chunk = chunk[~(chunk["name"].isin(no_values) | chunk["duration"].isin(no_values))]
+    for name in _NUMBERS:
+        chunk = chunk.assign(**{name: _numbers(chunk[name]) if name in chunk else UNKNOWN})
+    texts = {name: chunk.get(name, "") for name in _TEXTS}
+    # A spreadsheet that parts cells with semicolons writes a decimal comma, but not in text cells.
+    starts = chunk["start"].str.replace(",", ".") if header.separator != "," else chunk["start"]
+    return chunk.assign(
+        start=nanoseconds(starts) if len(chunk) else 0,
+        duration=_durations(chunk["duration"], header.separator),
+        **texts,
+    )
+
+
+def _distinct_texts(cells: "pd.Series[str]") -> "pd.Series[str]":
+    return cells.cat.categories.to_series().astype(str).str.strip()
+
+
+def _numbers(cells: "pd.Series[str]") -> Integers:
+    values = pd.to_numeric(_distinct_texts(cells), errors="coerce").to_numpy(float)
+    known = np.where((values >= 0) & (values <= EAGER), values, UNKNOWN)
+    numbers: Integers = known.astype(np.int64)[cells.cat.codes]
+    return numbers
+
+
+def _durations(cells: "pd.Series[str]", separator: str) -> Integers:
+    texts = _distinct_texts(cells)
+    if separator != ",":
+        texts = texts.str.replace(",", ".")
+    values = pd.to_numeric(texts, errors="coerce").to_numpy(float)[cells.cat.codes]
+    odd = ~((values >= 0) & (values < 1e12))
+    if odd.any():
+        value = repr(str(cells[odd].iloc[0])[:40])
+        raise InputError(tr("the duration {0} is not a number of microseconds", value))
+    durations: Integers = np.rint(values * 1000).astype(np.int64)
+    return durations
