@@ -153,13 +153,11 @@ class Located:
 
     def _waiting(self) -> Iterator[Text]:
         between = (CoreState.ENTERED, CoreState.AFTER_KERNEL)
-        sides = [core.side for core in self.fault.cores if core.state in between]
-        if sides and self.fault.kind != "crash" and self.fault.what in ("kernel", "wait"):
+        count = sum(core.state in between for core in self.fault.cores)
+        if count and self.fault.kind != "crash" and self.fault.what in ("kernel", "wait"):
             yield sentence(
-                "{0:count} cube and {1:count} vector cores stand between kernels, and wait "
-                "for {2:nodes}.",
-                sides.count("AIC"),
-                sides.count("AIV"),
+                "{0:core waits/cores wait} between kernels, held up by {1:nodes}.",
+                count,
                 self.suspects,
             )
 
