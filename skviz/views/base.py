@@ -11,9 +11,12 @@ the run for the details of any selection. A *link* moves the reader, and has any
 | `tab`     | `data-tab`    | opens that tab                                                    |
 | `board`   |               | scrolls the inspector to the board with that index                |
 | `set`     | `data-set`    | first runs again with these settings changed; None removes one    |
+| `add`     | `data-add`    | the same, with these items added to settings that are lists       |
+| `settings`| `data-settings` | the same, with just these settings, given as a query string     |
+| `marks`   |               | in a table: more selections for which the row is marked           |
 
 Panels can also use `data-copy` (text for the clipboard), `data-action` (calls `RunView.act`) and
-`data-refresh` (fetch this panel again in so many milliseconds). In a `<form data-set>`, `{name}`
+`data-refresh` (fetch this panel again in so many milliseconds). In a form with a link, `{name}`
 in a value stands for what was typed into the field of that name.
 """
 

@@ -16,6 +16,8 @@ from markupsafe import Markup, escape
 from skviz.common.options import as_arguments
 from skviz.text.phrases import WITHOUT_GRAPH, Piece, Text, Words, format_bytes
 
+_JSON_PARTS = ("set", "add")
+
 
 def link_attributes(link: Mapping[str, Any]) -> Markup:
     """The attributes that make an element follow `link`.
@@ -23,7 +25,7 @@ def link_attributes(link: Mapping[str, Any]) -> Markup:
     >>> str(link_attributes({"step": 3, "set": {"heap": None}}))
     'data-step="3" data-set="{&#34;heap&#34;: null}"'
     """
-    values = {part: json.dumps(value) if part == "set" else value for part, value in link.items()}
+    values = {part: json.dumps(link[part]) if part in _JSON_PARTS else link[part] for part in link}
     return Markup(" ".join(f'data-{part}="{escape(value)}"' for part, value in values.items()))
 
 

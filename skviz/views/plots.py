@@ -27,6 +27,8 @@ class Patch(Struct, frozen=True, gc=False):
     y0: float
     y1: float
     appears: int = 0
+    link: Mapping[str, object] | None = None
+    """Followed on a click on or near it, however thin it is. More clicks reach its neighbours."""
 
 
 class Cursor(Struct, frozen=True):

@@ -75,6 +75,8 @@ class Box(_Row, frozen=True):
     """Still drawn, as a speck, in the overview and when zoomed out."""
     host: int = NO_NODE
     """If set, it is not drawn: it is folded into that box, which stands for it."""
+    full_name: str = ""
+    """Shown on hover, if `name` is shortened."""
 
 
 class Edge(_Row, frozen=True):
@@ -214,6 +216,14 @@ class LegendItem(Struct, frozen=True, gc=False):
     tone: Tone = "neutral"
 
 
+class Findable(Struct, frozen=True, gc=False):
+    """Something besides nodes, bands and lanes that a search finds, such as another graph."""
+
+    label: str
+    search: str
+    link: Mapping[str, object]
+
+
 def _row_fields() -> dict[str, tuple[str, ...]]:
     return {kind.__name__: kind.__struct_fields__ for kind in _Row.__subclasses__()}
 
@@ -234,6 +244,9 @@ class Scene(Struct, frozen=True):
     members: Sequence[int] = ()
     bands: Sequence[Band] = ()
     landmarks: Sequence[Landmark] = ()
+    findable: Sequence[Findable] = ()
+    codes: Sequence[str] = ()
+    """Those that a breakpoint may name, even if no step of this run has them."""
     far_legend: Sequence[LegendItem] = ()
     """Replaces `legend` when zoomed out."""
     legend_note: str = ""
