@@ -8,6 +8,7 @@ from skviz.app.uploads import wanted_pattern
 from skviz.common.engine import ENGINE_NAMES
 from skviz.common.options import Settings
 from skviz.compare_many.grouping import group_dumps
+from skviz.compare_many.ranking import rank_dumps
 from skviz.compare_many.ranks import order_remark
 from skviz.discovery import Entry
 from skviz.errors import UsageError
@@ -42,7 +43,7 @@ def header(library: Library, address: Address, opened: Opened) -> dict[str, Any]
         "templates/crumbs.html",
         name=entry.source_name,
         place="" if entry.label in (entry.source_name, ".") else entry.label,
-        kind=tr(view_named(engine.name).title),
+        kind=opened.kind,
         others=others,
     )
     menus = render(
@@ -81,9 +82,13 @@ def groups_panel(library: Library) -> str:
     if len(entries) < 2:
         raise UsageError(tr("there is only one dump here, and nothing to compare it with"))
     result = group_dumps(entries)
+    is_one_source = len({entry.source_name for entry in entries}) == 1
     return render(
         "templates/groups.html",
         grouping=result,
+        ranking=rank_dumps(
+            entries, [entry.title if is_one_source else _full_name(entry) for entry in entries]
+        ),
         entries=entries,
         addresses=list(listed),
         left_out=result.not_compared([_full_name(entry) for entry in entries], library.skipped),

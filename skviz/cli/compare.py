@@ -14,6 +14,7 @@ from skviz.cli.compare_report import (
     print_groups,
     print_left_out,
     print_pair,
+    print_ranking,
 )
 from skviz.common.engine import Comparison
 from skviz.common.options import (
@@ -24,6 +25,7 @@ from skviz.common.options import (
     selections_among,
 )
 from skviz.compare_many.grouping import group_dumps
+from skviz.compare_many.ranking import rank_dumps
 from skviz.compare_many.ranks import order_remark
 from skviz.discovery import Entry, choose, discover
 from skviz.errors import InputError, SkvizError, UsageError, naming
@@ -77,8 +79,12 @@ def run(args: argparse.Namespace) -> int:
     entries, names = [side.entry for side in sides], [side.name for side in sides]
     result = group_dumps(entries, inputs.flags_given(args))
     left_out = result.not_compared(names, skipped)
+    ranking = rank_dumps(entries, names)
     if args.json:
-        output.print_json(groups_json(result, entries, names, left_out))
+        ranked = ranking.data if ranking else {}
+        output.print_json({**groups_json(result, entries, names, left_out), **ranked})
+    elif ranking:
+        print_ranking(ranking, left_out)
     else:
         print_groups(result, entries, names, left_out)
     return int(result.differs or bool(left_out))

@@ -37,6 +37,11 @@ def print_groups(
     print_left_out(left_out)
 
 
+def print_ranking(ranking: Comparison, left_out: Mapping[str, str]) -> None:
+    _print_comparison(ranking, max((len(each.rows) for each in ranking.listings), default=0))
+    print_left_out(left_out)
+
+
 def print_left_out(left_out: Mapping[str, str]) -> None:
     if left_out:
         output.print_lines("", tr("== Not compared =="))

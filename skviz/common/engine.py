@@ -1,6 +1,6 @@
 """What an engine gives the command line and the app, and the list of engines."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from importlib import import_module
 from typing import Any, Generic, TypeVar
@@ -65,6 +65,8 @@ class Engine(Generic[DumpT]):
     find_for_reports: Callable[[Source], Mapping[str, Callable[[], DumpT]]] | None = None
     """The same dumps, read without the large parts that only the app and the exports need."""
     compare: Callable[[DumpT, Settings, DumpT, Settings], Comparison] | None = None
+    rank: Callable[[Iterable[tuple[str, DumpT]]], Comparison | None] | None = None
+    """Orders named dumps from best to worst, or gives None if they hold nothing to go by."""
     fingerprint: Callable[[DumpT, Settings], str] | None = None
     """Equal for runs that compare as the same. Without it, many dumps are grouped by all that
     they hold."""

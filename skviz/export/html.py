@@ -8,7 +8,7 @@ from typing import Any
 from skviz.export.extras import Extras
 from skviz.export.session import session
 from skviz.text import tr
-from skviz.views.base import STEPS_TAB, Details, RunView, view_named
+from skviz.views.base import STEPS_TAB, Details, RunView
 from skviz.views.document import GRAPH_PROPERTIES, document, script_url
 from skviz.views.libraries import graph_library_paths, plotly_path
 from skviz.views.opened import Opened
@@ -44,8 +44,7 @@ def _answers(opened: Opened, extras: Extras) -> dict[str, Any]:
     described["tabs"] = [
         tab | {"hasTable": False} for tab in described["tabs"] if tab["key"] in tabs
     ]
-    kind = tr(view_named(entry.engine.name).title)
-    described["crumbs"] = render("templates/crumbs.html", kind=kind, name=entry.short_name)
+    described["crumbs"] = render("templates/crumbs.html", kind=opened.kind, name=entry.short_name)
     described["size"] = run.size()
     return {
         "page": described,

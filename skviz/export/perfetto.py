@@ -1,7 +1,7 @@
 """A run in the Chrome trace event format, which Perfetto and MindStudio Insight open.
 
-The format knows only microseconds, so one microsecond stands for one position or one estimated
-cycle, and the name of the process, which viewers show above the tracks, says so.
+The format knows only microseconds, so one microsecond stands for one unit of the timeline's
+axis, and the name of the process, which viewers show above the tracks, says so.
 """
 
 from collections.abc import Iterator
@@ -22,7 +22,10 @@ Event = dict[str, Any]
 
 def trace(opened: Opened, _extras: Extras) -> bytes:
     timeline = opened.run.timeline()
-    warning = tr("Axis: {0}, not time", timeline.axis)
+    if timeline.axis.startswith(("simulated", "measured")):
+        warning = tr("Axis: {0}, shown as microseconds", timeline.axis)
+    else:
+        warning = tr("Axis: {0}, not time", timeline.axis)
     title = " · ".join([warning, opened.entry.short_name, opened.run.basis()])
     about = {"axis": timeline.axis, "basis": opened.run.basis()}
     events = [*_names(timeline, title), *_slices(timeline), *_flows(timeline)]

@@ -2,10 +2,12 @@
 
 import csv
 import io
+from contextlib import suppress
 
-from skviz.errors import UsageError
+from skviz.errors import SkvizError, UsageError
 from skviz.export.extras import Extras
 from skviz.text import tr
+from skviz.views.base import view_named
 from skviz.views.opened import Opened
 from skviz.views.tables import LINK_COLUMN
 
@@ -15,6 +17,11 @@ FORMULA_STARTS = ("=", "+", "-", "@")
 def table(opened: Opened, extras: Extras) -> bytes:
     tables = {tab.key: tab.table for tab in opened.tabs() if tab.table}
     key = extras.table or next(iter(tables), "")
+    if key not in tables and (plain := view_named(opened.entry.engine.name).plain_settings):
+        # The table may belong to the engine's other kind of view.
+        with suppress(SkvizError):
+            opened = Opened.of(opened.entry, opened.dump, {**opened.settings, **plain})
+            tables |= {tab.key: tab.table for tab in opened.tabs() if tab.table}
     if key not in tables:
         raise UsageError(tr("there is no table {0}; there are {1}", repr(key), ", ".join(tables)))
     chosen = tables[key]()

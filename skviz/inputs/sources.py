@@ -29,6 +29,8 @@ class Source:
     unreadable: Mapping[str, str] = field(default_factory=dict)
     """The folders and links that could not be looked into, each with the cause."""
     empty_folders: tuple[PurePosixPath, ...] = ()
+    folder: Path | None = None
+    """Where `chosen` lies, so that a companion can be looked for in a folder below it."""
 
     @property
     def candidates(self) -> tuple[File, ...]:
@@ -37,7 +39,14 @@ class Source:
 
     def beside(self, file: File, name: str) -> File | None:
         """The file with this lower-case name in the folder of `file`, gzipped or not."""
-        return self._by_place.get((file.path.parent, name))
+        return self.at(file.path.parent, name)
+
+    def at(self, folder: PurePosixPath, name: str) -> File | None:
+        """The same for any folder of the source."""
+        if self.folder and folder.name:
+            below = _files_in(self.folder / folder, self.folder)
+            return next((file for file in below if file.name == name), None)
+        return self._by_place.get((folder, name))
 
     @cached_property
     def _by_place(self) -> dict[tuple[PurePosixPath, str], File]:
@@ -62,8 +71,8 @@ def open_source(path: StrPath, is_wanted: Callable[[str], object] = bool) -> Sou
         chosen = _on_disk(location, location.parent)
     if (members := archives.members(chosen, is_wanted)) is not None:
         return Source(name, _tidy(replace(member, archive=name) for member in members))
-    neighbours = next(os.walk(location.parent), ("", [], []))[2]
-    return Source(name, _tidy(_files(location.parent, neighbours, location.parent)), chosen)
+    neighbours = _files_in(location.parent, location.parent)
+    return Source(name, neighbours, chosen, folder=location.parent)
 
 
 def archives_in(source: Source) -> list[File]:
@@ -121,6 +130,11 @@ def _walk(root: Path, on_fault: _OnFault) -> Iterator[tuple[Path, list[str], boo
         limits.require_within(limits.FOLDER_DEPTH, depth, msg("levels of folders"), root)
         folders[:] = sorted(child for child in folders if not child.startswith("."))
         yield folder, file_names, not (folders or file_names)
+
+
+def _files_in(folder: Path, root: Path) -> tuple[File, ...]:
+    names = next(os.walk(folder), ("", [], []))[2]
+    return _tidy(_files(folder, names, root))
 
 
 def _files(

@@ -110,11 +110,20 @@ class Slice(NamedTuple):
     details: Mapping[str, object]
 
 
+Axis = Literal[
+    "positions",
+    "estimated cycles",  # not a message
+    "simulated cycles",  # not a message
+    "measured ticks",  # not a message
+    "measured nanoseconds",  # not a message
+]
+
+
 @dataclass(frozen=True)
 class Timeline:
     """A run for trace viewers. The slices of one track nest or are disjoint."""
 
-    axis: Literal["positions", "estimated cycles"]  # not a message
+    axis: Axis
     tracks: Sequence[str]
     slices: Sequence[Slice]
     flows: Sequence[tuple[int, int]] = ()
@@ -131,6 +140,9 @@ class Section(NamedTuple):
 
 class RunView(ABC):
     """One dump under one set of settings. Several threads may use it at once."""
+
+    title = ""
+    """A message that names this kind of view, for an engine that has several."""
 
     @abstractmethod
     def scene(self) -> Scene: ...
@@ -177,6 +189,10 @@ class RunView(ABC):
         """The decisions alone, as JSON data. A session keeps a digest of this, so that a later
         skviz can tell if it replays differently: it must not change when wording does."""
 
+    def settings_for_notes(self, settings: Settings) -> Settings:
+        """Those that give its steps their meaning, and that lead back to this kind of view."""
+        return settings
+
     @property
     def is_long(self) -> bool:
         """Whether the app should show `ending` while it makes the whole scene."""
@@ -203,7 +219,7 @@ class EngineView:
     prepare: Callable[[Any], Any]
     """From a dump, whatever all its runs can share. The app caches it."""
     run: Callable[[Any, Settings], RunView]
-    """From what was prepared, and settings."""
+    """From what was prepared, and settings. It may choose among several kinds of view."""
     title: str
     question: str
     """What it answers, for the start screen."""
@@ -214,6 +230,8 @@ class EngineView:
     """The name of an SVG template of 350 by 104, drawn with the theme's CSS variables."""
     check: Callable[[Any, Settings], None] | None = None
     """Refuses all that `run` would, but sooner, so that a browser can start during the run."""
+    plain_settings: Settings = field(default_factory=dict)
+    """What opens the kind of view whose notes have no settings, if another kind is the default."""
 
 
 def view_named(engine_name: str) -> EngineView:

@@ -106,7 +106,16 @@ class Opened:
     def variants(self) -> dict[str, str]:
         """For notes on steps and on nodes, the settings that give their targets a meaning."""
         graph = {c.option: c.value for c in self.controls if c.changes_graph}
-        return {"step": as_query(self.settings), "node": as_query(graph)}
+        return {
+            "step": as_query(self.run.settings_for_notes(self.settings)),
+            "node": as_query(graph),
+            "plain": as_query(view_named(self.entry.engine.name).plain_settings),
+        }
+
+    @property
+    def kind(self) -> str:
+        """The name of its kind of view."""
+        return tr(self.run.title or view_named(self.entry.engine.name).title)
 
     @property
     def _as_saved(self) -> bool:

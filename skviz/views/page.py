@@ -6,8 +6,7 @@ from typing import Any
 import msgspec
 
 from skviz.sessions.format import Note, Place
-from skviz.text import tr
-from skviz.views.base import Tab, view_named
+from skviz.views.base import Tab
 from skviz.views.opened import Opened
 
 
@@ -21,7 +20,7 @@ def page_data(opened: Opened, place: Place, notes: Sequence[Note]) -> dict[str, 
     if opened.comparison:
         opening = msgspec.structs.replace(opening, selection="")
     return {
-        "title": f"{opened.entry.short_name} · {tr(view_named(opened.entry.engine.name).title)}",
+        "title": f"{opened.entry.short_name} · {opened.kind}",
         "fileStem": opened.entry.short_name.partition(".")[0] or "model",
         "basis": opened.run.basis(),
         "answer": opened.run.answer(),

@@ -97,7 +97,7 @@ function noteRow(player, note) {
     : undefined;
   const target = step === undefined ? { select: note.target } : { step };
   const here = isCurrent(player, note);
-  const elsewhere = here ? {} : { settings: note.variant };
+  const elsewhere = here ? {} : { settings: note.variant || player.page.variants.plain };
   const about =
     here && scene.steps[step] ? plain(scene.words.cells(scene.steps[step].phrase)[1]) : "";
   const other = here
