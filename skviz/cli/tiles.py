@@ -11,12 +11,13 @@ from skviz.pypto.model.graph import MISSING_OPERAND, Fault
 from skviz.pypto.model.naming import short_name
 from skviz.pypto.model.placement import fullest
 from skviz.pypto.reports.frames import OP_COLUMNS, op_rows
-from skviz.pypto.reports.json_data import schedule_json
+from skviz.pypto.reports.json_data import fit_json, schedule_json
 from skviz.pypto.reports.waits import deadlock_text
 from skviz.pypto.reports.wording import (
     ABOUT_ORDERS,
     ONLY_AN_ESTIMATE,
     basis,
+    chip_text,
     fault_phrase,
     memory_use,
     overflows,
@@ -32,7 +33,7 @@ DESCRIPTION = msg(
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     inputs.add_input(parser)
-    inputs.add_options(parser, (engine.FUNCTION, engine.ARCH, engine.BACK_PRESSURE))
+    inputs.add_options(parser, (engine.FUNCTION, engine.ARCH, engine.BACK_PRESSURE, engine.CHIP))
     inputs.add_json(parser)
 
 
@@ -42,14 +43,20 @@ def run(args: argparse.Namespace) -> int:
     settings = {**inputs.settings_for(entry, args), "order": ORDERS[0]}
     program = entry.read()
     with naming(entry.label, SkvizError):
-        leaves = overviews(program.select(settings.get("function")), settings)
+        leaves = overviews(program, settings, settings.get("function"))
         for leaf in leaves:
             if isinstance(leaf.outcome, Fault) and leaf.outcome.code == MISSING_OPERAND:
                 raise InputError(f"{leaf.function.name}: {say(fault_phrase(leaf.outcome))}")
     if args.json:
-        reports = [schedule_json(leaf.function, leaf.outcome) for leaf in leaves]
-        output.print_json({"functions": reports})
+        reports = [schedule_json(leaf.function, leaf.outcome) | fit_json(leaf) for leaf in leaves]
+        output.print_json(
+            {"chip": leaves[0].chip.chip.name, "cost_model": "0.2.0", "functions": reports}
+        )
         return 0
+    # What stopped the compiler matters more than any estimate.
+    for leaf in leaves:
+        for text in overflows(leaf):
+            output.print_prose(f"{short_name(leaf.function.name)}: {text}", hang="  ")
     output.print_prose(tr("Basis: {0}.", basis(settings)), "")
     headings = (tr("Leaf"), tr("Core"), tr("Ops"), tr("Cycles"), "SortTile")
     output.print_table((*headings, tr("Busiest"), tr("Fullest")), map(_leaf_row, leaves))
@@ -57,7 +64,10 @@ def run(args: argparse.Namespace) -> int:
         _print_leaf(leaves[0])
     problems = [line for leaf in leaves for line in _problems(leaf)]
     hint = [tr("For a leaf's ops, add --function with its name.")] if len(leaves) > 1 else []
-    output.print_prose("", *problems, tr(ONLY_AN_ESTIMATE), tr(ABOUT_ORDERS), *hint, hang="  ")
+    if program.run:
+        hint.append(tr("For the whole kernel's time, use `skviz tasks`."))
+    notes = [tr(ONLY_AN_ESTIMATE), tr(ABOUT_ORDERS), chip_text(leaves[0].chip)]
+    output.print_prose("", *problems, *notes, *hint, hang="  ")
     return 0
 
 
@@ -84,6 +94,8 @@ def _leaf_row(leaf: Overview) -> list[object]:
 
 
 def _fullest(leaf: Overview) -> str | None:
+    if (over := leaf.oversize) and over.memory.capacity:
+        return f"{over.memory.name} {over.bytes / over.memory.capacity:.0%}"
     placement = fullest(leaf.memories)
     if placement is None or not placement.memory.capacity:
         return None
@@ -96,9 +108,9 @@ def _cycles(estimate: Estimate | Fault) -> int | None:
 
 def _problems(leaf: Overview) -> list[str]:
     name = short_name(leaf.function.name)
-    lines = [f"{name}: {text}" for text in overflows(leaf)]
+    lines: list[str] = []
     if isinstance(leaf.outcome, Fault):
-        return [*lines, f"{name}: {say(fault_phrase(leaf.outcome))}"]
+        return [f"{name}: {say(fault_phrase(leaf.outcome))}"]
     for order in ORDERS:
         estimate = leaf.outcome.under(order)
         if isinstance(estimate, Fault):

@@ -1,4 +1,4 @@
-"""Replay PyPTO's cost model and the naming pass of its code generator.
+"""Replay PyPTO's simulator and cost model, and the naming pass of its code generator.
 
 >>> from skviz.samples import sample_path
 >>> leaf = load(sample_path("softmax")).leaves[0]
@@ -19,8 +19,10 @@ from skviz.pypto.model.hardware import Pipe
 from skviz.pypto.model.placement import Placement, placements
 from skviz.pypto.model.program import Function, Program
 from skviz.pypto.reports.frames import to_dataframe, to_networkx
+from skviz.pypto.reports.task_tables import tasks_frame
 from skviz.pypto.symbols.generator import kernel_symbols
 from skviz.pypto.symbols.kernel import Kernel
+from skviz.pypto.tasks.run import KernelRun, kernel_run
 
 __all__ = [
     "Estimate",
@@ -28,6 +30,7 @@ __all__ = [
     "Function",
     "Graph",
     "Kernel",
+    "KernelRun",
     "Op",
     "Pipe",
     "Placement",
@@ -36,10 +39,12 @@ __all__ = [
     "Tile",
     "Timeline",
     "Wait",
+    "kernel_run",
     "kernel_symbols",
     "load",
     "placements",
     "schedule",
+    "tasks_frame",
     "to_dataframe",
     "to_networkx",
 ]

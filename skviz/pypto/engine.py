@@ -2,12 +2,15 @@
 
 from skviz.common.engine import Engine
 from skviz.common.options import Kind, Option
-from skviz.pypto.compare import compare
+from skviz.pypto.comparison.programs import compare
+from skviz.pypto.comparison.ranking import rank
 from skviz.pypto.cost_model.latency import ARCHITECTURES
 from skviz.pypto.cost_model.scheduling import ORDERS
 from skviz.pypto.format_1 import as_format_1
+from skviz.pypto.model.chips import CHIPS
 from skviz.pypto.model.program import Program
-from skviz.pypto.readers.programs import find_programs, kernel_name
+from skviz.pypto.readers.outputs import FILE_PATTERN, find_programs
+from skviz.pypto.readers.programs import kernel_name
 from skviz.pypto.symbols.rules import RULE_SETS
 from skviz.text import msg
 
@@ -28,16 +31,37 @@ MAIN_BLOCK = Option("main_block", Kind.SWITCH, msg("name the kernel for full til
 RULES = Option(
     "rules", Kind.TEXT, msg("the code generator's revision (default: detected)"), RULE_SETS
 )
+CHIP = Option(
+    "chip", Kind.TEXT, msg("whose on-chip memories to use (default: inferred)"), tuple(CHIPS)
+)
+VIEW = Option(
+    "view",
+    Kind.TEXT,
+    msg("the whole kernel (the default, given a run) or its slowest leaf"),
+    ("kernel", "leaf"),
+    selects=True,
+)
+PART = Option(
+    "part", Kind.NUMBER, msg("which part of a long run to step through"), least=1, selects=True
+)
+COLOUR = Option(
+    "colour",
+    Kind.TEXT,
+    msg("what gives a task its colour (default: leaf)"),
+    ("leaf", "label"),
+    selects=True,
+)
 
 ENGINE = Engine(
     name="pypto",
     title="PyPTO",
     command="tiles",
-    options=(FUNCTION, ORDER, ARCH, BACK_PRESSURE, MAIN_BLOCK, RULES),
+    options=(FUNCTION, ORDER, ARCH, BACK_PRESSURE, MAIN_BLOCK, RULES, CHIP, VIEW, PART, COLOUR),
     dump_type=Program,
-    file_pattern=r"\.json(\.gz)?$",
+    file_pattern=FILE_PATTERN,
     find=find_programs,
     caption=kernel_name,
     compare=compare,
+    rank=rank,
     as_format_1=as_format_1,
 )

@@ -121,4 +121,37 @@ SENTENCES = {
     "not_cpp": "The generator prints <:min:> or <:max:> in an extent, which is not C++.",
     "expression_cut": "An extent has more operands than the dump accounts for, so its text here "
     "may be shorter than the kernel's.",
+    # Steps of a whole kernel
+    "at_cycles": "Cycle {0:count}, simulated",
+    "at_ticks": "Tick {0:count}, measured",
+    "at_nanoseconds": "{0:count} ns, measured",
+    "a_node": "{0:node}",
+    "batch_opens": "{0}|Batch {1} opens|No earlier task is open. The ready queues get the "
+    "{2:task that has/tasks that have} no predecessor, by id.",
+    "task_taken": "{0}|{1} takes {2:node}|{3:sentences}",
+    "dispatched": "Scheduler {0} has finished a poll, and gives each of its free cores the head of "
+    "the queue. This task runs from cycle {1:count} to {2:count}.",
+    "left_waiting": "{0:task stays/tasks stay} in the queue: scheduler {1} has no more free {2} "
+    "cores, and the others take tasks only when their own polls end.",
+    "task_found": "{0}|Scheduler {1} finds {2:node} ended|It ended {3:cycle/cycles} before this "
+    "poll, and its core is free only now. {4}",
+    "hub_passed": "{0}|Scheduler {1} passes the hub {2:node}|{3}",
+    "frees": "That was the last dependency of {0:nodes}.",
+    "frees_many": "That was the last dependency of {0:task/tasks}.",
+    "frees_none": "No task becomes ready by it.",
+    "task_ready": "{0}|The ready queue gets {1:node}|Its last dependency, {2}, was resolved in the "
+    "step at cycle {3:count}. It has been pending since.",
+    "queued_later": "queued later|It joined the queue after {0:node}, and a free core always takes "
+    "the head.|FIFO",
+    "task_starts": "{0}|{1} starts {2:node}|{3}",
+    "task_ends": "{0}|The end of {1:node}|It ran for {2}.",
+    "after_input": "Its last input came from {0}, and then there was a gap of {1}.",
+    "after_batch": "The batch before ended with {0}, and then there was a gap of {1}.",
+    "after_core": "Its core was taken by {0}, and then there was a gap of {1}. Another core may "
+    "have been free.",
+    "after_start": "It starts {1} after the first task of the run.",
+    "kernel_ends": "Result|{0}|{1}",
+    "part_ends": "Result|Part {0} of {1} ends here|The header has the other parts.",
+    "ready_task": "{0:node}|{1}",
+    "running_task": "{0}|{1:node}",
 }

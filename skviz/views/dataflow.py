@@ -46,6 +46,50 @@ def layered(count: int, edges: Iterable[tuple[int, int]]) -> Grid:
     return Grid(columns, _rows(sinks, producers, columns))
 
 
+def packed(count: int, edges: Iterable[tuple[int, int]], least_rows: int) -> Grid:
+    """The same, for a graph of many unconnected pieces, which would make one tall column.
+
+    Pieces stand one below the other while they fit into `least_rows`, and then side by side.
+
+    >>> packed(5, [(0, 1)], least_rows=2)
+    Grid(columns=[0, 1, 0, 2, 2], rows=[0, 0, 1, 0, 1])
+    """
+    columns, rows = [0] * count, [0] * count
+    left = top = right = 0
+    for nodes, links in _pieces(count, list(edges)):
+        grid = layered(len(nodes), links)
+        height = max(grid.rows) + 1
+        if top and top + height > least_rows:
+            left, top = right, 0
+        for node, column, row in zip(nodes, *grid, strict=True):
+            columns[node], rows[node] = left + column, top + row
+        top, right = top + height, max(right, left + max(grid.columns) + 1)
+    return Grid(columns, rows)
+
+
+def _pieces(
+    count: int, edges: list[tuple[int, int]]
+) -> Iterator[tuple[list[int], list[tuple[int, int]]]]:
+    """The nodes of each connected piece, and its edges by their places among those."""
+    neighbours: list[list[int]] = [[] for _ in range(count)]
+    consumers: list[list[int]] = [[] for _ in range(count)]
+    for producer, consumer in edges:
+        consumers[producer].append(consumer)
+        neighbours[producer].append(consumer)
+        neighbours[consumer].append(producer)
+    seen: set[int] = set()
+    for first in range(count):
+        if first not in seen:
+            nodes = [first]
+            seen.add(first)
+            for node in nodes:
+                found = set(neighbours[node]) - seen
+                seen |= found
+                nodes += found
+            places = {node: place for place, node in enumerate(sorted(nodes))}
+            yield list(places), [(places[a], places[b]) for a in places for b in consumers[a]]
+
+
 def elide(name: str, width: int) -> str:
     """Shorten a name to `width` characters. Names differ at their ends, so keep both.
 

@@ -37,7 +37,7 @@ def test_a_deadlock_says_who_holds_the_buffer(skviz, tmp_path):
     outcome = skviz("tiles", saved(tmp_path, overfull()), "--back-pressure")
     prose = " ".join(outcome.out.split())
     assert outcome.status == 0
-    assert "tile 5 needs 80 KiB, but 160 of 192 KiB are held by UB tile 2, UB tile 4" in prose
+    assert "tile 5 needs 96 KiB, but 192 of 192 KiB are held by UB tile 2, UB tile 4" in prose
 
 
 def test_function_and_arch_are_obeyed(skviz, tmp_path):
@@ -71,13 +71,13 @@ def test_a_file_without_leaves_or_cut_short_is_refused(skviz, tmp_path):
 
 def test_a_what_if_is_named_first(skviz):
     out = skviz("tiles", "--sample", "matmul", "--arch", "A5", "--back-pressure").out
-    assert out.startswith("Basis: cost-model estimate; what-if: A5, back pressure.")
+    assert out.startswith("Basis: cost-model estimate of PyPTO 0.2.0; what-if: A5, back pressure.")
     assert "what-if" not in skviz("tiles", "--sample", "matmul", "--arch", "A2A3").out
 
 
 def test_a_leaf_that_does_not_fit_is_called_out(skviz, tmp_path):
     out = skviz("tiles", saved(tmp_path, add_of_exp(), overfull("big"))).out
-    assert "big: It does not fit on chip: UB reaches 240 of 192 KiB." in out
+    assert "big: It does not fit on A2A3: UB reaches 288 of 192 KiB." in out
 
 
 @pytest.mark.parametrize("command", ["tiles", "symbols"])

@@ -100,8 +100,8 @@ def add_of_exp(name="demo_leaf0_4"):
 
 
 def overfull(name="full_leaf0_4"):
-    """One op needs three tiles of 80 KiB, in a UB of 192."""
-    leaf, shape = Leaf(name), (160, 128)
+    """One op needs three tiles of 96 KiB, which no chip's UB holds."""
+    leaf, shape = Leaf(name), (192, 128)
     total = leaf.apply("ADD", leaf.load(shape=shape), leaf.load(shape=shape), shape=shape)
     leaf.store(total, shape)
     return leaf

@@ -16,7 +16,7 @@ def test_a_program_does_not_differ_from_itself():
 def test_a_larger_tile_speeds_up_the_product_and_leaves_the_rest_alone():
     result = ENGINE.compare(load(sample_path("matmul")), {}, load(sample_path("matmul-k256")), {})
     assert [leaf["cycles_change"] for leaf in result.data["leaves"]] == [9269 - 14631, 0]
-    assert result.summary[0].startswith("2 leaves matched: 1 faster, 0 slower")
+    assert "One call in B is shorter for 1 and longer for 0" in " ".join(result.summary)
 
 
 def test_each_side_has_its_own_settings():
@@ -56,4 +56,4 @@ def test_a_leaf_without_an_estimate_says_why():
         program(unknown_opcode()), {}, program(overfull()), {"back_pressure": True}
     )
     assert result.listings[0].rows[0][1:3] == ["unknown_opcode", "deadlock"]
-    assert result.listings[0].rows[0][-1] == "UB 8 → 240 KiB"
+    assert result.listings[0].rows[0][-1] == "UB 8 → 288 KiB"

@@ -67,7 +67,7 @@ def test_the_table_of_leaves_is_slowest_first_and_each_row_opens_its_leaf():
     table = tab(run, "leaves").table().frame
 
     assert list(table["leaf"]) == ["slow", "quick", "odd"]
-    assert table["fullest"][0] == "UB reaches 240 of 192 KiB"
+    assert table["fullest"][0] == "UB reaches 288 of 192 KiB"
     assert table["problem"][0] == "does not fit"
     assert "ERF" in table["problem"][2]
     assert table[LINK_COLUMN][1]["set"] == {"function": "quick"}
@@ -236,7 +236,7 @@ def test_a_leaf_that_does_not_fit_shows_whichever_leaf_is_open():
 
     assert "✓ This leaf fits" in text(run.answer())
     assert re.search(r'data-select="leaves"[^>]*>✕ 1 other leaf does not fit', run.answer())
-    assert "big It does not fit on chip: UB reaches 240 of 192 KiB." in text(listed)
+    assert "big It does not fit on A2A3: UB reaches 288 of 192 KiB." in text(listed)
     assert '"function": "big"' in listed.unescape()
     assert "✕ This leaf does not fit" in text(run_of(overfull()).answer())
 
@@ -248,7 +248,7 @@ def test_the_report_covers_every_leaf_and_then_the_open_one():
     assert run.size() == "1 of 3 leaves: vector core, 5 ops"
     assert "1 leaf does not fit on chip, by the capacities of A2A3." in result.points
     assert [line.partition(":")[0] for line in every_leaf.points] == ["big", "small", "odd"]
-    assert "UB reaches 240 of 192 KiB" in every_leaf.points[0]
+    assert "UB reaches 288 of 192 KiB" in every_leaf.points[0]
     assert open_leaf.title == "The open leaf, small"
 
 
@@ -262,7 +262,7 @@ def test_the_report_covers_every_leaf_and_then_the_open_one():
 )
 def test_the_result_says_what_it_rests_on(settings, basis):
     run = run_of(add_of_exp(), **settings)
-    assert run.basis() == f"cost-model estimate; {basis}"
+    assert run.basis() == f"cost-model estimate of PyPTO 0.2.0; {basis}"
     assert f"Basis: {run.basis()}." in run.report()[0].points
 
 

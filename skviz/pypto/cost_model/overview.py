@@ -1,15 +1,16 @@
 """The few figures by which leaves are ranked and compared."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from skviz.common.options import Settings
 from skviz.pypto.cost_model.scheduling import DEFAULT_ARCH, PROGRAM, Schedule, schedule
 from skviz.pypto.cost_model.timeline import Timeline
+from skviz.pypto.model.chips import ChosenChip, choose_chip
 from skviz.pypto.model.graph import Fault
 from skviz.pypto.model.hardware import Pipe
+from skviz.pypto.model.oversize import Oversize, find_oversize
 from skviz.pypto.model.placement import Placement, placements
-from skviz.pypto.model.program import Function
+from skviz.pypto.model.program import Function, Program
 from skviz.text import tr
 from skviz.work.progress import stage
 
@@ -20,6 +21,9 @@ class Overview:
     outcome: Schedule | Fault
     order: str
     memories: list[Placement]
+    oversize: Oversize | None
+    """Looked for only in a leaf that has no placement."""
+    chip: ChosenChip
 
     @property
     def fault(self) -> Fault | None:
@@ -41,7 +45,7 @@ class Overview:
 
     @property
     def overflows(self) -> bool:
-        return not all(placement.fits for placement in self.memories)
+        return self.oversize is not None or not all(placement.fits for placement in self.memories)
 
     @property
     def busiest(self) -> tuple[Pipe, float] | None:
@@ -60,7 +64,9 @@ def schedule_with(function: Function, settings: Settings, record: bool = False) 
     return schedule(function, arch=arch, back_pressure=back_pressure, record=record)
 
 
-def overviews(functions: Sequence[Function], settings: Settings) -> list[Overview]:
+def overviews(program: Program, settings: Settings, name: str | None = None) -> list[Overview]:
+    """Of every leaf, or of the function with this name."""
+    functions, chosen = program.select(name), choose_chip(program, settings.get("chip"))
     found = []
     order = settings.get("order", PROGRAM)
     with stage(tr("Simulating leaves"), len(functions)) as progress:
@@ -68,6 +74,10 @@ def overviews(functions: Sequence[Function], settings: Settings) -> list[Overvie
             outcome = schedule_with(function, settings)
             if isinstance(outcome, Schedule):
                 outcome.preferring(order)  # now, while the progress shows
-            found.append(Overview(function, outcome, order, placements(function)))
+            memories = placements(function, chosen.chip.name)
+            oversize = (
+                None if memories or not function.is_leaf else find_oversize(function, chosen.chip)
+            )
+            found.append(Overview(function, outcome, order, memories, oversize, chosen))
             progress.done += 1
     return found

@@ -48,7 +48,7 @@ _HARDWARE_NAMES = {
 
 @dataclass(frozen=True)
 class Memory:
-    """Where a tile lives. `capacity` is the hardware's, in bytes, where it is known."""
+    """Where a tile lives. `capacity` is in bytes. Here it is A2A3's; `chips.py` has others."""
 
     name: str
     pipe: Pipe = Pipe.TILE_ALLOC

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
 
+from skviz.pypto.model.chips import chip_named, infer_chip
 from skviz.pypto.model.hardware import MEMORIES, Memory, memory_of
 from skviz.pypto.model.program import Function, Tensor
 
@@ -57,8 +58,12 @@ class Placement:
         return self.memory.capacity is None or self.top <= self.memory.capacity
 
 
-def placements(function: Function) -> list[Placement]:
-    """One for each on-chip memory in use. There are none before the compiler has placed tiles."""
+def placements(function: Function, chip: str | None = None) -> list[Placement]:
+    """One for each on-chip memory in use. There are none before the compiler has placed tiles.
+
+    The capacities are those of `chip` or, without one, of the chip that the function suggests.
+    """
+    sized = (chip_named(chip) if chip else infer_chip([function])).sized
     uses: dict[int, list[int]] = defaultdict(list)
     for position, op in enumerate(function.operations):
         for magic in op.inputs + op.outputs:
@@ -68,7 +73,7 @@ def placements(function: Function) -> list[Placement]:
         if tensor.addresses and 0 <= tensor.addresses[0] < tensor.addresses[1]:
             placed[memory_of(tensor.memory)].append(tensor)
     on_chip = (memory for memory in MEMORIES.values() if memory.on_chip)
-    found = (_placement(memory, placed[memory], uses) for memory in on_chip)
+    found = (_placement(sized(memory), placed[memory], uses) for memory in on_chip)
     return [placement for placement in found if placement.blocks]
 
 

@@ -7,9 +7,11 @@ from msgspec import Meta, Struct
 from skviz.errors import InputError, UsageError
 from skviz.inputs import limits
 from skviz.pypto.model.naming import full_name
+from skviz.pypto.model.task_record import TaskRecord
 from skviz.text import msg, tr
 
 LEAF_GRAPH = 3
+ENTRY_FUNCTION, STATIC_FUNCTION, KERNEL_FUNCTION, LOOP_FUNCTION = range(4)
 MAX_DIMENSIONS = 64
 
 Int64 = Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)]
@@ -96,6 +98,9 @@ class Function(Struct, frozen=True, omit_defaults=True):
     incasts: tuple[int, ...] = ()
     outcasts: tuple[int, ...] = ()
     starts_outside_subgraph: bool = False  # `format_1.py` needs to know
+    function_type: int | None = None
+    callees: tuple[str, ...] = ()  # a hash for each of its calls
+    trips: int | None = None  # of a loop whose bounds are constant
 
     @property
     def is_leaf(self) -> bool:
@@ -103,12 +108,22 @@ class Function(Struct, frozen=True, omit_defaults=True):
         return "leaf" in self.name if self.graph_type is None else self.graph_type == LEAF_GRAPH
 
 
-class Program(Struct, frozen=True):
+class Program(Struct, frozen=True, omit_defaults=True):
     functions: tuple[Function, ...]
+    """Empty if a run was opened without its program."""
+    run: TaskRecord | None = None
+    run_fault: str = ""
+    """Why the files of a run that lie beside the program could not be read."""
 
     def __post_init__(self) -> None:
         count = sum(len(function.operations) for function in self.functions)
         limits.require_within(limits.NODES, count, msg("ops"), tr("the program"))
+
+    @property
+    def kernel_name(self) -> str:
+        """The name of the Python function that was compiled, if the dump says."""
+        names = (each.raw_name for each in self.functions if each.function_type == KERNEL_FUNCTION)
+        return next(names, "").removeprefix("TENSOR_")
 
     @property
     def leaves(self) -> tuple[Function, ...]:
@@ -133,6 +148,8 @@ class Program(Struct, frozen=True):
         """The function with this name or, without one, every leaf."""
         if name:
             return (self.function(name),)
+        if self.run and not self.functions:
+            raise InputError(tr("it holds a run but no program.json; try `skviz tasks`"))
         if not self.leaves:
             raise InputError(
                 tr(

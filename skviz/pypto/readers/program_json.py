@@ -72,6 +72,7 @@ class JsonOperation(Struct):
     attr: tuple[object, ...] | None = None
     op_attr: JsonAttributes | None = None
     itokens: Raw = Raw()
+    calleehash: Raw = Raw()
 
 
 class JsonFunction(Struct):
@@ -87,6 +88,13 @@ class JsonFunction(Struct):
     funcmagic: int = 0
     parent_funcmagic: int | None = None
     functype: int | None = None
+    dynamic: Raw = Raw()
+
+
+class JsonLoop(Struct):
+    begin: Expression
+    end: Expression
+    step: Expression
 
 
 class JsonProgram(Struct):
@@ -131,4 +139,5 @@ number: Callable[[Raw], int | None] = _lenient(int, None)
 text_or_number: Callable[[Raw], str | int] = _lenient(str | int, "")
 span: Callable[[Raw], Range | None] = _lenient(Range, None)
 addresses: Callable[[Raw], Addresses | None] = _lenient(Addresses, None)
+loop: Callable[[Raw], JsonLoop | None] = _lenient(JsonLoop, None)
 labels: Callable[[Raw], Label | tuple[Label, ...]] = _lenient(Label | tuple[Label, ...], "")

@@ -1,16 +1,16 @@
-"""Finding PyPTO's dumps, and cutting one down to a `Program`."""
+"""Cutting `program.json`, or the dump of a pass, down to a `Program`."""
 
-import re
-from collections.abc import Callable, Iterator
-from functools import lru_cache, partial
+from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import PureWindowsPath
 
 from skviz.errors import InputError
 from skviz.inputs.files import File
-from skviz.inputs.sources import Source
 from skviz.pypto.model.program import (
+    KERNEL_FUNCTION,
     LEAF_GRAPH,
     MAX_DIMENSIONS,
+    STATIC_FUNCTION,
     Attributes,
     Copy,
     Function,
@@ -23,33 +23,8 @@ from skviz.pypto.model.program import (
 from skviz.pypto.readers import program_json
 from skviz.text import msg
 
-_SIGNATURE = re.compile(rb'"(func_magicname|opmagic|rawmagic|curr_funcmagic|entryhash)"\s*:')
-_PROGRAM = "program.json"
-_STATIC_FUNCTION = 1
-_KERNEL_FUNCTION = 2
 _KEPT_PATH_PARTS = 3
 _SLOT = 2  # the first half of a pair whose second is a parameter slot
-
-
-def find_programs(source: Source) -> dict[str, Callable[[], Program]]:
-    """A `program.json` hides the hundreds of stage dumps that may lie around and below it."""
-    outputs = {file.path.parent for file in source.candidates if file.name == _PROGRAM}
-
-    def is_offered(file: File) -> bool:
-        if file.name == _PROGRAM:
-            return True
-        is_copy = "program" in file.name and file.path.parent in outputs
-        is_stage = not is_copy and not outputs.isdisjoint(file.path.parents)
-        is_json = file.name.endswith(".json")
-        return bool(source.chosen or (is_json and not is_stage)) and _is_program(file)
-
-    found = filter(is_offered, source.candidates)
-    return {str(file): partial(read_program, file) for file in found}
-
-
-def _is_program(file: File) -> bool:
-    head = file.glimpse()
-    return head.lstrip().startswith(b"{") and bool(_SIGNATURE.search(head))
 
 
 def kernel_name(file: File) -> str:
@@ -58,7 +33,7 @@ def kernel_name(file: File) -> str:
         functions = file.json(program_json.JsonOutline, msg("a PyPTO program")).functions
     except InputError:
         return ""
-    names = (each.rawname for each in functions if each.functype == _KERNEL_FUNCTION)
+    names = (each.rawname for each in functions if each.functype == KERNEL_FUNCTION)
     return next(names, "").removeprefix("TENSOR_")
 
 
@@ -76,7 +51,7 @@ def _function(
     found: program_json.JsonFunction, rules: RuleSet, kinds: dict[int, int | None]
 ) -> Function:
     if found.parent_funcmagic in kinds:
-        static = kinds[found.parent_funcmagic] == _STATIC_FUNCTION
+        static = kinds[found.parent_funcmagic] == STATIC_FUNCTION
     else:
         static = not any(tensor.dynvalidshape for tensor in found.tensors)
     has_kernel = found.graphtype == LEAF_GRAPH
@@ -99,7 +74,21 @@ def _function(
         incasts=_magics(found.incasts),
         outcasts=_magics(found.outcasts),
         starts_outside_subgraph=position > 0,
+        function_type=found.functype,
+        callees=tuple(
+            str(program_json.text_or_number(op.calleehash))
+            for op in found.operations
+            if op.calleehash
+        ),
+        trips=_trips(program_json.loop(found.dynamic)),
     )
+
+
+def _trips(loop: program_json.JsonLoop | None) -> int | None:
+    match loop and (loop.begin, loop.end, loop.step):
+        case ((0, int(begin)), (0, int(end)), (0, int(step))) if step:
+            return max(0, -((begin - end) // step))
+    return None
 
 
 def _first_subgraph(operations: list[program_json.JsonOperation]) -> tuple[int, int | None]:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from typing import Any
 
 from skviz.pypto.cost_model.orders import Order
+from skviz.pypto.cost_model.overview import Overview
 from skviz.pypto.cost_model.scheduling import Estimate, Schedule
 from skviz.pypto.cost_model.timeline import Timeline
 from skviz.pypto.model.graph import ByPipe, Fault, Op
@@ -28,6 +29,23 @@ def schedule_json(function: Function, outcome: Schedule | Fault) -> Json:
         "ops": [_fields(op, *op_keys) | {"pipe": op.pipe.name} for op in graph.ops],
         "program_order": None if isinstance(listed, Fault) else _estimate(listed),
         "sort_tile": _sort_tile(outcome.sort_tile),
+    }
+
+
+def fit_json(leaf: Overview) -> Json:
+    """`fits` is None for a leaf without a placement, unless something in it is too large."""
+    over = leaf.oversize
+    return {
+        "fits": not leaf.overflows if leaf.memories or over else None,
+        "oversize": over
+        and {
+            "memory": over.memory.name,
+            "capacity": over.memory.capacity,
+            "bytes": over.bytes,
+            "tiles": over.tiles,
+            "op": over.op.magic,
+            "source": over.source or None,
+        },
     }
 
 

@@ -3,8 +3,10 @@
 from skviz.common.options import Settings
 from skviz.pypto.cost_model.overview import Overview
 from skviz.pypto.cost_model.scheduling import DEFAULT_ARCH, SORT_TILE
+from skviz.pypto.model.chips import ChosenChip
 from skviz.pypto.model.graph import Fault, Graph, Node, Op
 from skviz.pypto.model.hardware import KIB, Pipe
+from skviz.pypto.model.oversize import Oversize
 from skviz.pypto.model.placement import Placement
 from skviz.pypto.sentences import SENTENCES
 from skviz.pypto.symbols.kernel import Failure
@@ -14,8 +16,9 @@ from skviz.text.phrases import Phrase, Text, Words
 LISTED_CULPRITS = 6
 
 ONLY_AN_ESTIMATE = msg(
-    "Cycles are the estimate of PyPTO's cost model, not a measurement, and the leaves' cycles do "
-    "not add up to a kernel's time."
+    "Cycles are the estimate of PyPTO 0.2.0's cost model, not a measurement, and the leaves' "
+    "cycles do not add up to a kernel's time. Earlier releases, such as 0.1.3, default to another "
+    "model with other figures, and a dump does not say which release wrote it."
 )
 ABOUT_ORDERS = msg(
     "Program order is the default. SortTile changes only the estimate, never the code that runs."
@@ -52,15 +55,15 @@ def basis(settings: Settings, order: str | None = None) -> str:
     """What the cost model was set to: PyPTO's defaults, or the changes to them.
 
     >>> basis({}, "program")
-    'cost-model estimate; program order, A2A3'
+    'cost-model estimate of PyPTO 0.2.0; program order, A2A3'
     >>> basis({"arch": "A5", "back_pressure": True})
-    'cost-model estimate; what-if: A5, back pressure'
+    'cost-model estimate of PyPTO 0.2.0; what-if: A5, back pressure'
     """
     if changes := what_ifs(settings, order):
-        return tr("cost-model estimate; what-if: {0}", ", ".join(changes))
+        return tr("cost-model estimate of PyPTO 0.2.0; what-if: {0}", ", ".join(changes))
     if order:
-        return tr("cost-model estimate; program order, {0}", DEFAULT_ARCH)
-    return tr("cost-model estimate; {0}", DEFAULT_ARCH)
+        return tr("cost-model estimate of PyPTO 0.2.0; program order, {0}", DEFAULT_ARCH)
+    return tr("cost-model estimate of PyPTO 0.2.0; {0}", DEFAULT_ARCH)
 
 
 def what_ifs(settings: Settings, order: str | None = None) -> list[str]:
@@ -95,7 +98,35 @@ def problems(leaf: Overview) -> list[str]:
 
 def overflows(leaf: Overview) -> list[str]:
     over = [memory_use(placement) for placement in leaf.memories if not placement.fits]
-    return [tr("It does not fit on chip: {0}.", ", ".join(over))] if over else []
+    if leaf.oversize:
+        over.append(oversize_text(leaf.oversize))
+    return (
+        [tr("It does not fit on {0}: {1}.", leaf.chip.chip.name, ", ".join(over))] if over else []
+    )
+
+
+def oversize_text(found: Oversize) -> str:
+    sizes = (kib(found.bytes), kib(found.memory.capacity or 0), found.memory.name)
+    tiles = ", ".join(map(str, found.tiles))
+    if len(found.tiles) == 1:
+        text = tr("tile {0} needs {1} KiB of a {2} KiB {3}", tiles, *sizes)
+    else:
+        op = f"{found.op.opcode} {found.op.magic}"
+        text = tr("{0} needs tiles {1} at once, {2} KiB of a {3} KiB {4}", op, tiles, *sizes)
+    return tr("{0}, at {1}", text, found.source) if found.source else text
+
+
+def chip_text(chosen: ChosenChip) -> str:
+    messages = {
+        "named": msg("Capacities are those of {0}."),
+        "inferred": msg(
+            "Capacities are those of {0}: the program could not have been compiled for A2A3."
+        ),
+        "assumed": msg(
+            "Capacities are those of {0}. No dump names its chip; --chip names another."
+        ),
+    }
+    return tr(messages[chosen.basis], chosen.chip.name)
 
 
 def memory_use(placement: Placement) -> str:

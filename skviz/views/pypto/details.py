@@ -17,9 +17,11 @@ from skviz.pypto.reports import wording
 from skviz.pypto.reports.waits import wait_chain, wait_headline, wait_phrases
 from skviz.pypto.symbols.kernel import Operand, Symbol
 from skviz.pypto.symbols.rules import tables
+from skviz.pypto.tasks.run import WHICH_FILES
 from skviz.text import msg, tr
 from skviz.views.base import Details
 from skviz.views.panels import Panels
+from skviz.views.pypto.catalogue import Catalogue
 from skviz.views.pypto.leaf import Leaf, colour_of, key_of
 from skviz.views.pypto.names import Name
 from skviz.views.scene import NODE, Spotlight
@@ -46,8 +48,8 @@ class Cost(NamedTuple):
 
 
 class Inspector:
-    def __init__(self, leaf: Leaf) -> None:
-        self.leaf = leaf
+    def __init__(self, leaf: Leaf, catalogue: Catalogue) -> None:
+        self.leaf, self.catalogue = leaf, catalogue
         self.timeline = leaf.estimate.timeline if leaf.estimate else None
         self._panels = Panels("pypto/templates", wording.words_for(leaf.graph))
         self._nodes = {NODE + key_of(node): node for node in leaf.graph.nodes}
@@ -69,7 +71,12 @@ class Inspector:
 
     def render(self, template: str, **context: Any) -> Markup:
         return self._panels.render(
-            template, leaf=self.leaf, timeline=self.timeline, wording=wording, **context
+            template,
+            leaf=self.leaf,
+            catalogue=self.catalogue,
+            timeline=self.timeline,
+            wording=wording,
+            **context,
         )
 
     @cached_property
@@ -85,8 +92,21 @@ class Inspector:
 
     def _summary(self) -> Details:
         costs = _critical_costs(self.timeline) if self.timeline else []
-        html = self.render("leaf.html", costs=costs, groups=self._groups, colour_of=colour_of)
-        return Details(html)
+        html = self.render(
+            "leaf.html",
+            costs=costs,
+            groups=self._groups,
+            which_files=tr(WHICH_FILES),
+            colour_of=colour_of,
+        )
+        over = self.leaf.oversize
+        tiles = (
+            (self.leaf.tiles[magic] for magic in over.tiles if magic in self.leaf.tiles)
+            if over
+            else ()
+        )
+        hosts = list(dict.fromkeys(map(self.leaf.host, tiles)))
+        return Details(html, Spotlight(hosts) if hosts else None)
 
     def _op(self, op: Op) -> Markup:
         timeline = self.timeline

@@ -12,10 +12,12 @@ from skviz.pypto.reports.wording import (
     ABOUT_ORDERS,
     NOT_PLACED,
     ONLY_AN_ESTIMATE,
+    chip_text,
     fault_phrase,
     lane_name,
     memory_use,
     node_name,
+    oversize_text,
     problems,
     say,
 )
@@ -29,6 +31,10 @@ _WAIT_KEY = "waited for"  # not a message
 
 def headline(leaf: Leaf) -> tuple[str, str]:
     """The answer, and the few words that support it."""
+    if leaf.oversize:
+        return tr("This leaf does not fit on {0}", leaf.chip.chip.name), oversize_text(
+            leaf.oversize
+        )
     if isinstance(leaf.shown, Fault):
         return say(("no_estimate",)), say(fault_phrase(leaf.shown))
     timeline = leaf.shown.timeline
@@ -58,7 +64,9 @@ def fit(leaf: Leaf) -> tuple[str, str] | None:
     if placement is None:
         return None
     if not placement.fits:
-        return "fault", tr("This leaf does not fit · {0}", memory_use(placement))
+        return "fault", tr(
+            "This leaf does not fit on {0} · {1}", leaf.chip.chip.name, memory_use(placement)
+        )
     if placement.share == 1:
         return "good", tr("This leaf fits · {0} is full", placement.memory.name)
     return "good", tr("This leaf fits · {0}", memory_use(placement))
@@ -79,19 +87,23 @@ def troubles(others: Sequence[Overview]) -> list[str]:
 def report(leaf: Leaf, ranked: Sequence[Overview], basis: str) -> list[Section]:
     """The result, a line for every leaf of the program, and then the open leaf."""
     answer = ": ".join(filter(None, (short_name(leaf.function.name), *headline(leaf))))
-    if not isinstance(leaf.shown, Fault):  # a fault is a whole sentence already
+    if leaf.oversize or not isinstance(leaf.shown, Fault):  # a fault is a whole sentence already
         answer = tr("{0}.", answer)
     result = [answer, tr("Basis: {0}.", basis)]
     if count := sum(each.overflows for each in ranked):
         result.append(
-            tr("{0:leaf does/leaves do} not fit on chip, by the capacities of A2A3.", count)
+            tr(
+                "{0:leaf does/leaves do} not fit on chip, by the capacities of {1}.",
+                count,
+                leaf.chip.chip.name,
+            )
         )
     elif any(each.memories for each in ranked):
         result.append(tr("Every leaf whose placement is recorded fits on chip."))
     memory = [memory_use(placement) for placement in leaf.memories]
     sections = [
-        Section(tr("Result"), [*result, tr(ONLY_AN_ESTIMATE)]),
-        Section(tr("Every leaf, slowest first"), [_leaf_line(each) for each in ranked]),
+        Section(tr("Result"), [*result, chip_text(leaf.chip), tr(ONLY_AN_ESTIMATE)]),
+        Section(tr("Every leaf"), [_leaf_line(each) for each in ranked]),
         Section(tr("The open leaf, {0}", leaf.function.name), _under_both_orders(leaf)),
         Section(tr("Its on-chip memory, as the compiler placed it"), memory or [tr(NOT_PLACED)]),
     ]

@@ -6,8 +6,10 @@ from functools import cached_property
 from skviz.common.options import Settings
 from skviz.pypto.cost_model.overview import schedule_with
 from skviz.pypto.cost_model.scheduling import ORDERS, PROGRAM, Estimate, Schedule
+from skviz.pypto.model.chips import ChosenChip
 from skviz.pypto.model.graph import Fault, Graph, Node, Op, Tile
 from skviz.pypto.model.hardware import Pipe
+from skviz.pypto.model.oversize import Oversize, find_oversize
 from skviz.pypto.model.placement import Block, Placement, placements
 from skviz.pypto.model.program import Function
 from skviz.pypto.symbols.generator import kernel_symbols
@@ -41,6 +43,7 @@ def key_of(node: Node) -> str:
 class Leaf:
     function: Function
     settings: Settings
+    chip: ChosenChip
 
     @cached_property
     def outcome(self) -> Schedule | Fault:
@@ -85,7 +88,12 @@ class Leaf:
 
     @cached_property
     def memories(self) -> list[Placement]:
-        return placements(self.function)
+        return placements(self.function, self.chip.chip.name)
+
+    @cached_property
+    def oversize(self) -> Oversize | None:
+        is_unplaced = self.function.is_leaf and not self.memories
+        return find_oversize(self.function, self.chip.chip) if is_unplaced else None
 
     @cached_property
     def blocks(self) -> dict[int, Block]:

@@ -7,14 +7,13 @@ from markupsafe import Markup
 
 from skviz.common.options import Settings
 from skviz.pypto.cost_model.latency import ARCHITECTURES
-from skviz.pypto.cost_model.overview import Overview
 from skviz.pypto.cost_model.scheduling import DEFAULT_ARCH, PROGRAM, SORT_TILE
+from skviz.pypto.model.chips import CHIPS, choose_chip
 from skviz.pypto.model.graph import Fault
-from skviz.pypto.model.naming import short_name
 from skviz.pypto.reports.json_data import kernel_json, schedule_json
 from skviz.pypto.reports.wording import basis, problems, say, what_ifs
 from skviz.pypto.symbols.rules import RULE_SETS
-from skviz.text import tr
+from skviz.text import msg, tr
 from skviz.views.base import (
     STEPS_TAB,
     Control,
@@ -33,17 +32,25 @@ from skviz.views.pypto.details import LEAF, Inspector
 from skviz.views.pypto.lanes import sequence_plot, timeline_plot
 from skviz.views.pypto.leaf import Leaf
 from skviz.views.pypto.memory_map import memory_plot
+from skviz.views.pypto.picker import leaf_picker
 from skviz.views.scene import Scene
 
 LEAVES = "leaves"
+_KERNEL_SETTINGS = ("view", "part", "colour")
 
 
 class LeafView(RunView):
+    title = msg("PyPTO tiles")
+
     def __init__(self, catalogue: Catalogue, settings: Settings) -> None:
         self._catalogue = catalogue
-        self._leaf = Leaf(catalogue.chosen(settings), settings)
+        self._leaf = Leaf(
+            catalogue.chosen(settings),
+            settings,
+            choose_chip(catalogue.program, settings.get("chip")),
+        )
         self._ranked = catalogue.ranked(settings)
-        self._inspector = Inspector(self._leaf)
+        self._inspector = Inspector(self._leaf, catalogue)
 
     def scene(self) -> Scene:
         return canvas.scene(self._leaf)
@@ -70,7 +77,7 @@ class LeafView(RunView):
             fit=findings.fit(self._leaf),
             troubles=findings.troubles(others),
             changes=what_ifs(self._leaf.settings, self._leaf.order_shown),
-            name=short_name(self._leaf.function.name),
+            name=self._catalogue.titles.get(self._leaf.function.name, self._leaf.function.name),
             setting=self._setting(),
             others=len(others),
         )
@@ -93,6 +100,13 @@ class LeafView(RunView):
             Control(
                 "back_pressure", tr("Back pressure"), settings.get("back_pressure", False), False
             ),
+            Control(
+                "chip",
+                tr("Memories of"),
+                leaf.chip.chip.name,
+                choose_chip(self._catalogue.program).chip.name,
+                {name: name for name in CHIPS},
+            ),
         ]
         names = [
             Control("main_block", tr("Main block"), settings.get("main_block", False), False),
@@ -101,19 +115,25 @@ class LeafView(RunView):
             ),
         ]
         order = Control("order", tr("Order"), leaf.order, PROGRAM, orders)
-        return [self._picker(), order, Menu(tr("What if"), model), Menu(tr("Names"), names)]
-
-    def _picker(self) -> Control:
-        name = self._leaf.function.name
-        choices = {leaf.function.name: _choice(leaf) for leaf in self._ranked}
-        choices.setdefault(name, short_name(name))
-        unset = self._catalogue.slowest.name if self._ranked else None
-        return Control("function", tr("Leaf"), name, unset, choices, changes_graph=True)
+        return [
+            leaf_picker(self._catalogue, settings, leaf.function),
+            order,
+            Menu(tr("What if"), model),
+            Menu(tr("Names"), names),
+        ]
 
     def tabs(self) -> Sequence[Tab]:
         leaf = self._leaf
-        leaves = partial(tables.leaves_table, self._ranked)
-        tabs = [Tab("leaves", tr("Leaves"), len(self._ranked), tr("slowest first"), table=leaves)]
+        leaves = partial(tables.leaves_table, self._catalogue, self._ranked)
+        tabs = [
+            Tab(
+                "leaves",
+                tr("Leaves"),
+                len(self._ranked),
+                tr("most work first, or else the slowest"),
+                table=leaves,
+            )
+        ]
         if leaf.estimate and leaf.graph.ops:
             ops = partial(tables.ops_table, leaf.estimate.timeline)
             tabs = [
@@ -155,7 +175,6 @@ class LeafView(RunView):
             "leaves.html",
             leaves=sorted(self._ranked, key=lambda leaf: not problems(leaf)),
             problems=problems,
-            short_name=short_name,
             link_to=tables.link_to,
         )
 
@@ -168,13 +187,9 @@ class LeafView(RunView):
     def report(self) -> Sequence[Section]:
         return findings.report(self._leaf, self._ranked, self.basis())
 
+    def settings_for_notes(self, settings: Settings) -> Settings:
+        return {name: value for name, value in settings.items() if name not in _KERNEL_SETTINGS}
+
     def result(self) -> object:
         leaf = self._leaf
         return [schedule_json(leaf.function, leaf.outcome), kernel_json(leaf.names.kernel)]
-
-
-def _choice(leaf: Overview) -> str:
-    name = ("✕ " if leaf.overflows else "") + short_name(leaf.function.name)
-    if leaf.cycles is None:
-        return f"{name} · " + (tr("deadlock") if leaf.deadlock else tr("no estimate"))
-    return f"{name} · ≈{leaf.cycles:,}"

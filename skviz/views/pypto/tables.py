@@ -6,12 +6,12 @@ from typing import Any
 from skviz.pypto.cost_model.overview import Overview
 from skviz.pypto.cost_model.timeline import Timeline
 from skviz.pypto.model.graph import Fault
-from skviz.pypto.model.naming import short_name
 from skviz.pypto.model.placement import fullest
 from skviz.pypto.reports.frames import OP_COLUMNS, op_rows
 from skviz.pypto.reports.wording import fault_phrase, lane_name, memory_use, say
 from skviz.pypto.symbols.kernel import Buffer, Symbol, Using
 from skviz.text import msg, tr
+from skviz.views.pypto.catalogue import Catalogue
 from skviz.views.pypto.names import Names
 from skviz.views.tables import Table, linked_table
 
@@ -21,6 +21,8 @@ LEAF_COLUMNS = {
     "ops": msg("Ops"),
     "problem": msg("Problem"),
     "cycles": msg("Estimated cycles"),
+    "calls": msg("Calls"),
+    "work": msg("Work"),
     "busiest": msg("Busiest pipe"),
     "busy": msg("Busy %"),
     "fullest": msg("Fullest memory"),
@@ -39,9 +41,12 @@ NAME_COLUMNS = {
 _KINDS = {Symbol: msg("tile tensor"), Buffer: msg("buffer"), Using: msg("using")}
 
 
-def leaves_table(leaves: Sequence[Overview]) -> Table:
-    table = linked_table(LEAF_COLUMNS, map(_leaf_row, leaves))
-    return table if any(map(_problem, leaves)) else table.without("problem")
+def leaves_table(catalogue: Catalogue, leaves: Sequence[Overview]) -> Table:
+    table = linked_table(LEAF_COLUMNS, (_leaf_row(catalogue, leaf) for leaf in leaves))
+    empty = [] if any(map(_problem, leaves)) else ["problem"]
+    return table.without(
+        *empty, *(key for key in ("calls", "work") if table.frame[key].isna().all())
+    )
 
 
 def ops_table(timeline: Timeline) -> Table:
@@ -67,19 +72,21 @@ def link_to(leaf: Overview) -> dict[str, Any]:
     return {"set": {"function": leaf.function.name}, "select": "leaf", "step": -1}
 
 
-def _leaf_row(leaf: Overview) -> list[Any]:
+def _leaf_row(catalogue: Catalogue, leaf: Overview) -> list[Any]:
     graph = None if isinstance(leaf.outcome, Fault) else leaf.outcome.graph
     size = [graph.core, len(graph.ops)] if graph else [None, None]
     busiest = leaf.busiest
     busy = [lane_name(busiest[0]), round(100 * busiest[1])] if busiest else [None, None]
     placement = fullest(leaf.memories)
     memory = memory_use(placement) if placement else ""
-    name = leaf.function.name
+    name, calls = leaf.function.name, catalogue.calls.get(leaf.function.hash)
     return [
-        short_name(name),
+        catalogue.titles[name],
         *size,
         _problem(leaf),
         leaf.cycles,
+        calls and calls.total,
+        catalogue.work(leaf),
         *busy,
         memory,
         leaf.function.hash,

@@ -71,7 +71,7 @@ def test_an_unknown_architecture_is_refused():
 def test_without_back_pressure_a_buffer_overflows_unnoticed():
     timeline = overfull().schedule().program_order.timeline
     assert not timeline.deadlock
-    assert timeline.peak_bytes == {Pipe.VECTOR_BMU: 240 * 1024}
+    assert timeline.peak_bytes == {Pipe.VECTOR_BMU: 288 * 1024}
 
 
 def test_back_pressure_holds_a_tile_until_another_is_released():

@@ -39,7 +39,7 @@ def test_l0c_is_held_to_the_hardwares_capacity_not_the_models():
     leaf = Leaf()
     leaf.load(L1, (256, 256))
     leaf.load(L0C, (256, 256))
-    worst = fullest(placements(leaf.function))
+    worst = fullest(placements(leaf.function, "A2A3"))
     assert (worst.memory.name, worst.fits) == ("L0C", False)
 
 

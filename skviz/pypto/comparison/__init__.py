@@ -1,0 +1,1 @@
+"""Two programs side by side: which kernel is faster, and how their leaves differ."""

@@ -1,0 +1,1 @@
+"""The whole kernel: its tasks across the cores, what they waited for, and their dispatch."""

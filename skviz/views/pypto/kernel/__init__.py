@@ -1,0 +1,1 @@
+"""The view of a whole kernel: its tasks across the cores."""
