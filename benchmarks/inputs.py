@@ -47,6 +47,9 @@ class Inputs:
     def program(self, megabytes: int) -> Path:
         return self._made(f"program-{megabytes}.json", generate_pypto.write, megabytes * MB)
 
+    def kernel_run(self, tasks: int) -> Path:
+        return self._made(f"run-{tasks}", generate_pypto.write_run, tasks)
+
     def leaf(self, ops: int) -> Path:
         return self._made(f"leaf-{ops}.json", generate_pypto.write_leaf, ops)
 

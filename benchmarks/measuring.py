@@ -33,7 +33,8 @@ def command(*arguments: object, status: int = 0) -> Probe:
 
 
 def json_load(dump: Path) -> Probe:
-    return lambda: _run_python(["-c", JSON_LOAD, str(next(dump.rglob(GRAPH)))], 0)
+    path = dump if dump.is_file() else next(dump.rglob(GRAPH))
+    return lambda: _run_python(["-c", JSON_LOAD, str(path)], 0)
 
 
 def _run_python(arguments: list[str], expected_status: int) -> Figures:

@@ -7,6 +7,7 @@ from pathlib import Path
 from playwright.sync_api import Browser
 
 from benchmarks import browsing
+from benchmarks.generate_pypto import TIMES
 from benchmarks.inputs import HUGE, LARGE, SMALL, Inputs
 from benchmarks.measuring import Figures, Probe, command, json_load, side_by_side
 from benchmarks.table import Amount, Row
@@ -119,6 +120,15 @@ def pypto(bench: Bench) -> Iterator[Row]:
     yield from _moves("a leaf of 500 ops", large, "50 ops", small)
 
 
+def tasks(bench: Bench) -> Iterator[Row]:
+    long, short = map(bench.inputs.kernel_run, (100_000, 100))
+    ours, plain = bench.against_json_load(command("tasks", long, "--json"), long / TIMES)
+    yield _row("`tasks`, a simulated run of 100,000", "time", ours, "`json.load`", plain, 5)
+    large, small = bench.measure(*map(bench.stepping, (long, short)))
+    yield _row("First picture of that", "load", large, "100 tasks", small, SAME)
+    yield from _moves("100,000 tasks", large, "100", small)
+
+
 def ge(bench: Bench) -> Iterator[Row]:
     graphs = [bench.inputs.ge_graph(nodes) for nodes in (15_000, 1_500)]
     large, small = bench.measure(*(command("topo", graph) for graph in graphs))
@@ -141,6 +151,7 @@ SUITES: dict[str, Callable[[Bench], Iterator[Row]]] = {
         ranks,
         long_log,
         pypto,
+        tasks,
         ge,
     )
 }

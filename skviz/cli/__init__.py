@@ -24,6 +24,7 @@ COMMANDS = {
     "time": msg("SuperKernel: say from profiles whether fusion made it faster"),
     "locate": msg("SuperKernel: find the kernel that crashed or hung"),
     "reduce": msg("SuperKernel: shrink a model to a few nodes that show one break"),
+    "tasks": msg("PyPTO: the whole kernel across its cores, and why they stand idle"),
     "tiles": msg("PyPTO: tile orders and estimated cycles"),
     "symbols": msg("PyPTO: the names in the generated kernels"),
     "topo": msg("GE: topological sorts and their estimated memory"),
