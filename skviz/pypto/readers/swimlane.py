@@ -1,9 +1,9 @@
 """`merged_swimlane.json`: the trace that PyPTO draws, which holds times and dependencies alike."""
 
 import re
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
-from msgspec import Raw, Struct, field
+from msgspec import Meta, Raw, Struct, field
 
 from skviz.errors import InputError
 from skviz.inputs.files import File
@@ -21,6 +21,8 @@ _LANE = re.compile(r"(.+)_(\d{1,9})")
 _NO_RECORD = "Fake Core"  # not a message
 _HINT = re.compile(r"rootHash:(\d+),\s*callOpMagic:(\d{1,18}),\s*leafHash:(\d+)")
 
+_Microseconds = Annotated[float, Meta(ge=-1e18, le=1e18)]
+
 
 class _Arguments(Struct, rename="camel", gc=False):
     task_id: int | None = None
@@ -35,8 +37,8 @@ class _Event(Struct, gc=False):
     name: Raw = Raw()
     id: int | str = 0
     tid: int | str = 0
-    ts: float = 0
-    dur: float = 0
+    ts: _Microseconds = 0
+    dur: _Microseconds = 0
     args: _Arguments | None = None
 
 

@@ -56,16 +56,16 @@ def _replayed(waits: Waits, replay: Dispatch, tasks: Collection[int]) -> Trace:
             trace.add(Action.MOVE, rule, task, Moment(cycle, facts))
         elif rule == dispatch.DISPATCH:
             ends_turn = _ends_turn(waits, replay.log[place : place + 2])
+            running.set(task, replay.core_of[task])
             trace.add(Action.PICK, rule, task, Moment(cycle, facts, ends_turn))
             ready.drop(task)
-            running.set(task, replay.core_of[task])
         else:
             for each in filter(tasks.__contains__, facts[1]):
                 pending.set(each)
             running.drop(task)
-            trace.add(Action.VERDICT, rule, task, Moment(cycle, facts))
             ready.drop(task)
             done.set(task)
+            trace.add(Action.VERDICT, rule, task, Moment(cycle, facts))
     trace.add(Action.RESULT, RESULT, None, Moment(replay.total or 0))
     return trace
 

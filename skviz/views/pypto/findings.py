@@ -67,6 +67,8 @@ def fit(leaf: Leaf) -> tuple[str, str] | None:
         return "fault", tr(
             "This leaf does not fit on {0} · {1}", leaf.chip.chip.name, memory_use(placement)
         )
+    if leaf.chip.basis != "assumed":
+        return "good", tr("This leaf fits on {0}", leaf.chip.chip.name)
     if placement.share == 1:
         return "good", tr("This leaf fits · {0} is full", placement.memory.name)
     return "good", tr("This leaf fits · {0}", memory_use(placement))

@@ -1,4 +1,7 @@
+import contextlib
 import json
+import random
+import re
 import shutil
 
 import msgspec
@@ -9,6 +12,8 @@ from skviz.discovery import find_entries
 from skviz.pypto.engine import ENGINE
 from skviz.pypto.tasks.calls import count_calls
 from skviz.samples import sample_path
+from skviz.views.page import to_json
+from skviz.views.pypto import VIEW
 from tests.pypto.builder import Leaf, add_of_exp, document_of, read
 from tests.pypto.runs import Run, add_program
 
@@ -160,3 +165,19 @@ def test_a_constant_loop_gives_all_calls_and_a_symbolic_one_those_of_an_iteratio
         caller.op("CALL", calleehash=callee)
 
     assert count_calls(read(document_of(entry, loop, root, add_of_exp())))["42"] == (2, total)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_a_damaged_run_is_shown_or_refused(tmp_path, seed):
+    chance = random.Random(seed)
+    folder = shutil.copytree(sample_path("attention"), tmp_path / "run")
+    path = chance.choice([folder / "dyn_topo.txt", *sorted(folder.glob("Cost*/*"))])
+    pieces = re.split(r"(\d+)", path.read_text())
+    place = chance.randrange(1, len(pieces), 2)
+    pieces[place] = chance.choice(["0", "1", "4", "-1", "", "x", str(2**70), pieces[place - 2]])
+    path.write_text("".join(pieces))
+
+    with contextlib.suppress(SkvizError):
+        view = VIEW.run(VIEW.prepare(pypto.load(folder)), {"view": "kernel"})
+        shown = [view.scene(), view.tabs()[0].plots(), view.timeline(), view.report()]
+        assert to_json([*shown, *map(view.details, view.selections())])
