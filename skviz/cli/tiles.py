@@ -99,7 +99,7 @@ def _fullest(leaf: Overview) -> str | None:
     placement = fullest(leaf.memories)
     if placement is None or not placement.memory.capacity:
         return None
-    return f"{placement.memory.name} {placement.reach / placement.memory.capacity:.0%}"
+    return f"{placement.memory.name} {placement.reach_share:.0%}"
 
 
 def _cycles(estimate: Estimate | Fault) -> int | None:

@@ -53,6 +53,7 @@ SENTENCES = {
     "stack_row": "{0:node}|{1}|{2:count}",
     "open": "open",
     "emitted": "emitted now",
+    "emitted_before": "emitted",
     "unvisited": "not visited",
     # Steps of the simulation
     "issue": "Cycle {0:count}, estimated|{1} issues {2:node}|{3:sentences}",

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from skviz import SkvizError
-from skviz.pypto import load
+from skviz.pypto import load, schedule
 from skviz.pypto.reports.wording import SENTENCES
 from skviz.samples import sample_path
 from skviz.text.phrases import Words
@@ -270,3 +270,46 @@ def test_an_exported_page_can_name_its_leaf_and_list_the_others():
     run = run_of(add_of_exp("one"), add_of_exp("two"), function="two", arch="A5")
     assert "Steps through two (Program order, A5 latencies) · 1 other leaf" in text(run.answer())
     assert "leaves" in run.selections()
+
+
+def test_the_stack_never_calls_an_emitted_node_unvisited():
+    leaf = load(sample_path("softmax")).leaves[0]
+    emitted = set()
+    for step, state in schedule(leaf, record=True).sort_tile.trace.walk():
+        emitted |= {step.node} if step.rule == "EMIT" else set()
+        assert not [
+            entry
+            for entry in state["stack"].values()
+            if entry.node in emitted and entry.state == "unvisited"
+        ]
+
+
+def test_an_overflow_fills_its_bar_however_little_is_live():
+    leaf = Leaf()
+    leaf.load(mem_range=[300 * 1024, 301 * 1024], life_range=[0, 9])
+    assert "width: 100.0%; background: var(--problem)" in run_of(leaf).details("leaf").html
+
+
+def test_a_bar_of_the_other_order_opens_that_order_and_a_tile_marks_its_ops():
+    run = run_of(add_of_exp())
+    patches = tab(run, "timeline").plots()[0].patches
+    tile = next(index for index, box in enumerate(run.scene().boxes) if box.key == "tile5")
+
+    assert [patch.link for patch in patches if patch.node == 0] == [
+        {"node": 0},
+        {"node": 0, "set": {"order": "sort-tile"}},
+    ]
+    assert sum(patch.node == tile for patch in patches) == 4
+
+
+def test_a_search_finds_an_extent_and_a_leafs_hash():
+    searches = " ".join(each.search for each in sample("softmax").scene().findable)
+    assert "sym_108_dim_0" in searches
+    assert load(sample_path("softmax")).leaves[0].hash in searches
+
+
+def test_notes_on_a_leaf_do_not_depend_on_how_it_was_chosen():
+    run = run_of(add_of_exp("k_leaf0_4"), overfull("k_leaf1_5"))
+
+    assert run.settings_for_notes({"function": "leaf1_5", "view": "leaf"}) == {}
+    assert run.settings_for_notes({"function": "leaf0_4"}) == {"function": "k_leaf0_4"}

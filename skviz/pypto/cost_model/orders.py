@@ -4,6 +4,7 @@ With a trace, each adds one step for each node of its sequence. Program order ad
 the op that first uses the node). SortTile adds EMIT, and keeps the track `stack` of `Visit`s.
 """
 
+from collections import defaultdict
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -104,6 +105,9 @@ class _Recorder:
         self._trace = trace
         self._stack = trace.track("stack")
         self._entries: list[tuple[int, Choice]] = []
+        # A node can be on the stack several times, and all its entries show its state.
+        self._depths: dict[int, list[int]] = defaultdict(list)
+        self._states: dict[int, str] = {}
 
     def push(self, nodes: list[Node], visited: dict[Node, None]) -> None:
         fork, inherited = self._entries[-1] if self._entries else (None, None)
@@ -116,16 +120,26 @@ class _Recorder:
                 choice = Choice(fork, node.id, rivals)
             else:
                 choice = inherited
-            self._stack.set(len(self._entries), Visit(node.id, "unvisited"))
+            self._stack.set(
+                len(self._entries), Visit(node.id, self._states.get(node.id, "unvisited"))
+            )
+            self._depths[node.id].append(len(self._entries))
             self._entries.append((node.id, choice))
 
     def open(self) -> None:
         node, _ = self._entries[-1]
-        self._stack.set(len(self._entries) - 1, Visit(node, "open"))
+        self._set_state(node, "open")
 
     def pop(self, emits: bool) -> None:
         node, choice = self._entries.pop()
+        self._depths[node].pop()
         if emits:
+            self._set_state(node, "emitted_before")
             self._stack.set(len(self._entries), Visit(node, "emitted"))
             self._trace.add(Action.PICK, "EMIT", node, choice)
         self._stack.drop(len(self._entries))
+
+    def _set_state(self, node: int, state: str) -> None:
+        self._states[node] = state
+        for depth in self._depths[node]:
+            self._stack.set(depth, Visit(node, state))

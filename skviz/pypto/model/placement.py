@@ -54,6 +54,11 @@ class Placement:
         return self.used if self.fits else self.top
 
     @property
+    def reach_share(self) -> float:
+        """`reach` as a part of the capacity: over 1 for an overflow."""
+        return self.reach / self.memory.capacity if self.memory.capacity else 0
+
+    @property
     def fits(self) -> bool:
         return self.memory.capacity is None or self.top <= self.memory.capacity
 

@@ -62,9 +62,10 @@ def read_dyn_topo(file: File) -> TaskGraph:
 
 def _rows(body: bytes) -> list[tuple[int, ...]]:
     """Without their empty fields. Read as JSON, they take a fifth of the time of `int`."""
+    body = body.replace(b", ", b",")
     while b",," in body:
         body = body.replace(b",,", b",")
-    lines = [line.rstrip(b", ") for line in body.splitlines() if line]
+    lines = filter(None, [line.rstrip(b", ") for line in body.splitlines()])
     return json.decode(b"[[" + b"],[".join(lines) + b"]]", type=list[tuple[int, ...]])
 
 

@@ -5,19 +5,13 @@ from skviz.text import msg
 from skviz.views.base import EngineView, RunView
 from skviz.views.pypto.catalogue import Catalogue
 from skviz.views.pypto.kernel.run import KernelView
+from skviz.views.pypto.kinds import is_leaf
 from skviz.views.pypto.run import LeafView
-
-_LEAF_SETTINGS = {"function", "order", "arch", "back_pressure", "main_block", "rules", "chip"}
 
 
 def _open(catalogue: Catalogue, settings: Settings) -> RunView:
-    """A run opens on the whole kernel, unless the settings are about a leaf."""
-    name, kind = settings.get("function"), settings.get("view")
-    if name is None and kind is None:
-        is_leaf = catalogue.program.run is None or not _LEAF_SETTINGS.isdisjoint(settings)
-    else:
-        is_leaf = bool(name) or kind == "leaf" or (kind is None and catalogue.program.run is None)
-    return LeafView(catalogue, settings) if is_leaf else KernelView(catalogue, settings)
+    kind = LeafView if is_leaf(catalogue, settings) else KernelView
+    return kind(catalogue, settings)
 
 
 VIEW = EngineView(

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from skviz.common.trace import Trace
 from skviz.pypto.cost_model.scheduling import SORT_TILE, Estimate
+from skviz.pypto.cost_model.timeline import Wait
 from skviz.pypto.model.graph import Node, Op, Tile
 from skviz.pypto.reports.wording import lane_name, node_name
 from skviz.pypto.sentences import SENTENCES
@@ -13,17 +14,26 @@ from skviz.text.language import translate_all
 from skviz.views.dataflow import Grid, elide, layered
 from skviz.views.pypto.leaf import Leaf, key_of, tone_of
 from skviz.views.pypto.steps import boards, phases, steps
-from skviz.views.scene import Box, Edge, LegendItem, Look, Mark, Scene
+from skviz.views.scene import Box, Edge, Findable, LegendItem, Look, Mark, Scene
 
 LEAST_WIDTH, BOX_HEIGHT = 104, 36
 COLUMN_GAP, ROW_PITCH = 36, 46
 OPCODE_CHARACTERS = 20
 CAPITAL_WIDTH = 8
 
+_CODES = (
+    "LISTED",
+    "EMIT",
+    "ISSUE",
+    "RETIRE",
+    "END",
+    "DEADLOCK",
+    *(f"WAITED_FOR_{wait.name}" for wait in Wait),
+)
 _RUN_LOOKS: dict[str, Look] = {"queued": "waiting", "running": "live", "done": "done"}
 
 
-def scene(leaf: Leaf) -> Scene:
+def scene(leaf: Leaf, leaves: list[Findable]) -> Scene:
     graph, estimate = leaf.graph, leaf.estimate
     links = list(dict.fromkeys(_links(leaf)))
     grid = layered(len(graph.ops), links)
@@ -40,9 +50,16 @@ def scene(leaf: Leaf) -> Scene:
         edge_marks=_critical_edges(estimate, trace, links) if estimate and trace else [],
         boards=boards(leaf),
         legend=_legend(leaf),
+        findable=[*leaves, *_findable_names(leaf)],
+        codes=_CODES,
         break_name=tr("critical op"),
         phase_name=tr("phase"),
     )
+
+
+def _findable_names(leaf: Leaf) -> Iterator[Findable]:
+    for text, name in leaf.names.by_name.items():
+        yield Findable(text, name.declaration, {"select": name.selection})
 
 
 def _links(leaf: Leaf) -> Iterator[tuple[int, int]]:

@@ -49,7 +49,7 @@ def timeline_plot(leaf: Leaf) -> Plot:
     hint = tr("estimated cycles, not a measurement · solid: critical path")
     if any(bar.hatched for chart in charts for bar in chart.bars):
         hint += " · " + tr("hatched: generic latency")
-    figure, patches = _draw(leaf, charts, pipes)
+    figure, patches = _draw(leaf, charts, pipes, marks_tiles=True)
     return Plot(tr("Timeline"), hint, figure, [Cursor("xy", [*cycles, None])], patches, width=3)
 
 
@@ -90,7 +90,9 @@ def _by_position(estimate: Estimate) -> Chart:
     return Chart(estimate, bars, tr("{0:count} tiles and ops", len(sequence)), {})
 
 
-def _draw(leaf: Leaf, charts: list[Chart], pipes: list[Pipe]) -> tuple[dict[str, Any], list[Patch]]:
+def _draw(
+    leaf: Leaf, charts: list[Chart], pipes: list[Pipe], marks_tiles: bool = False
+) -> tuple[dict[str, Any], list[Patch]]:
     """All lanes share one pair of axes, so that zooming keeps the two orders aligned."""
     data, patches, annotations = [], [], []
     ticks: dict[float, str] = {}
@@ -100,13 +102,20 @@ def _draw(leaf: Leaf, charts: list[Chart], pipes: list[Pipe]) -> tuple[dict[str,
         lanes = {pipe: top + HEADING_LANES + row for row, pipe in enumerate(pipes)}
         ticks |= {y: lane_name(pipe) for pipe, y in lanes.items()}
         annotations += _annotations(chart, top, lanes)
-        data += _traces(chart.bars, lanes)
+        # A bar of the other order opens that order, so that the inspector answers for it.
+        switch = {} if chart.estimate is leaf.estimate else {"set": {"order": chart.estimate.name}}
+        data += [trace | {"meta": switch} for trace in _traces(chart.bars, lanes)]
         appears: Callable[[Node], int] = (
             leaf.emitted_at.__getitem__ if chart.estimate is leaf.estimate else lambda node: 0
         )
         for node, start, end, *_ in chart.bars:
             low, high = lanes[node.pipe] - FRAME_HEIGHT / 2, lanes[node.pipe] + FRAME_HEIGHT / 2
-            patches.append(Patch(node.id, "xy", start, end, low, high, appears(node)))
+            place = ("xy", start, end, low, high)
+            patches.append(Patch(node.id, *place, appears(node), {"node": node.id, **switch}))
+            if marks_tiles and isinstance(node, Op):
+                patches += [
+                    Patch(tile.id, *place) for tile in dict.fromkeys(node.inputs + node.outputs)
+                ]
     last = max((bar.end for chart in charts for bar in chart.bars), default=1)
     layout = {
         "barmode": "overlay",

@@ -7,6 +7,7 @@ from skviz.pypto.model.program import Function
 from skviz.text import tr
 from skviz.views.base import Control
 from skviz.views.pypto.catalogue import Catalogue
+from skviz.views.scene import Findable
 
 WHOLE_KERNEL = ""
 
@@ -27,6 +28,18 @@ def leaf_picker(catalogue: Catalogue, settings: Settings, shown: Function | None
         return Control("function", tr("Leaf"), shown.name, None, choices, ["view"], True)
     unset = catalogue.first.name if catalogue.program.leaves else None
     return Control("function", tr("Leaf"), shown.name, unset, choices, changes_graph=True)
+
+
+def findable_leaves(catalogue: Catalogue) -> list[Findable]:
+    """So that a search finds each by its title, its name or its hash."""
+    return [
+        Findable(
+            catalogue.titles[leaf.name],
+            f"{leaf.name} {short_name(leaf.name)} {leaf.hash}",
+            {"set": {"function": leaf.name}, "select": "leaf", "step": -1},
+        )
+        for leaf in catalogue.program.leaves
+    ]
 
 
 def _choice(catalogue: Catalogue, leaf: Overview) -> str:

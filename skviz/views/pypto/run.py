@@ -1,6 +1,7 @@
 """One leaf of a program, as the app and the exports ask for it."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 
 from markupsafe import Markup
@@ -26,17 +27,16 @@ from skviz.views.base import (
     Timeline,
 )
 from skviz.views.plots import Plot
-from skviz.views.pypto import canvas, findings, tables
+from skviz.views.pypto import canvas, findings, kinds, tables
 from skviz.views.pypto.catalogue import Catalogue
 from skviz.views.pypto.details import LEAF, Inspector
 from skviz.views.pypto.lanes import sequence_plot, timeline_plot
 from skviz.views.pypto.leaf import Leaf
 from skviz.views.pypto.memory_map import memory_plot
-from skviz.views.pypto.picker import leaf_picker
+from skviz.views.pypto.picker import findable_leaves, leaf_picker
 from skviz.views.scene import Scene
 
 LEAVES = "leaves"
-_KERNEL_SETTINGS = ("view", "part", "colour")
 
 
 class LeafView(RunView):
@@ -53,7 +53,7 @@ class LeafView(RunView):
         self._inspector = Inspector(self._leaf, catalogue)
 
     def scene(self) -> Scene:
-        return canvas.scene(self._leaf)
+        return canvas.scene(self._leaf, findable_leaves(self._catalogue))
 
     def size(self) -> str:
         graph = self._leaf.graph
@@ -115,6 +115,12 @@ class LeafView(RunView):
             ),
         ]
         order = Control("order", tr("Order"), leaf.order, PROGRAM, orders)
+        if not kinds.is_leaf(
+            self._catalogue, {key: settings[key] for key in ("function", "view") if key in settings}
+        ):
+            # Only such a setting keeps this leaf open, so its default is set rather than removed.
+            order = replace(order, unset=None)
+            model, names = ([replace(each, unset=None) for each in menu] for menu in (model, names))
         return [
             leaf_picker(self._catalogue, settings, leaf.function),
             order,
@@ -188,7 +194,7 @@ class LeafView(RunView):
         return findings.report(self._leaf, self._ranked, self.basis())
 
     def settings_for_notes(self, settings: Settings) -> Settings:
-        return {name: value for name, value in settings.items() if name not in _KERNEL_SETTINGS}
+        return kinds.settings_for_notes(self._catalogue, settings)
 
     def result(self) -> object:
         leaf = self._leaf

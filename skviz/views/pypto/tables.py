@@ -13,6 +13,7 @@ from skviz.pypto.symbols.kernel import Buffer, Symbol, Using
 from skviz.text import msg, tr
 from skviz.views.pypto.catalogue import Catalogue
 from skviz.views.pypto.names import Names
+from skviz.views.scene import NODE
 from skviz.views.tables import Table, linked_table
 
 LEAF_COLUMNS = {
@@ -61,7 +62,8 @@ def names_table(names: Names) -> Table:
         first = ops[0] if ops else None
         number = tr("exact") if name.exact else tr("may differ")
         listed = [", ".join(map(str, magics)) for magics in (ops[1:], name.tensors)]
-        link = {"select": name.selection}
+        marks = [f"{NODE}tile{magic}" for magic in name.tensors]
+        link = {"select": name.selection, "marks": marks}
         rows.append(
             [text, tr(_KINDS[type(name.thing)]), number, first, *listed, name.declaration, link]
         )

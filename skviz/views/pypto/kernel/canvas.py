@@ -7,24 +7,30 @@ from skviz.common.trace import Trace
 from skviz.pypto.model.task_record import HUB, NO_CORE
 from skviz.pypto.reports.kernel_wording import task_name
 from skviz.pypto.sentences import SENTENCES
-from skviz.pypto.tasks import steps
+from skviz.pypto.tasks import dispatch, steps
+from skviz.pypto.tasks.waits import Cause
 from skviz.text import tr
 from skviz.text.language import translate_all
 from skviz.views.dataflow import elide, packed
 from skviz.views.pypto.kernel.colours import Colours
 from skviz.views.pypto.kernel.narration import boards, narrate
 from skviz.views.pypto.parts import Part
-from skviz.views.scene import Box, Edge, LegendItem, Look, Mark, Phase, Scene
+from skviz.views.scene import Box, Edge, Findable, LegendItem, Look, Mark, Phase, Scene
 
 WIDTH, HEIGHT, HUB_SIZE = 148, 50, 18
 COLUMN_PITCH, ROW_PITCH = 188, 60
 LINE_CHARACTERS = 22
 LEAST_ROWS = 4
 
+_CODES = (
+    *(dispatch.OPEN, dispatch.READY, dispatch.DISPATCH, dispatch.POLL, dispatch.PASS_HUB),
+    *(steps.START, steps.END, steps.RESULT),
+    *(f"WAITED_FOR_{cause.name}" for cause in Cause),
+)
 _LOOKS: dict[str, Look] = {steps.PENDING: "waiting", steps.RUNNING: "live", steps.DONE: "done"}
 
 
-def scene(part: Part, trace: Trace, colours: Colours) -> Scene:
+def scene(part: Part, trace: Trace, colours: Colours, leaves: list[Findable]) -> Scene:
     is_replay = trace.phases[0].name == steps.DISPATCH_PHASE
     links = _links(part)
     grid = packed(len(part.tasks), links, LEAST_ROWS)
@@ -40,6 +46,8 @@ def scene(part: Part, trace: Trace, colours: Colours) -> Scene:
         edge_marks=[Mark(end - 1, end, index, "live") for index in _critical_edges(part, links)],
         boards=boards(part, trace, is_replay),
         legend=list(_legend(part, is_replay)),
+        findable=leaves,
+        codes=_CODES,
         break_name=tr("critical task"),
         phase_name=tr("phase"),
     )

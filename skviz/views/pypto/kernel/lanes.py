@@ -203,4 +203,5 @@ def _patches(part: Part, trace: Trace, lanes: _Lanes) -> Iterator[Patch]:
         ):
             row = lanes.rows[record.core_of[step.node]]
             start, end = record.starts[step.node] - origin, record.ends[step.node] - origin
-            yield Patch(part.nodes[step.node], "xy", start, end, row - 0.5, row + 0.5, number)
+            node = part.nodes[step.node]
+            yield Patch(node, "xy", start, end, row - 0.5, row + 0.5, number, {"node": node})

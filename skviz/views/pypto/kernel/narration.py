@@ -75,7 +75,8 @@ class _Narrator:
         if left and moment.ends_turn:
             reasons.append(("left_waiting", left, scheduler, core_type))
         phrase = ("task_taken", time, f"{core_type} {replay.core_of[task]}", node, reasons)
-        return Step(node, phrase, rule, stops | (Stop.CHOICE if left else Stop.NONE))
+        tag = f"{rule} WAITED_FOR_{self.run.waits.of(task).cause.name}"
+        return Step(node, phrase, tag, stops | (Stop.CHOICE if left else Stop.NONE))
 
     def _result(self) -> Phrase:
         parts = self.part.parts

@@ -14,13 +14,14 @@ from skviz.pypto.tasks.steps import trace_of
 from skviz.text import msg, tr
 from skviz.views import base
 from skviz.views.base import Control, Details, Opening, RunView, Section, Tab, Timeline
+from skviz.views.pypto import kinds
 from skviz.views.pypto.catalogue import Catalogue
 from skviz.views.pypto.kernel import canvas, exports
 from skviz.views.pypto.kernel.colours import Colours
 from skviz.views.pypto.kernel.details import KERNEL, Inspector, open_leaf
 from skviz.views.pypto.kernel.lanes import timeline_plot
 from skviz.views.pypto.parts import Part
-from skviz.views.pypto.picker import leaf_picker
+from skviz.views.pypto.picker import findable_leaves, leaf_picker
 from skviz.views.scene import Scene
 from skviz.views.tables import Table, linked_table
 
@@ -46,7 +47,9 @@ class KernelView(RunView):
         return Inspector(self._part, self._trace, self._colours)
 
     def scene(self) -> Scene:
-        return canvas.scene(self._part, self._trace, self._colours)
+        return canvas.scene(
+            self._part, self._trace, self._colours, findable_leaves(self._catalogue)
+        )
 
     def size(self) -> str:
         counts = (len(self._run.waits.tasks), len(self._run.waits.cores))
@@ -135,4 +138,4 @@ class KernelView(RunView):
         return {key: data[key] for key in _DECISIONS}
 
     def settings_for_notes(self, settings: Settings) -> Settings:
-        return {"view": "kernel", "part": self._part.number}
+        return kinds.settings_for_notes(self._catalogue, settings)
