@@ -29,6 +29,9 @@ class Order:
         return by_pipe(self.sequence)
 
 
+VisitState = Literal["unvisited", "open", "emitted", "emitted_before"]
+
+
 class Choice(NamedTuple):
     """The facts of an EMIT step: the last fork on the way to the node, and who lost there."""
 
@@ -40,7 +43,7 @@ class Choice(NamedTuple):
 
 class Visit(NamedTuple):
     node: int
-    state: Literal["unvisited", "open", "emitted"]
+    state: VisitState
     """It is open once its predecessors have been pushed."""
 
 
@@ -107,7 +110,7 @@ class _Recorder:
         self._entries: list[tuple[int, Choice]] = []
         # A node can be on the stack several times, and all its entries show its state.
         self._depths: dict[int, list[int]] = defaultdict(list)
-        self._states: dict[int, str] = {}
+        self._states: dict[int, VisitState] = {}
 
     def push(self, nodes: list[Node], visited: dict[Node, None]) -> None:
         fork, inherited = self._entries[-1] if self._entries else (None, None)
@@ -139,7 +142,7 @@ class _Recorder:
             self._trace.add(Action.PICK, "EMIT", node, choice)
         self._stack.drop(len(self._entries))
 
-    def _set_state(self, node: int, state: str) -> None:
+    def _set_state(self, node: int, state: VisitState) -> None:
         self._states[node] = state
         for depth in self._depths[node]:
             self._stack.set(depth, Visit(node, state))
