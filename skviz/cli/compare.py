@@ -26,7 +26,7 @@ from skviz.common.options import (
 )
 from skviz.compare_many.grouping import group_dumps
 from skviz.compare_many.ranking import rank_dumps
-from skviz.compare_many.ranks import order_remark
+from skviz.compare_many.ranks import in_order_of_time, order_remark
 from skviz.discovery import Entry, choose, discover
 from skviz.errors import InputError, SkvizError, UsageError, naming
 from skviz.inputs.sources import StrPath
@@ -38,6 +38,12 @@ DESCRIPTION = msg(
     " or among many ranks or graphs. With more than one dump, flags apply to all. "
     "The status is 1 on a difference."
 )
+
+_WORSE = {
+    True: msg("B is worse than A."),
+    False: msg("B is no worse than A."),
+    None: msg("These files cannot tell whether B is worse than A."),
+}
 
 
 class Side(NamedTuple):
@@ -62,6 +68,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="NAME",
         help=tr("only the dumps that have this in their path; repeatable"),
     )
+    parser.add_argument(
+        "--fail-if-worse",
+        action="store_true",
+        help=tr("exit with 1 only if B is worse than A, and not for any difference"),
+    )
     inputs.add_json(parser)
     inputs.add_options_of_all_engines(parser)
 
@@ -76,6 +87,8 @@ def run(args: argparse.Namespace) -> int:
         return _what_if(first, skipped, args)
     if len(sides) == 2 and 2 in (len(paths), len(args.choose)):
         return _two_dumps(first, sides[1], skipped, args)
+    if args.fail_if_worse:
+        return _two_dumps(*_earlier_and_later(sides), skipped, args)
     entries, names = [side.entry for side in sides], [side.name for side in sides]
     result = group_dumps(entries, inputs.flags_given(args))
     left_out = result.not_compared(names, skipped)
@@ -88,6 +101,15 @@ def run(args: argparse.Namespace) -> int:
     else:
         print_groups(result, entries, names, left_out)
     return int(result.differs or bool(left_out))
+
+
+def _earlier_and_later(sides: Sequence[Side]) -> tuple[Side, Side]:
+    if len(sides) != 2:
+        raise UsageError(
+            tr("--fail-if-worse compares two runs, not {0}; name them with --choose", len(sides))
+        )
+    a, b = in_order_of_time({place: side.entry for place, side in enumerate(sides)})
+    return sides[a], sides[b]
 
 
 def _paths_in_order(args: argparse.Namespace) -> list[tuple[str, StrPath]]:
@@ -149,7 +171,7 @@ def _what_if(side: Side, skipped: Mapping[str, str], args: argparse.Namespace) -
     def against_what_if(settings: Settings) -> int:
         comparison = _compare(entry, dump, settings, dump, changed)
         heading = [_line("A", side, settings), _line("B", side, changed)]
-        return _report(comparison, heading, skipped, args.json)
+        return _report(comparison, heading, skipped, args)
 
     kept = {**entry.settings, **selections_among(entry.engine.options, flags)}
     return run_borrowing(against_what_if, kept, flags)
@@ -169,7 +191,7 @@ def _two_dumps(a: Side, b: Side, skipped: Mapping[str, str], args: argparse.Name
     settings_a, settings_b = (inputs.settings_for(side.entry, args) for side in (a, b))
     comparison = _compare(a.entry, _read(a), settings_a, _read(b), settings_b)
     heading = [_line("A", a, settings_a), _line("B", b, settings_b), order_remark(a.entry, b.entry)]
-    return _report(comparison, heading, skipped, args.json)
+    return _report(comparison, heading, skipped, args)
 
 
 def _read(side: Side) -> Any:
@@ -192,11 +214,24 @@ def _line(letter: str, side: Side, settings: Settings) -> str:
 
 
 def _report(
-    comparison: Comparison, heading: Sequence[str], skipped: Mapping[str, str], as_json: bool
+    comparison: Comparison,
+    heading: Sequence[str],
+    skipped: Mapping[str, str],
+    args: argparse.Namespace,
 ) -> int:
-    if as_json:
-        output.print_json({**comparison.data, "not_compared": left_out_json(skipped)})
+    if args.json:
+        output.print_json(
+            {
+                **comparison.data,
+                "is_worse": comparison.is_worse,
+                "not_compared": left_out_json(skipped),
+            }
+        )
     else:
         print_pair(heading, comparison)
         print_left_out(skipped)
+        if args.fail_if_worse:
+            output.print_prose(tr(_WORSE[comparison.is_worse]))
+    if args.fail_if_worse:
+        return int(bool(comparison.is_worse))
     return int(comparison.differs or bool(skipped))

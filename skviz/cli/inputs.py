@@ -29,7 +29,11 @@ def add_input(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--sample", metavar="NAME", help=tr("a sample that ships with skviz, as PATH")
     )
-    parser.add_argument("--choose", metavar="NAME", help=tr("which dump, if PATH holds several"))
+    parser.add_argument(
+        "--choose",
+        metavar="NAME",
+        help=tr("which dump, if PATH holds several; `latest` is the newest"),
+    )
 
 
 def add_json(parser: argparse.ArgumentParser) -> None:

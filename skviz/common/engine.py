@@ -42,6 +42,8 @@ class Comparison:
     """The first decision that differs, as a step of each run."""
     skipped: Sequence[str] = ()
     """The lines of the summary that name what could not be compared."""
+    is_worse: bool | None = None
+    """Whether B is worse than A by the engine's own measure. None if that cannot be told."""
 
 
 @dataclass(frozen=True)

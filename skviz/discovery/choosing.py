@@ -1,6 +1,7 @@
 """Choosing among the dumps of a PATH, as `--choose` does."""
 
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any
 
 from skviz.common.engine import Engine
@@ -11,6 +12,7 @@ from skviz.inputs.sources import StrPath
 from skviz.text import tr
 
 LISTED_CHOICES = 8
+LATEST = "latest"
 
 
 def find_entry(
@@ -33,6 +35,8 @@ def find_entry(
 
 def choose(entries: Sequence[Entry[Any]], choice: str, holder: str) -> list[Entry[Any]]:
     """The dumps that `choice` fits best: by label, folder, caption, or a part of those."""
+    if choice == LATEST and not any(f"/{LATEST}/" in f"/{each.label}/" for each in entries):
+        return [latest(entries, holder)]
     ways: tuple[Callable[[Entry[Any]], bool], ...] = (
         lambda entry: choice == entry.label,
         lambda entry: f"/{choice}/" in f"/{entry.label}/",
@@ -54,6 +58,28 @@ def choose(entries: Sequence[Entry[Any]], choice: str, holder: str) -> list[Entr
             _listed(entries),
         )
     )
+
+
+def latest(entries: Sequence[Entry[Any]], holder: str) -> Entry[Any]:
+    """The newest dump: by the time in its logs or, unless all have one, by its files' dates."""
+    if all(entry.compiled_at() for entry in entries):
+        return max(entries, key=lambda entry: (entry.compiled_at(), modified_at(entry)))
+    if entries[1:] and not all(map(modified_at, entries)):
+        message = tr(
+            "{0} does not say which dump is the latest; name one with --choose: {1}",
+            holder,
+            _listed(entries),
+        )
+        raise UsageError(message)
+    return max(entries, key=modified_at)
+
+
+def modified_at(entry: Entry[Any]) -> float:
+    """When its folder or file was last written, or 0 for one in an archive."""
+    try:
+        return Path(*entry.origin).stat().st_mtime if entry.origin else 0
+    except OSError:
+        return 0
 
 
 def _listed(entries: Sequence[Entry[Any]]) -> str:

@@ -34,7 +34,13 @@ def compare(dump_a: Dump, settings_a: Settings, dump_b: Dump, settings_b: Settin
         listings=listings(difference),
         parting=parting and (parting[0].number, parting[1].number),
         skipped=[_describe_gap(gap) for gap in difference.gaps],
+        is_worse=_has_more_launches(a.launches, b.launches),
     )
+
+
+def _has_more_launches(a: Launches, b: Launches) -> bool:
+    """A compilation that fails is worse than any that succeeds."""
+    return a.after is not None and (b.after is None or b.after > a.after)
 
 
 def _summary(difference: Difference) -> Iterator[str]:
