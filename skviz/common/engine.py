@@ -76,6 +76,8 @@ class Engine(Generic[DumpT]):
         None
     )
     """Replaces confidential names, the same way in all the given runs."""
+    preferred: Callable[[Sequence[str]], Sequence[str]] = lambda labels: labels
+    """Of the labels that fit what a user named, those that the user most likely means."""
     caption: Callable[[File], str] = lambda file: ""
     """What users call the dump in this file, where its path does not say: a kernel's name.
     It may read the file, and refuses nothing."""
