@@ -17,7 +17,7 @@ import msgspec
 from skviz.app.cache import Cache
 from skviz.common.options import Kind, Settings, merge_settings, parse_settings, run_borrowing
 from skviz.compare_many.ranks import in_order_of_time
-from skviz.discovery import Entry, discover, find_entry
+from skviz.discovery import Entry, discover, find_entry, preferred
 from skviz.errors import UsageError, naming
 from skviz.inputs.sources import StrPath
 from skviz.samples import sample_path
@@ -128,6 +128,7 @@ class Library:
         or dropped one beside the other rather than found in one folder. Of two that were
         dropped together, the earlier run is A.
         """
+        dump_ids = self._preferred(dump_ids)
         entries = [self.entry(dump_id) for dump_id in dump_ids]
         if len(entries) == 1:
             return self.address_of(dump_ids[0])
@@ -135,6 +136,16 @@ class Library:
             a, b = in_order_of_time(dict(zip(dump_ids, entries, strict=True)))
             return join_address(a, self.settings_of(a), self.address_of(b))
         return ""
+
+    def _preferred(self, dump_ids: list[str]) -> list[str]:
+        """Of each PATH or dropped folder, the dumps that the user most likely means."""
+        by_source: dict[object, list[Entry[Any]]] = {}
+        entries = [self.entry(dump_id) for dump_id in dump_ids]
+        for entry in entries:
+            source = entry.origin and entry.origin[0], entry.source_name
+            by_source.setdefault(source, []).append(entry)
+        kept = {id(entry) for group in by_source.values() for entry in preferred(group)}
+        return [key for key, entry in zip(dump_ids, entries, strict=True) if id(entry) in kept]
 
     def parse(self, query: str) -> Address:
         values = parse_qs(query, keep_blank_values=True)

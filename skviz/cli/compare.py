@@ -27,7 +27,7 @@ from skviz.common.options import (
 from skviz.compare_many.grouping import group_dumps
 from skviz.compare_many.ranking import rank_dumps
 from skviz.compare_many.ranks import in_order_of_time, order_remark
-from skviz.discovery import Entry, choose, discover
+from skviz.discovery import Entry, choose, discover, preferred
 from skviz.errors import InputError, SkvizError, UsageError, naming
 from skviz.inputs.sources import StrPath
 from skviz.samples import sample_path
@@ -147,10 +147,13 @@ def _sides(
             continue
         wanted = [choices[place]] if len(choices) == len(paths) else choices
         by_choice = [choose(found.entries, choice, name) for choice in wanted]
+        by_choice = by_choice or [list(found.entries)]
+        if paths[1:] or choices[1:]:
+            by_choice = [preferred(fitting) for fitting in by_choice]
         chosen = {entry.label: entry for fitting in by_choice for entry in fitting}
         prefix = "" if len(paths) == 1 else f"{name}: "
         is_alone = len(found.entries) == 1 and not found.skipped
-        for entry in chosen.values() or found.entries:
+        for entry in chosen.values():
             sides.append(Side(name if is_alone else prefix + entry.title, entry))
         if not wanted or len(chosen) > len(wanted):
             skipped |= {prefix + label: why for label, why in found.skipped.items()}

@@ -20,7 +20,7 @@ def find_entry(
 ) -> Entry[Any]:
     """The one dump at `path`. Among several, it is the one that `choice` fits."""
     entries = find_entries(path, engine)
-    fitting = entries if choice is None else choose(entries, choice, str(path))
+    fitting = preferred(entries if choice is None else choose(entries, choice, str(path)))
     if fitting[1:]:
         raise UsageError(
             tr(
@@ -80,6 +80,14 @@ def modified_at(entry: Entry[Any]) -> float:
         return Path(*entry.origin).stat().st_mtime if entry.origin else 0
     except OSError:
         return 0
+
+
+def preferred(entries: Sequence[Entry[Any]]) -> list[Entry[Any]]:
+    """Without those that their engine takes for less likely, such as a compiler's early stages."""
+    engines = {entry.engine.name: entry.engine for entry in entries}
+    labels = [entry.label for entry in entries]
+    kept = {name: set(engine.preferred(labels)) for name, engine in engines.items()}
+    return [entry for entry in entries if entry.label in kept[entry.engine.name]]
 
 
 def _listed(entries: Sequence[Entry[Any]]) -> str:

@@ -1,12 +1,12 @@
 """The compiler's placement: address against lifetime, for each on-chip memory."""
 
-from collections.abc import Iterator
 from typing import Any
 
 from skviz.pypto.model.hardware import KIB
 from skviz.pypto.model.placement import Block, Placement
 from skviz.pypto.reports.wording import kib
 from skviz.text import tr
+from skviz.views import memory_map
 from skviz.views.plots import Patch, Plot
 from skviz.views.pypto.leaf import Leaf
 
@@ -20,9 +20,7 @@ def memory_plot(leaf: Leaf, close_up: bool = False) -> Plot:
     data = []
     patches: list[Patch] = []
     layout: dict[str, Any] = {
-        "barmode": "overlay",
-        "showlegend": False,
-        "uniformtext": {"mode": "hide", "minsize": 10},
+        **memory_map.LAYOUT,
         "margin": {"l": 12, "r": 12, "t": 38, "b": 10},
         "annotations": [],
         "shapes": [],
@@ -34,8 +32,9 @@ def memory_plot(leaf: Leaf, close_up: bool = False) -> Plot:
         layout |= _axes(placement, suffix, (left, min(1, left + share - gap)), close_up)
         layout["annotations"].append(_heading(placement, left))
         layout["shapes"].append(_capacity(placement, suffix))
-        data.append(_trace(leaf, placement, suffix))
-        patches += _patches(leaf, placement, f"x{suffix}y{suffix}")
+        rectangles = [_rectangle(leaf, block) for block in placement.blocks]
+        data.append(memory_map.bars(rectangles, suffix))
+        patches += memory_map.patches(rectangles, suffix)
     recorded = all(placement.has_lifetimes for placement in leaf.memories)
     across = tr("lifetime →") if recorded else tr("op position → (our reading)")
     hint = tr("the compiler's placement · address ↑ {0}", across)
@@ -92,31 +91,20 @@ def _capacity(placement: Placement, suffix: str) -> dict[str, Any]:
     }
 
 
-def _trace(leaf: Leaf, placement: Placement, suffix: str) -> dict[str, Any]:
-    blocks = placement.blocks
-    return {
-        "type": "bar",
-        "orientation": "h",
-        "xaxis": f"x{suffix}",
-        "yaxis": f"y{suffix}",
-        "base": [block.born for block in blocks],
-        "x": [block.dies - block.born for block in blocks],
-        "y": [(block.start + block.end) / 2 / KIB for block in blocks],
-        "width": [(block.end - block.start) / KIB for block in blocks],
-        "marker": {
-            "color": "var(--outline)",
-            "opacity": 0.65,
-            "line": {"color": "var(--surface)", "width": 0.5},
-        },
-        "text": [str(block.tensors[0]) for block in blocks],
-        "textposition": "inside",
-        "insidetextanchor": "middle",
-        "textangle": 0,
-        "textfont": {"size": 10, "color": "var(--ink)"},
-        "hovertext": [_describe(block) for block in blocks],
-        "hoverinfo": "text",
-        "customdata": [_link(leaf, block) for block in blocks],
-    }
+def _rectangle(leaf: Leaf, block: Block) -> memory_map.Rectangle:
+    """A block is outlined when one of its tiles is selected, or an op that uses one."""
+    tiles = [leaf.tiles[magic] for magic in block.tensors if magic in leaf.tiles]
+    users = {user for tile in tiles for user in (tile.id, *tile.producers, *tile.consumers)}
+    return memory_map.Rectangle(
+        block.born,
+        block.dies,
+        block.start / KIB,
+        block.end / KIB,
+        label=str(block.tensors[0]),
+        hover=_describe(block),
+        link={"node": tiles[0].id} if tiles else {},
+        users=sorted(users),
+    )
 
 
 def _describe(block: Block) -> str:
@@ -125,17 +113,3 @@ def _describe(block: Block) -> str:
     size = kib(block.end - block.start)
     addresses = tr("bytes {0:count} to {1:count} ({2} KiB)", block.start, block.end, size)
     return "<br>".join([tr("tile {0}", tensors + more), addresses])
-
-
-def _link(leaf: Leaf, block: Block) -> dict[str, int]:
-    tiles = [leaf.tiles[magic] for magic in block.tensors if magic in leaf.tiles]
-    return {"node": tiles[0].id} if tiles else {}
-
-
-def _patches(leaf: Leaf, placement: Placement, subplot: str) -> Iterator[Patch]:
-    """A block is outlined when one of its tiles is selected, or an op that uses one."""
-    for block in placement.blocks:
-        tiles = [leaf.tiles[magic] for magic in block.tensors if magic in leaf.tiles]
-        users = {user for tile in tiles for user in (tile.id, *tile.producers, *tile.consumers)}
-        for user in sorted(users):
-            yield Patch(user, subplot, block.born, block.dies, block.start / KIB, block.end / KIB)
