@@ -45,7 +45,7 @@ def _print_fault(located: Located) -> None:
         output.print_prose(tr("Super kernel: S{0} {1}", located.place, scope.name or ""))
     output.print_prose(" ".join(map(text, located.story)), "")
     if located.groups:
-        rows = [(each.title, id_list(each.numbers), text(each.where)) for each in located.groups]
+        rows = [(each.title, each.listed, text(each.where)) for each in located.groups]
         output.print_table((tr("Cores"), tr("Numbers"), tr("Stood")), rows)
         output.print_lines("")
     output.print_prose(*map(text, located.next_steps), indent="→ ")

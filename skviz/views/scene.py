@@ -228,6 +228,26 @@ def _row_fields() -> dict[str, tuple[str, ...]]:
     return {kind.__name__: kind.__struct_fields__ for kind in _Row.__subclasses__()}
 
 
+class Shade(Struct, frozen=True, gc=False):
+    value: float
+    """0 is drawn as neutral, so that a view can apply its own threshold."""
+    text: str
+
+
+class Overlay(Struct, frozen=True):
+    """A number for some nodes and groups, which the reader may colour the graph by."""
+
+    title: str
+    nodes: Mapping[int, Shade]
+    bands: Mapping[str, Shade]
+    """By their selections."""
+    most: float
+    """The size that gets the full colour."""
+    above: tuple[Tone, str]
+    below: tuple[Tone, str] | None = None
+    """The colours of positive and of negative numbers, each with its words in the legend."""
+
+
 class Scene(Struct, frozen=True):
     words: Mapping[str, str]
     boxes: Sequence[Box]
@@ -257,6 +277,8 @@ class Scene(Struct, frozen=True):
     phase_name: str = field(default_factory=lambda: tr("pass"))
     band_name: str = ""
     landmark_name: str = ""
+    overlays: Sequence[Overlay] = ()
+    """The first is shown at the start."""
     first_step: int = 0
     """If not 0, the earlier steps are left out, and so may be whatever only they show."""
     fields: Mapping[str, Sequence[str]] = field(default_factory=_row_fields)

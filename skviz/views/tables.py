@@ -24,6 +24,18 @@ class Table:
         headings = {key: heading for key, heading in self.headings.items() if key not in ids}
         return Table(headings, self.frame.drop(columns=list(ids)))
 
+    def with_columns(
+        self, columns: Mapping[str, str], rows: Iterable[Sequence[object]], after: str
+    ) -> "Table":
+        """More columns, after the one with that id. Those without any value are left out."""
+        added = linked_table(columns, ([*row, None] for row in rows))
+        cells = added.frame.dropna(axis="columns", how="all")
+        ids = list(self.headings)
+        ids[ids.index(after) + 1 : ids.index(after) + 1] = cells.columns
+        headings = {**self.headings, **added.headings}
+        frame = self.frame.join(cells)[[*ids, LINK_COLUMN]]
+        return Table({key: headings[key] for key in ids}, frame)
+
     def plain_cells(self) -> "pd.DataFrame":
         """With Python's own values, and None for an empty cell."""
         return self.frame.astype(object).where(self.frame.notna(), None)

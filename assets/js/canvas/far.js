@@ -54,6 +54,16 @@ export function drawBlocks(brush, scale, bands, outlined = new Set()) {
   for (const shaped of current) draw([shaped], "ink", shaped.band.failed ? height / 3 : height);
 }
 
+/** Over the plain blocks of the same groups. */
+export function drawColouredBlocks(brush, scale, bands, paint) {
+  const height = blockHeight(scale);
+  for (const { left, right, y } of joinedBlocks(bands, scale)) {
+    const rect = { x: left, y: scale.y(y) - height / 2, width: right - left, height };
+    brush.box(rect, { fill: "surface" });
+    brush.box(rect, paint);
+  }
+}
+
 function speckColour(box, looks) {
   if (looks.includes("problem")) return "problem";
   if (looks.includes("live") || looks.includes("waiting")) return "waiting";
@@ -81,9 +91,11 @@ export function drawSpecks(brush, scale, geometry, frame) {
   }
 }
 
-export function drawFar(brush, picture) {
+/** `shade` may colour the blocks, before anything is drawn over them. */
+export function drawFar(brush, picture, shade) {
   const { projection, frame, bands, outlined, evidence, selected } = picture;
   drawBlocks(brush, projection, bands, outlined);
+  shade();
   drawSpecks(brush, projection, projection.geometry, frame);
   for (const [boxes, stroke] of [
     [evidence, "problem"],

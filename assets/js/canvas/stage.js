@@ -14,6 +14,7 @@ import { Brush, readPalette } from "#player/canvas/paint.js";
 import { compose } from "#player/canvas/picture.js";
 import { listenToStage, onScrub } from "#player/canvas/pointer.js";
 import { leastHeight } from "#player/canvas/projection.js";
+import { drawFarShades, drawShades } from "#player/canvas/shades.js";
 import { NO_NODE } from "#player/state/scene.js";
 import { byId } from "#player/ui/dom.js";
 
@@ -36,7 +37,7 @@ export class Stage {
     player.on("step", () => this.#followStep());
     player.on("select", () => this.#reveal([player.selectedNode]));
     player.on("details", ({ reveal }) => this.#reveal(reveal ? this.#evidence() : []));
-    player.on("breakpoints notes whole", () => this.#draw());
+    player.on("breakpoints notes whole overlay", () => this.#draw());
     player.on("settle", () => player.scene.finalBands.length || this.#refreshOverview());
     player.on("theme", () => this.#restyle());
     new ResizeObserver(() => this.#isResized() && this.#resize()).observe(byId("stage"));
@@ -161,11 +162,13 @@ export class Stage {
     const picture = compose(this.player, this.camera);
     const below = new Brush(byId("underlay"), size, this.palette);
     const above = new Brush(byId("overlay"), size, this.palette);
+    const { overlay } = this.player.scene;
     drawLaneLines(below, picture);
     if (projection.far) {
-      drawFar(below, picture);
+      drawFar(below, picture, () => overlay && drawFarShades(below, picture, overlay));
     } else {
       drawBands(below, picture);
+      if (overlay) drawShades(below, above, picture, overlay);
       drawChips(above, picture);
       drawBadges(above, picture);
       drawEvidence(above, picture);

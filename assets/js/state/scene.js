@@ -26,6 +26,9 @@ export class Scene {
     this.legend = data.legend;
     this.farLegend = data.far_legend;
     this.legendNote = data.legend_note;
+    this.overlays = data.overlays ?? [];
+    /** The one on show, or null. */
+    this.overlay = this.overlays[0] ?? null;
     this.names = {
       break: data.break_name,
       breaks: data.breaks_heading,

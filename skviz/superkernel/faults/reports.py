@@ -138,7 +138,7 @@ class _Reader:
         core = CoreReport("AIV" if "aivec" in match[1] else "AIC", int(match[2]))
         core.pc = _value(rf"current: ?{_HEX}", line, 16)
         core.cond = _value(rf"cond: ?{_HEX}", line, 16) or 0
-        code = _value(rf"error code = {_HEX}", line, 16)
+        code = _value(rf"error code = {_HEX}", line, 16)  # not a message
         core.has_error_code = None if code is None else code != 0
         self.cores.append(core)
 

@@ -85,7 +85,9 @@ def rows_of(table: pd.DataFrame) -> Rows:
     texts = ["name", "type", "core"]
     table["label"] = table.groupby(texts, observed=True, sort=False).ngroup()
     firsts = table.drop_duplicates("label").sort_values("label")[texts]
-    labels = [Label.of(*(str(cell).strip() for cell in row)) for row in firsts.itertuples(index=False)]
+    labels = [
+        Label.of(*(str(cell).strip() for cell in row)) for row in firsts.itertuples(index=False)
+    ]
     table = table[[*COLUMNS, "label"]].sort_values("start", kind="stable")
     # Files that were trimmed by hand repeat rows. Only those with one start need a closer look.
     shares_start = table["start"].duplicated(keep=False)

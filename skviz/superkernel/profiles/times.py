@@ -70,10 +70,14 @@ class Times:
         return found
 
     def kernel(self, node: int) -> OnAndOff:
-        """Inside a super kernel, only `sk_prof` times a kernel: see `members`."""
+        """Inside a super kernel, only `sk_prof` times a kernel: see `inside`."""
         launches = (self.on.get(node), self.off.get(node))
         alone = (each if each and not each.is_super_kernel else None for each in launches)
         return OnAndOff(*(Sample(launch.durations) if launch else None for launch in alone))
+
+    def inside(self, node: int) -> Sample | None:
+        member = self.members.get(node)
+        return Sample(member.durations) if member else None
 
     @cached_property
     def on(self) -> dict[int, TimedLaunch]:

@@ -31,6 +31,10 @@ class CoreGroup(NamedTuple):
         return tr(_CORES[self.side], len(self.numbers))
 
     @property
+    def listed(self) -> str:
+        return id_list(self.numbers)
+
+    @property
     def where(self) -> Phrase:
         match self.state, len(self.kernels):
             case CoreState.IN_KERNEL, 1:
@@ -171,6 +175,10 @@ class Located:
             yield tr("Without op trace, only the cores that the runtime reported are known.")
         if fault.is_of_other_process:
             yield tr("The log is of another process, whose super kernel has the same kernels.")
+
+    @property
+    def hazards(self) -> list[Phrase]:
+        return []
 
     @property
     def needs_op_trace(self) -> bool:

@@ -190,12 +190,12 @@ def _scope_json(times: Times, scope: ScopeTime) -> dict[str, Any]:
 
 
 def _node_json(times: Times, node: int) -> dict[str, Any]:
-    time, member = times.kernel(node), times.members.get(node)
+    time = times.kernel(node)
     return {
         "node": times.checked.run.graph.nodes[node].id,
         "on_us": _median(time.on),
         "off_us": _median(time.off),
-        "inside_us": _median(Sample(member.durations) if member else None),
+        "inside_us": _median(times.inside(node)),
     }
 
 

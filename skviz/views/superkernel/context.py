@@ -20,6 +20,10 @@ from skviz.superkernel.runs.checked_run import Baseline, check_run
 from skviz.superkernel.sentences import node_name, type_name
 from skviz.text.language import Language, current_language
 from skviz.text.phrases import Words
+from skviz.superkernel.profiles.times import Times
+from skviz.superkernel.reports import times as time_report
+from skviz.superkernel.reports.faults import located_faults
+from skviz.text.phrases import format_time
 from skviz.views.panels import Panels
 from skviz.views.superkernel.advice_job import AdviceJob
 from skviz.views.superkernel.glyphs import cores_label, with_sync
@@ -32,6 +36,8 @@ TEMPLATE_HELPERS = {
     "cores_label": cores_label,
     "with_sync": with_sync,
     "type_name": type_name,
+    "time_report": time_report,
+    "format_time": format_time,
 }
 
 
@@ -51,6 +57,8 @@ class Context:
         self.why = Explanation(self.run)
         self.words = Words(SENTENCES, partial(node_name, self.graph))
         self.advice_job = AdviceJob(Advisor(prepared.dump, settings, self.why))
+        self.times = Times(self.checked)
+        self.faults = located_faults(self.checked)
         self._panels = Panels("superkernel/templates", self.words)
         self._layouts: dict[Language, Layout] = {}
         if not self.run.is_what_if:

@@ -10,6 +10,7 @@ from skviz.superkernel.compiler.postprocess import kept_nodes, with_waits_delaye
 from skviz.superkernel.model.compiler_options import Heap
 from skviz.superkernel.model.graph import Graph
 from skviz.superkernel.model.record import QueueEntry, QueueOp, Queues
+from skviz.superkernel.runs.super_kernels import task_list
 from skviz.views.superkernel.context import Context
 from skviz.views.superkernel.glyphs import ROOMY, glyph_of
 
@@ -35,7 +36,18 @@ class Drawing(NamedTuple):
     """From each signal to the wait for it."""
 
 
-def queues_panel(context: Context, place: int | None) -> Markup:
+class Stand(NamedTuple):
+    """Where some cores stood when the super kernel failed."""
+
+    lane: int
+    kernel: int | None
+    """None before the first."""
+    is_inside: bool
+    """Otherwise somewhere after it."""
+    label: str
+
+
+def queues_panel(context: Context, place: int | None, stands: Sequence[Stand] = ()) -> Markup:
     """Of the scope at `place`, or of the first super kernel."""
     scopes, graph = context.checked.scopes, context.graph
     recorded = {queues.scope_id: queues for queues in context.checked.record.queues}
@@ -45,10 +57,7 @@ def queues_panel(context: Context, place: int | None) -> Markup:
     queues = drawing = None
     if place in places:
         queues = recorded[scopes[place].scope_id or 0]
-        tasks = kept_nodes(graph, scopes[place].nodes)
-        if context.run.options.heap is Heap.CUSTOM:
-            tasks = with_waits_delayed(graph, tasks)
-        drawing = draw(graph, queues, tasks)
+        drawing = draw(graph, queues, task_list(context.checked, scopes[place]))
     return context.render(
         "queues.html",
         place=place,
@@ -57,8 +66,16 @@ def queues_panel(context: Context, place: int | None) -> Markup:
         following=min((at for at in places if at > (place or 0)), default=None),
         queues=queues,
         drawing=drawing,
+        stands=[(each, _x_of(each, drawing)) for each in stands] if drawing else (),
         glyph=lambda index: glyph_of(graph.nodes[index], ROOMY),
     )
+
+
+def _x_of(stand: Stand, drawing: Drawing) -> int:
+    for item in drawing.items:
+        if stand.kernel is not None and (item.lane, item.node) == (stand.lane, stand.kernel):
+            return item.x + (item.width // 2 if stand.is_inside else item.width + GAP)
+    return 0
 
 
 def draw(graph: Graph, queues: Queues, tasks: Sequence[int]) -> Drawing:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property, partial
 
 from markupsafe import Markup
+from msgspec.structs import replace
 
 from skviz.common.options import Settings
 from skviz.superkernel.model.dump import Dump
@@ -27,6 +28,9 @@ from skviz.views.superkernel.canvas import build_scene
 from skviz.views.superkernel.context import VERDICT, Context, Prepared
 from skviz.views.superkernel.controls import controls
 from skviz.views.superkernel.details import Inspector
+from skviz.views.superkernel.device.faults import FaultsView
+from skviz.views.superkernel.device.replay import measured_timeline
+from skviz.views.superkernel.device.times import TimesView
 from skviz.views.superkernel.findings import TOP, Findings
 from skviz.views.superkernel.queues import queues_panel
 from skviz.views.superkernel.timeline import timeline
@@ -42,6 +46,10 @@ def prepare(dump: Dump) -> Prepared:
     return Prepared(dump)
 
 
+def _after(html: Markup, details: Details) -> Details:
+    return replace(details, html=html + details.html) if html else details
+
+
 class SuperKernelView(RunView):
     def __init__(self, prepared: Prepared, settings: Settings) -> None:
         self.context = Context(prepared, settings)
@@ -49,16 +57,18 @@ class SuperKernelView(RunView):
         self.run = self.context.run
         self._findings = Findings(self.context)
         self._inspector = Inspector(self.context, self._findings)
+        self._times = TimesView(self.context)
+        self._faults = FaultsView(self.context)
 
     def scene(self) -> Scene:
-        return build_scene(self.checked, self.context.layout, 0)
+        return self._scene_since(0)
 
     @property
     def is_long(self) -> bool:
         return self.context.replay_step >= LONG_RUN_STEPS
 
     def ending(self) -> Scene:
-        return build_scene(self.checked, self.context.layout, self.context.replay_step)
+        return self._scene_since(self.context.replay_step)
 
     def size(self) -> str:
         graph = self.run.graph
@@ -78,9 +88,12 @@ class SuperKernelView(RunView):
         scopes, nodes = len(self.checked.scopes), len(self.run.graph.nodes)
         regions = len(self.run.regions.spans)
         hint = context.words.text(("advice.alone",))
+        findings = self._findings.count + len(self._times.losses)
         queues_hint = tr("As the compiler recorded them. Select a scope to see its queues.")
         return [
-            Tab("findings", tr("Findings"), self._findings.count, hint, self._findings.panel),
+            *self._faults.tabs(),
+            Tab("findings", tr("Findings"), findings, hint, self._all_findings),
+            *self._times.tabs(),
             Tab("scopes", tr("Scopes"), scopes, table=partial(tables.scopes_table, context)),
             STEPS_TAB,
             Tab("nodes", tr("Nodes"), nodes, table=partial(tables.nodes_table, context)),
@@ -92,26 +105,36 @@ class SuperKernelView(RunView):
         selection = TOP if self._findings.count else ""
         if self.run.is_what_if or self.checked.is_in_doubt:
             selection = VERDICT
+        selection = self._faults.opening() or self._times.opening() or selection
         return Opening(selection=selection, dock_share=DOCK_SHARE)
 
     def details(self, selection: str) -> Details | None:
         if selection == VERDICT:
             return self._inspector.verdict()
         if selection in self._nodes:
-            return self._inspector.node(self._nodes[selection])
+            node = self._nodes[selection]
+            return _after(self._times.of_node(node), self._inspector.node(node))
         if selection in self._scopes:
-            return self._inspector.scope(self._scopes[selection])
+            place = self._scopes[selection]
+            return _after(self._times.of_scope(place), self._inspector.scope(place))
+        for view in (self._faults, self._times):
+            if selection in view.selections():
+                return view.details(selection)
         return self._findings.details(selection)
 
     def selections(self) -> Iterable[str]:
-        return [VERDICT, *self._nodes, *self._scopes, *self._findings.selections()]
+        device = [*self._faults.selections(), *self._times.selections()]
+        return [VERDICT, *device, *self._nodes, *self._scopes, *self._findings.selections()]
 
     def timeline(self) -> Timeline:
+        if self.context.times.attached.has_times:
+            return measured_timeline(self.context.times)
         return timeline(self.checked, self.context.layout)
 
     def report(self) -> Sequence[Section]:
         points = [self.context.words.text(phrase) for phrase in summary.heading(self.checked)]
-        return [Section(tr("Result"), points), *self._findings.sections()]
+        device = [*self._faults.sections(), *self._times.sections()]
+        return [*device, Section(tr("Result"), points), *self._findings.sections()]
 
     def result(self) -> object:
         graph = self.run.graph
@@ -127,6 +150,13 @@ class SuperKernelView(RunView):
 
     def settle(self) -> None:
         self.context.advice_job.finish()
+
+    def _scene_since(self, step: int) -> Scene:
+        scene = build_scene(self.checked, self.context.layout, step)
+        return replace(scene, overlays=self._times.overlays())
+
+    def _all_findings(self, selection: str) -> Markup:
+        return self._times.findings() + self._findings.panel(selection)
 
     def _queues(self, selection: str) -> Markup:
         place = self._scopes.get(selection)

@@ -6,6 +6,7 @@ from skviz.superkernel.sentences import node_name, task_name, type_name
 from skviz.text import msg, tr
 from skviz.views.superkernel.bands import SCOPE, launch_label
 from skviz.views.superkernel.context import Context
+from skviz.views.superkernel.device.columns import with_node_times, with_scope_times
 from skviz.views.superkernel.glyphs import with_sync
 from skviz.views.tables import Table, linked_table
 
@@ -70,7 +71,8 @@ def _briefly(context: Context, cause: Cause) -> str:
 
 def scopes_table(context: Context) -> Table:
     rows = (_scope_row(context, place) for place in range(len(context.checked.scopes)))
-    return linked_table(_columns(context, SCOPE_COLUMNS), rows)
+    table = linked_table(_columns(context, SCOPE_COLUMNS), rows)
+    return with_scope_times(table, context.times)
 
 
 def _scope_row(context: Context, place: int) -> tuple[object, ...]:
@@ -96,7 +98,7 @@ def _scope_row(context: Context, place: int) -> tuple[object, ...]:
 
 def nodes_table(context: Context) -> Table:
     rows = (_node_row(context, index) for index in range(len(context.graph.nodes)))
-    table = linked_table(_columns(context, NODE_COLUMNS), rows)
+    table = with_node_times(linked_table(_columns(context, NODE_COLUMNS), rows), context.times)
     return table if context.checked.counts_record else table.without("recorded_reason")
 
 

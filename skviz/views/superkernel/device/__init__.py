@@ -1,0 +1,1 @@
+"""What the device did: measured times, crashes and hangs, where the reader already looks."""
