@@ -5,7 +5,6 @@ import argparse
 from skviz.cli import output
 from skviz.cli.superkernel_report import add_device_arguments, print_heading, read_with_attachments
 from skviz.errors import UsageError
-from skviz.superkernel.model.edits import id_list
 from skviz.superkernel.reports.faults import Located, fault_json, located_faults
 from skviz.superkernel.reports.summary import trust_json
 from skviz.superkernel.sentences import words_for

@@ -22,7 +22,9 @@ Event = dict[str, Any]
 
 def trace(opened: Opened, _extras: Extras) -> bytes:
     timeline = opened.run.timeline()
-    if timeline.axis.startswith(("simulated", "measured")):
+    if timeline.axis.endswith("microseconds"):
+        warning = tr("Measured time")
+    elif timeline.axis.startswith(("simulated", "measured")):
         warning = tr("Axis: {0}, shown as microseconds", timeline.axis)
     else:
         warning = tr("Axis: {0}, not time", timeline.axis)

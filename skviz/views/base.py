@@ -105,8 +105,8 @@ class Opening(Struct, frozen=True):
 class Slice(NamedTuple):
     track: int
     name: str
-    start: int
-    duration: int
+    start: float
+    duration: float
     details: Mapping[str, object]
 
 
@@ -115,6 +115,7 @@ Axis = Literal[
     "estimated cycles",  # not a message
     "simulated cycles",  # not a message
     "measured ticks",  # not a message
+    "measured microseconds",  # not a message
     "measured nanoseconds",  # not a message
 ]
 

@@ -15,15 +15,14 @@ from skviz.superkernel.causes.explanation import Explanation
 from skviz.superkernel.model.cores import Cores
 from skviz.superkernel.model.dump import Dump
 from skviz.superkernel.model.scopes import Scope
+from skviz.superkernel.profiles.times import Times
 from skviz.superkernel.reports import summary
+from skviz.superkernel.reports import times as time_report
+from skviz.superkernel.reports.faults import located_faults
 from skviz.superkernel.runs.checked_run import Baseline, check_run
 from skviz.superkernel.sentences import node_name, type_name
 from skviz.text.language import Language, current_language
-from skviz.text.phrases import Words
-from skviz.superkernel.profiles.times import Times
-from skviz.superkernel.reports import times as time_report
-from skviz.superkernel.reports.faults import located_faults
-from skviz.text.phrases import format_time
+from skviz.text.phrases import Words, format_time
 from skviz.views.panels import Panels
 from skviz.views.superkernel.advice_job import AdviceJob
 from skviz.views.superkernel.glyphs import cores_label, with_sync

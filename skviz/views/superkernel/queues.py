@@ -6,8 +6,6 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from skviz.superkernel.compiler.postprocess import kept_nodes, with_waits_delayed
-from skviz.superkernel.model.compiler_options import Heap
 from skviz.superkernel.model.graph import Graph
 from skviz.superkernel.model.record import QueueEntry, QueueOp, Queues
 from skviz.superkernel.runs.super_kernels import task_list

@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from skviz.superkernel.profiles.losses import Loss, losses
 from skviz.superkernel.profiles.times import OnAndOff
-from skviz.superkernel.profiles.verdicts import Sample, Verdict
+from skviz.superkernel.profiles.verdicts import Verdict
 from skviz.superkernel.reports import times as report
 from skviz.text import tr
 from skviz.text.phrases import format_time
