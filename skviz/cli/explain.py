@@ -6,11 +6,12 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from skviz.cli import output
-from skviz.cli.superkernel_report import add_replay_arguments, read_checked_run
+from skviz.cli.superkernel_report import add_device_arguments, read_with_attachments
 from skviz.errors import UsageError
 from skviz.superkernel.causes.cause import Cause
 from skviz.superkernel.causes.explanation import Explanation
 from skviz.superkernel.causes.findings import Finding, Severity
+from skviz.superkernel.reports.device import device_json, device_lines
 from skviz.superkernel.reports.summary import (
     heading,
     launches_json,
@@ -37,12 +38,12 @@ class Paragraph(NamedTuple):
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_replay_arguments(parser)
+    add_device_arguments(parser)
     parser.add_argument("--node", type=int, metavar="ID", help=tr("explain one node and its scope"))
 
 
 def run(args: argparse.Namespace) -> int:
-    checked = read_checked_run(args)
+    checked = read_with_attachments(args)
     why = Explanation(checked.run)
     node = checked.run.graph.index_of.get(args.node)
     if args.node is not None and node is None:
@@ -61,7 +62,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _text(checked: CheckedRun, why: Explanation, node: int | None) -> list[Paragraph]:
-    phrases = [*heading(checked), *replay_caveat(checked)]
+    phrases = [*device_lines(checked), *heading(checked), *replay_caveat(checked)]
     head = [*(Paragraph(why.text(phrase)) for phrase in phrases), Paragraph("")]
     if node is not None:
         return [*head, *_node(checked, why, node)]
@@ -149,6 +150,7 @@ def _json(checked: CheckedRun, why: Explanation, node: int | None) -> dict[str, 
 
     report = {
         **trust_json(checked),
+        **device_json(checked),
         "launches": launches_json(checked.launches),
         "replayed_launches": launches_json(why.run.launches),
         "failure": _cause(why, why.failure) if why.failure else None,

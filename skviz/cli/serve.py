@@ -15,8 +15,16 @@ from skviz.app.http_server import http_server
 from skviz.app.library import Address, Library
 from skviz.app.server import create_app
 from skviz.app.uploads import Uploads
-from skviz.cli.inputs import add_options_of_all_engines, flags_for, flags_given
+from skviz.cli.inputs import (
+    add_attachments,
+    add_options_of_all_engines,
+    attach_given,
+    attachments_given,
+    flags_for,
+    flags_given,
+)
 from skviz.cli.output import print_lines
+from skviz.common.engine import all_engines
 from skviz.errors import MissingSettingsError, UsageError
 from skviz.text import msg, tr
 
@@ -39,6 +47,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--base-path", default="/", help=tr("the prefix under which a proxy serves it")
     )
     parser.add_argument("--no-browser", action="store_true", help=tr("only print the address"))
+    add_attachments(parser, all_engines())
     add_options_of_all_engines(parser)
 
 
@@ -66,6 +75,10 @@ def _add_dumps(library: Library, args: argparse.Namespace) -> Address | None:
     dump_ids += [library.add_sample(name) for name in args.sample]
     if flags_given(args) and not dump_ids:
         raise UsageError(tr("an engine's flags need a dump; give a PATH, or set them in the app"))
+    if attachments_given(args) and len(dump_ids) != 1:
+        raise UsageError(tr("a profile or a log belongs to one dump; give the PATH of just that"))
+    for dump_id in dump_ids:
+        library.entries[dump_id] = attach_given(library.entry(dump_id), args)
     library.flags = {dump_id: flags_for(library.entry(dump_id), args) for dump_id in dump_ids}
     library.home = library.address_for(dump_ids)
     if library.home:

@@ -91,12 +91,12 @@ export function drawSpecks(brush, scale, geometry, frame) {
   }
 }
 
-/** `shade` may colour the blocks, before anything is drawn over them. */
-export function drawFar(brush, picture, shade) {
+/** `shade` colours the blocks. The specks are then left out, as their colours mean other things. */
+export function drawFar(brush, picture, shade = null) {
   const { projection, frame, bands, outlined, evidence, selected } = picture;
   drawBlocks(brush, projection, bands, outlined);
-  shade();
-  drawSpecks(brush, projection, projection.geometry, frame);
+  if (shade) shade();
+  else drawSpecks(brush, projection, projection.geometry, frame);
   for (const [boxes, stroke] of [
     [evidence, "problem"],
     [selected ? [selected] : [], "link"],

@@ -15,7 +15,7 @@ function paintOf(overlay, value) {
   return { fill, opacity: FAINTEST + (1 - FAINTEST) * level };
 }
 
-export function drawFarShades(brush, { projection, bands }, overlay) {
+export function drawFarShades(brush, { scene, projection, bands }, overlay) {
   const byPaint = new Map();
   for (const shaped of bands) {
     const shade = overlay.bands[shaped.band.selection];
@@ -27,6 +27,17 @@ export function drawFarShades(brush, { projection, bands }, overlay) {
   }
   const faintFirst = [...byPaint.values()].sort((a, b) => a.paint.opacity - b.paint.opacity);
   for (const { paint, group } of faintFirst) drawColouredBlocks(brush, projection, group, paint);
+  // Nodes outside every shaded group, such as kernels that run alone.
+  const grouped = new Set();
+  for (const { band } of [...byPaint.values()].flatMap(({ group }) => group)) {
+    for (let place = band.low; place < band.high; place++) grouped.add(scene.members[place]);
+  }
+  for (const [node, { value }] of Object.entries(overlay.nodes)) {
+    if (grouped.has(Number(node))) continue;
+    const { x, y, width } = scene.shown(Number(node));
+    const run = { left: x - width / 2, right: x + width / 2, y };
+    drawColouredBlocks(brush, projection, [{ shape: { runs: [run] } }], paintOf(overlay, value));
+  }
 }
 
 export function drawShades(below, above, { projection, targets }, overlay) {

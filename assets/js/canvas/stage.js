@@ -165,7 +165,7 @@ export class Stage {
     const { overlay } = this.player.scene;
     drawLaneLines(below, picture);
     if (projection.far) {
-      drawFar(below, picture, () => overlay && drawFarShades(below, picture, overlay));
+      drawFar(below, picture, overlay && (() => drawFarShades(below, picture, overlay)));
     } else {
       drawBands(below, picture);
       if (overlay) drawShades(below, above, picture, overlay);

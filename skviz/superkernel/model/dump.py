@@ -36,6 +36,7 @@ class Dump(Struct, frozen=True, dict=True):
     marks: tuple[Mark, ...] | None = None
     """The marks found in the graph's JSON. None for a sketch or a session of format 1."""
     attached: Attached = Attached()
+    """Profiles and fault reports. They are no part of what was compiled."""
 
     def __post_init__(self) -> None:
         limits.require_within(limits.NODES, len(self.nodes), msg("nodes"), tr("the model"))

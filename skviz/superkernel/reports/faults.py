@@ -211,6 +211,11 @@ class Located:
             yield tr(
                 "Look at the kernel itself and at its inputs, and try it with SuperKernel off."
             )
+        if self.place is not None and self.fault.what in ("wait", "signals"):
+            yield sentence(
+                "For a bug report, {0:code} keeps only the nodes that decide where it ends.",
+                f"skviz reduce --scope {self.place}",  # not a message
+            )
 
 
 def located_faults(checked: CheckedRun) -> list[Located]:

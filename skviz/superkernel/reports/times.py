@@ -199,6 +199,11 @@ def _node_json(times: Times, node: int) -> dict[str, Any]:
     }
 
 
+def span_json(times: Times) -> dict[str, Any]:
+    on, off = times.span
+    return {"span_us": {"on": _median(on), "off": _median(off)}, "span_verdict": times.span.verdict}
+
+
 def times_json(times: Times) -> dict[str, Any]:
     graph, attached = times.checked.run.graph, times.attached
     text = words_for(graph).text
@@ -215,8 +220,7 @@ def times_json(times: Times) -> dict[str, Any]:
         for loss in losses(times)
     ]
     return {
-        "span_us": {"on": _median(times.span.on), "off": _median(times.span.off)},
-        "span_verdict": times.span.verdict,
+        **span_json(times),
         "replays": {side: len(each.spans) if each else 0 for side, each in sides.items()},
         "joined_kernels": {
             side: _joined_kernels(each) if each else 0 for side, each in sides.items()
