@@ -125,7 +125,7 @@ def _node(checked: CheckedRun, why: Explanation, node: int) -> Iterator[Paragrap
     yield from (Paragraph(why.text(phrase)) for phrase in phrases)
     place = why.run.scope_of.get(node)
     if place is None:
-        yield Paragraph(why.text((f"mend.{fate.kind.value}",)))
+        yield Paragraph(why.text(fate.mend or (f"mend.{fate.kind.value}",)))
         return
     yield Paragraph(tr("S{0} ended:", place))
     reported = reported_phrase(checked.replayed_scopes[place])

@@ -1,5 +1,6 @@
 """The functions that `skviz.superkernel` exports."""
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from skviz.common.engine import Comparison
@@ -110,8 +111,12 @@ def explain(run: Run) -> "Explanation":
     return Explanation(run)
 
 
-def advise(model: Dump | Model, **settings: object) -> "Advisor":
+def advise(
+    model: Dump | Model, *, allow: str | Iterable[str] = (), **settings: object
+) -> "Advisor":
     """Replay the remedies for a model's findings. The result has `advice` and a `plan`.
+
+    `allow` widens the plan, with any of `bypass`, `rebuild` and `excluded`.
 
     >>> from skviz.samples import sample_path
     >>> best = advise(load(sample_path("sync-all"))).advice[0]
@@ -119,9 +124,10 @@ def advise(model: Dump | Model, **settings: object) -> "Advisor":
     ({'edit': ('blocks:AllReduce=8',)}, 1)
     """
     from skviz.superkernel.advice.advisor import Advisor
+    from skviz.superkernel.advice.remedy import parse_allowed
 
     dump, given = _as_dump(model), parse_settings(OPTIONS, settings)
-    return Advisor(dump, given, explain(replay_dump(dump, given))).finish()
+    return Advisor(dump, given, explain(replay_dump(dump, given)), parse_allowed(allow)).finish()
 
 
 def compare(a: Dump | Model, b: Dump | Model | None = None, **settings: object) -> Comparison:

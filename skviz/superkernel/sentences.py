@@ -39,6 +39,8 @@ _PARTS = {
     "subject.RESET": "Reset",
     "subject.DEFAULT": "Default",
     "severity.failure": "failure",
+    "severity.caution": "caution",
+    "severity.note": "note",
     "severity.hazard": "hazard",
     "fusible": "fusible",
     "unfusible_with": "unfusible ({0:code})",
@@ -99,6 +101,9 @@ _SUMMARY = {
     "so they are approximations.",
     "assumes.RULES_GUESSED": "The rules are guessed: these files fit both 2026.08 and 2026.09, "
     "which give this model different scopes. Add sk_fused_nodes.log, or choose with --rules.",
+    "assumes.UNCOVERED": "Rests on an assumption: this fuses kernels that the dump's regions "
+    "ruled out, and the dump cannot show whether they are in task groups. `--edit "
+    "task-group:excluded`, as the first edit, replays the case that they are.",
     "assumes.CORES_GIVEN": "The core counts are as given: the dump does not record them.",
     "assumes.SCALE_UP_AS_DUMPED": "Rests on an assumption: newer builds of these operators may "
     "declare scale-up, and would then fuse better than shown.",
@@ -248,6 +253,20 @@ _CAUSES = {
     "same scope. Its value is never written.",
     "why.WAIT_PAST_NOTIFY": "Under the custom heap {0:node} moves past {1:node} of its own stream, "
     "which then fires without waiting for it.",
+    "why.entry_elsewhere": "{1} has an entry point at {2:launch/launches} and lacks one at "
+    "{3:count}, such as {0:node}.",
+    "why.OUTSIDE_WAIT_FUSED": "Nothing in the model signals {0:node}, so its super kernel holds "
+    "its cores while it waits. Nothing has checked that the writer can do without them.",
+    "why.DEBUG_OPTIONS": "These add work on the device, and so spoil timings: {0:code}.",
+    "why.MAY_SYNC_ALL_CORES": "{0:node} runs on {1}, in a launch of {2}, and is not in schedule "
+    "mode. If it calls SyncAll, it waits for ever for the cores that skip it.",
+    "why.MIXED_RATIO": "{0:node} is a MIX_1_1 kernel of {1}. In a launch of {2} it is called on "
+    "twice its vector cores, and must have been written for that.",
+    "why.ONE_KERNEL": "{0:node} is the only task of its super kernel, which saves no launch and "
+    "may add a few microseconds.",
+    "why.CROWDS_OUT": "{0:node} needs {2}, and could have run beside a member of the super kernel "
+    "that begins with {1:node}. That holds {3} from start to end, so the kernel may have to "
+    "wait.",
     "why.WAITER_ORDER": "With an event's waiters in another order, the result changes at {0:node}. "
     "The compiler takes that order from its C++ library; the replay has that of libstdc++ 12.",
     "why.EMPTY_STREAM": "Stream {0} has no tasks, on which the compiler's behaviour is undefined. "
@@ -265,7 +284,9 @@ _KINDS = {
     ),
     "DYNAMIC_TASK_UNSUPPORT": (
         "{0} is updated between runs",
-        "Launch it outside a task group, or move it to the edge of its region.",
+        "Keep it in its task group: outside one, its arguments stay as captured, and results are "
+        "silently wrong. The cut stays, unless a variant of the operator reads them from device "
+        "memory.",
     ),
     "SIMT_OP_UNSUPPORT": (
         "{0} is a SIMT kernel",
@@ -291,11 +312,13 @@ _KINDS = {
     ),
     "EXTERNAL_DEPEND": (
         "External events end the scope",
-        "Use an ordinary event if both its ends are inside the model.",
+        "An ordinary event would fuse, but is right only if nothing outside the model records or "
+        "awaits it.",
     ),
     "RESET_TYPE_NODE": (
         "Event resets end the scope",
-        "Put resets after the last kernel, but keep them: events between super kernels need one.",
+        "Nothing needs changing: a super kernel cannot hold a reset, and events between super "
+        "kernels need one.",
     ),
     "ISOLATED_EVENT": (
         "A stream gives the scope nothing but events",
@@ -374,7 +397,8 @@ _KINDS = {
     ),
     "UNRECOVERABLE_FAIL": (
         "The compilation fails: an event is never reset",
-        "Reset the event after its last wait.",
+        "Put the event's record and waits in unnamed regions. The runtime should have added the "
+        "reset, so report it to the compiler's authors too.",
     ),
     "COMPILATION_FAILED": ("The compilation fails", "Mend that first."),
     "REGION_NEVER_CLOSED": (
@@ -397,11 +421,137 @@ _KINDS = {
         "The result hinges on waiter order",
         "Give each waiting stream an event of its own, and the result no longer depends on it.",
     ),
+    "OUTSIDE_WAIT_FUSED": (
+        "A super kernel waits for a signal from outside the model",
+        "Unless the writer needs no AI cores, take bit 2 out of value_breaker_bypass, or put the "
+        "wait in an unnamed region.",
+    ),
+    "DEBUG_OPTIONS": (
+        "Debug options are on",
+        "Turn them off before you measure or ship the model.",
+    ),
+    "MAY_SYNC_ALL_CORES": (
+        "Does one of these kernels sync all cores?",
+        "Only its code can tell. If it does, declare it __schedmode__(1), or put it in an unnamed "
+        "region.",
+    ),
+    "MIXED_RATIO": (
+        "Can these MIX_1_1 kernels run in a 1:2 launch?",
+        "Such a kernel has hung before. If you are unsure, put it in an unnamed region.",
+    ),
+    "ONE_KERNEL": (
+        "Some super kernels hold only one kernel",
+        "Make a neighbour fusible, or put the kernel in an unnamed region.",
+    ),
+    "CROWDS_OUT": (
+        "Some super kernels may keep another stream waiting for cores",
+        "Only a profile can show whether that costs time. If it does, narrow the super kernel, or "
+        "cut it with an unnamed region.",
+    ),
     "EMPTY_STREAM": ("A stream has no tasks", "Do not capture streams that launch nothing."),
     "PER_OP_TOO_NARROW": ("A kernel is wider than its per-op launch", "Launch fewer blocks."),
 }
 
+# For each likely cause of a missing entry point: the cause, and what mends it.
+_ENTRY_POINTS = {
+    "add": (
+        "On Atlas A3, Add is not written in Ascend C.",
+        "Use torch._foreach_add, or move it to the edge of its region.",
+    ),
+    "matmul": (
+        "On Atlas A3, MatMulV2 is not written in Ascend C.",
+        "Use MatMulV3, which takes adding the shape to that operator's allow list. Or move it to "
+        "the edge of its region.",
+    ),
+    "own_version": (
+        "On Atlas A3, this operator is not written in Ascend C.",
+        "Write an Ascend C version of it, or move it to the edge of its region.",
+    ),
+    "not_ascend_c": (
+        "On Atlas A3, this operator is not written in Ascend C.",
+        "No replacement is known. Avoid it, or move it to the edge of its region.",
+    ),
+    "barred": (
+        "On Atlas A3, this operator is barred from static compilation.",
+        "No replacement is known. Avoid it, or move it to the edge of its region.",
+    ),
+    "tiled_late": (
+        "On Atlas A3, this operator is tiled at run time, so it cannot be compiled statically.",
+        "No replacement is known. Avoid it, or move it to the edge of its region.",
+    ),
+    "listed": (
+        "The compiler's authors list this operator as unsupported on Atlas A3.",
+        "No replacement is known. Avoid it, or move it to the edge of its region.",
+    ),
+    "upgrade": (
+        "On Ascend 950, this operator has no static compilation before CANN 9.2.0.",
+        "Upgrade CANN, or move it to the edge of its region.",
+    ),
+    "static_without": (
+        "It was compiled statically, so it is probably not written in Ascend C, or was built with "
+        "SuperKernel off.",
+        "Rebuild it with super_kernel_optimize on. Otherwise replace it, or move it to the edge "
+        "of its region.",
+    ),
+    "other_shapes": (
+        "Probably no static build matched its shapes, types or attributes.",
+        "Run these shapes once outside capture, so that they are compiled. At INFO level, the "
+        "plog says “Launch dynamic kernel” for each that was missed.",
+    ),
+    "static_off": (
+        "No operator here was compiled statically, so static compilation is probably off, not "
+        "installed or stale.",
+        "Turn static_kernel_compile on, and remove static_kernel_compile_outputs/ and "
+        "$ASCEND_HOME_PATH/opp/static_kernel/.",
+    ),
+    "failed": (
+        "Its static compilation probably failed, even if the run printed success, or its build "
+        "was not found.",
+        "Read summary.txt under static_kernel_compile_outputs/.",
+    ),
+    "direct": (
+        "It was probably launched directly without SK_BIND, or comes from Triton or ATB.",
+        "If it is your own Ascend C kernel, bind it with SK_BIND. Otherwise replace it, or move "
+        "it to the edge of its region.",
+    ),
+}
+
 _ADVICE = {
+    "remedy.variant": "{0} (variant {1})",
+    "remedy.remove_all_unnamed": "Remove all unnamed regions",
+    "remedy.widen_regions": "Widen the regions over the kernels outside them",
+    "remedy.exclude_crossing": "Put the events that cross a super kernel's edge in unnamed regions",
+    "remedy.exclude_unreset": "Put every event that lacks a reset in unnamed regions",
+    "write.options": "In the options of torch.compile, in place of your own. A program that "
+    "captures by itself passes them to graph.super_kernel_optimize.",
+    "write.vllm_options": "vllm-ascend has no setting for these. Edit its call of "
+    "super_kernel_optimize, in vllm_ascend/compilation/acl_graph.py (worker/v2/utils.py for the "
+    "second model runner).",
+    "write.torch_npu": "Needs torch_npu 26.1.0 (packages 2.9.0.post6 and 2.10.0.post4) or later.",
+    "write.options_not_kept": "This session does not hold your other options: keep them beside "
+    "these.",
+    "write.pattern": "* stands for a number: {0:region name/region names}, from {1} to {2}.",
+    "write.outer_name": "outer_name is the name of the region around it.",
+    "targets.around": "Around each of these:",
+    "targets.all": "Every one of these regions. They hold:",
+    "targets.only": "Only the regions that hold:",
+    "targets.move": "Move these calls:",
+    "targets.internal": "Use an ordinary event for each of these:",
+    "target.range": "from {0} to {1}",
+    "target.move_begin": "super_kernel_scope_begin({0}), to just before {1}",
+    "target.move_end": "super_kernel_scope_end({0}), to just after {1}",
+    "target.task": "{0} on stream {1}",
+    "target.task_after": "{0} on stream {1} after {2}",
+    "target.NOTIFY": "the record of an event",
+    "target.WAIT": "the wait for an event",
+    "target.RESET": "the reset of an event",
+    "target.DEFAULT": "a copy or another task",
+    "risk.exclude": "It then runs alone.",
+    "risk.exclude_events": "Scopes then end at these events. The missing reset is a fault to "
+    "report to the compiler's authors.",
+    "allow.bypass": "bypass a safety check",
+    "allow.rebuild": "rebuild kernels",
+    "allow.excluded": "fuse what was excluded",
     "remedy.option": "Set {0} to {1}",
     "remedy.both": "{0}; {1}",
     "remedy.nothing": "Change nothing",
@@ -411,36 +561,25 @@ _ADVICE = {
     "remedy.inherit": "Give {0} the name of the region around it",
     "remedy.remove_nested": "Remove the nested region {0}",
     "remedy.remove_unnamed": "Remove the unnamed region around {0}",
-    "remedy.remove_named": "Remove the named regions, to offer the whole model",
     "remedy.exclude": "Put {0} in an unnamed region",
-    "remedy.add_resets": "Reset {0:event/events} at the end of the model",
     "remedy.OP_UNSUPPORT": "Use a build of {0} with an entry point",
-    "remedy.DYNAMIC_TASK_UNSUPPORT": "Launch {0} outside a task group",
     "remedy.SIMT_OP_UNSUPPORT": "Use a SIMD build of {0}",
     "remedy.KERNEL_ATTR_GET_FAILED": "Use a SIMD build of {0}",
-    "remedy.fusible": "Make {0} fusible",
     "remedy.scale_up": "Use a build of {0} that declares scale-up",
     "remedy.widen": "Widen {0} to {1} blocks",
     "remedy.narrow": "Narrow {0} to {1} blocks",
     "remedy.internal": "Use ordinary events in place of the external ones",
     "remedy.after_repair": "After the first fix: {0}",
-    "targets.exclude": "Around each launch of these kernels:",
     "targets.build": "The kernels that need another build:",
     "targets.resize": "The new block counts:",
-    "targets.reset": "After its last wait, reset (aclrtResetEvent) each event that is recorded:",
-    "targets.internal": "Use an ordinary event for each that is recorded:",
     "target": "- {0} (#{1})",
     "target.many": "- {0} (#{1} and {2:count} more)",
     "target.kernel": "{0} with {1:block/blocks}",
     "target.resized": "{0}: {1} → {2:block/blocks}",
-    "target.event": "on stream {0} after {1}",
-    "target.event_first": "on stream {0} before its first kernel",
     "risk.none": "No safety check is lost.",
     "risk.regions": "Larger super kernels hold their cores for longer, and profiles lose the "
     "regions' names.",
     "risk.on_purpose": "You left this out yourself, perhaps for a good reason.",
-    "risk.exclude": "It then runs alone. The replay leaves out the markers that the region adds.",
-    "risk.resets": "Each reset must come after the event's last wait.",
     "risk.build": "The operator may not allow it.",
     "risk.blocks": "The kernel's own speed changes, and its tiling must allow that count.",
     "risk.internal": "Wrong if anything outside the model records or awaits these events.",
@@ -460,7 +599,6 @@ _ADVICE = {
     "advice.alone": "Each change is replayed alone, so the savings do not add up.",
     "advice.risk": "Risk: {0:sentences}",
     "advice.untried": "{0:smaller finding was/smaller findings were} not replayed.",
-    "advice.no_plan": "No combination of options and regions lowers the launches.",
     "explain.nothing": "Nothing stands in the way of fusion.",
     "explain.reported": "(The compiler reports this one.)",
     "explain.replay_reported": "(The replay gives this one as the break.)",
@@ -473,6 +611,8 @@ SENTENCES = {
     **_CAUSES,
     **{f"title.{kind}": title for kind, (title, _) in _KINDS.items()},
     **{f"mend.{kind}": mend for kind, (_, mend) in _KINDS.items()},
+    **{f"entry.{code}": cause for code, (cause, _) in _ENTRY_POINTS.items()},
+    **{f"entry.{code}.mend": mend for code, (_, mend) in _ENTRY_POINTS.items()},
     **_ADVICE,
 }
 

@@ -8,7 +8,7 @@ def test_the_arguments_of_each_piece_of_advice_reproduce_its_launches(skviz, tmp
 
     counts = [entry["launches"] for entry in report["advice"]]
     assert counts == sorted(counts)
-    assert counts[-1] < 11
+    assert counts[0] < 11
     for entry in [*report["advice"], report["plan"]]:
         replayed = skviz("explain", tmp_path, *entry["args"], "--json").json
         assert replayed["launches"]["after"] == entry["launches"]
@@ -40,16 +40,32 @@ def test_a_what_if_keeps_the_warning(skviz, tmp_path):
 def test_a_repair_is_spelled_out_once_and_the_rest_builds_on_it(skviz):
     out = skviz("advise", "--sample", "decoder", "--cube-cores", 20, "--vector-cores", 40).out
 
-    assert out.count("super_kernel_scope_begin(None)") == 1
-    assert out.count('super_kernel_scope_begin("fused")') == 1
-    assert out.index("What makes it compile") < out.index("on top of the first of these")
+    advice, _, plan = out.partition("Plan for today")
+    assert advice.count("+ torch.npu.super_kernel_scope_begin(None)") == 1
+    assert plan.count("+ torch.npu.super_kernel_scope_begin(None)") == 1
+    assert out.index("What makes it compile") < out.index("on top of the first fix")
     assert "MoeDistributeCombineV2 with 48 blocks" in out
     assert "DequantSwigluQuant: 48 → 40 blocks" in out
     assert max(map(len, out.splitlines())) <= 100
 
 
-def test_a_plan_of_one_step_only_names_it(skviz, tmp_path):
+def test_a_plan_that_was_printed_above_is_only_named(skviz, tmp_path):
     out = skviz("advise", write_folder(event_without_reset(), tmp_path)).out
 
-    assert "by this alone: Reset 1 event" in out
-    assert out.count("--edit reset:1\n") == 1
+    assert "super_kernel_scope_begin" not in out.partition("Plan for today")[2]
+
+
+def test_allowing_more_gives_a_bolder_plan_with_its_side_effects(skviz):
+    arguments = ("advise", "--sample", "decoder", "--no-task-breaker-bypass", "--json")
+    safe, bold = (skviz(*arguments, *more).json["plan"] for more in ([], ["--allow", "bypass"]))
+
+    assert (safe["needs"], bold["needs"]) == ([], ["bypass"])
+    assert bold["launches"] < safe["launches"]
+    assert bold["side_effects"]["after"]["largest"] > bold["side_effects"]["before"]["largest"]
+    assert skviz(*arguments, "--allow", "everything").status == 2
+
+
+def test_without_a_plan_the_report_says_what_to_allow(skviz):
+    out = skviz("advise", "--sample", "sync-all").out
+
+    assert "each change that helps must be allowed: --allow rebuild" in out

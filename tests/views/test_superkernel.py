@@ -166,7 +166,7 @@ def test_on_a_mismatch_a_node_s_record_and_replay_are_told_apart(tmp_path):
 
     assert nodes.loc[22, ["scope", "recorded_reason"]].tolist() == [3, ""]
     assert nodes.loc[22, "reason"] == "SCOPE_FUSE_PART"
-    assert nodes.loc[20, "Recorded reason"] == "DYNAMIC_TASK_UNSUPPORT"
+    assert nodes.loc[20, "recorded_reason"] == "DYNAMIC_TASK_UNSUPPORT"
     assert "Recordedunfusible DYNAMIC_TASK_UNSUPPORT" in page(run, "node:20")
     assert tab(run, "scopes").table().headings["why"] == "Why, in the replay"
 
@@ -187,7 +187,7 @@ def test_the_report_has_the_options_and_says_whose_findings_they_are(tmp_path):
     run = run_of(mismatching(tmp_path))
     run.settle()
 
-    result, findings, advice = run.report()
+    result, findings, advice, *_ = run.report()
 
     assert "rules 2026.07, id heap, 24 cube and 48 vector cores" in result.points[0]
     assert "the replay, which has 20 → 10 launches" in findings.points[0]
@@ -243,8 +243,9 @@ def test_the_report_has_the_findings_the_advice_and_the_plan():
 
     sections = run.report()
 
-    assert [each.title for each in sections] == ["Result", "Findings", "Advice", "Plan for today"]
-    assert 'super_kernel_scope_begin("fused")' in sections[-1].snippet
+    assert [each.title for each in sections[:3]] == ["Result", "Findings", "Advice"]
+    assert sections[3].title == "Plan for today: Give all named regions one name"
+    assert 'super_kernel_scope_begin("fused")' in sections[3].snippet
 
 
 @settings(max_examples=15)

@@ -1,18 +1,22 @@
-"""Replaying remedies: each alone, and then those for today together."""
+"""Replaying remedies: each alone, and then those that are allowed together."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from itertools import chain
+from math import inf
 
 from skviz.common.options import Settings
-from skviz.superkernel.advice.option_remedies import option_remedies
-from skviz.superkernel.advice.region_remedies import one_name_for_all
-from skviz.superkernel.advice.remedies import KINDS_FOR_TODAY, remedies_for
-from skviz.superkernel.advice.remedy import Effort, Remedy, Trial
-from skviz.superkernel.advice.replays import Replays, identity
+from skviz.superkernel.advice.plan_search import PlanSearch, plan_request, replay_budget
+from skviz.superkernel.advice.remedies import general_remedies, next_remedies, remedies_for
+from skviz.superkernel.advice.remedy import Allowed, Remedy, combined
+from skviz.superkernel.advice.replays import Outcome, Request
+from skviz.superkernel.advice.trial import SideEffects, Trial
+from skviz.superkernel.advice.trials import Remedies, Trials
+from skviz.superkernel.advice.user_options import is_from_vllm_ascend, user_options
+from skviz.superkernel.causes.cause import Kind
 from skviz.superkernel.causes.explanation import Explanation
-from skviz.superkernel.causes.findings import Finding, Severity, group
-from skviz.superkernel.compiler.run import Run
+from skviz.superkernel.causes.findings import Finding, Severity
 from skviz.superkernel.model.dump import Dump
 from skviz.text import msg
 from skviz.text.phrases import Phrase
@@ -21,35 +25,48 @@ from skviz.work.jobs import Job
 WORKING = msg("Replaying remedies")
 MAX_SINGLE_REPLAYS = 60
 MAX_REPAIRS = 4
-PLAN_NODES = 200_000
-FEWEST_PLAN_REPLAYS, MOST_PLAN_REPLAYS = 16, 150
-"""The plan gets as many replays as make up `PLAN_NODES` nodes, within these bounds."""
+_MENDED_BY_ONE_NAME = (Kind.OTHER_REGION, Kind.NESTED_REGION)
 
 
 class Advisor:
     """Does its work as `work()` is iterated. Other threads may read its results meanwhile."""
 
-    def __init__(self, dump: Dump, settings: Settings, explanation: Explanation) -> None:
-        self._explanation = explanation
+    def __init__(
+        self,
+        dump: Dump,
+        settings: Settings,
+        explanation: Explanation,
+        allowed: Allowed = frozenset(),
+    ) -> None:
+        self.allowed = allowed
+        """What the plan may do, beyond safe changes to options and regions."""
+        self._dump, self._settings, self._explanation = dump, settings, explanation
         run = explanation.run
-        self.baseline = Trial((), run.launches)
+        self.baseline = Trial((), run.launches, options=user_options(dump, run.options))
         """What advice must beat: the run itself or, if that fails, its repair."""
         self.trials: list[Trial] = []
         """Each remedy, on top of the baseline. Those that make things worse are here too."""
         self.repairs: list[Trial] = []
         """What makes a failing compilation succeed. The first becomes the baseline."""
         self.by_finding: dict[Finding, list[Trial]] = {}
+        """Best first. A trial is under only one finding, so that its saving is counted once."""
         self.plan = self.baseline
         self.untried = 0
         """The findings that the bound on replays left without a trial."""
         self.is_finished = False
-        affordable = PLAN_NODES // max(len(run.graph.nodes), 1)
-        self._plan_replays = min(max(affordable, FEWEST_PLAN_REPLAYS), MOST_PLAN_REPLAYS)
-        self._replays = Replays(dump, settings, run)
+        self._budget = replay_budget(len(run.graph.nodes), allowed)
+        self._trials = Trials(dump, settings, run)
+        self._by_remedy: dict[object, Trial | None] = {}
+        self._outcomes: dict[object, Outcome] = {}
+        self._mended: dict[object, list[Finding]] = defaultdict(list)
+
+    def allowing(self, allowed: Allowed) -> "Advisor":
+        """A new advisor, with its work still to do."""
+        return Advisor(self._dump, self._settings, self._explanation, allowed)
 
     @property
     def replays(self) -> int:
-        return self._replays.count
+        return self._trials.replays.count
 
     @property
     def advice(self) -> list[Trial]:
@@ -58,25 +75,46 @@ class Advisor:
 
     @property
     def improvements(self) -> list[Trial]:
-        """What beats the baseline, best first."""
-        better = [trial for trial in self.trials if trial.cost[0] < self.baseline.cost[0]]
+        """What beats the baseline, or may do so, ranked by what is sure."""
+        better = [trial for trial in self.trials if trial.cost[1] < self.baseline.cost[0]]
         return sorted(better, key=lambda trial: trial.cost)
+
+    def findings_of(self, trial: Trial) -> list[Finding]:
+        """The findings that a single remedy, or a repair, is meant to mend."""
+        return self._mended.get(_key(trial.remedies), [])
+
+    def shared_with(self, finding: Finding) -> list[Trial]:
+        """The advice for a finding whose saving is counted under another, or under none."""
+        own = self.by_finding.get(finding, [])
+        return [
+            each for each in self.advice if finding in self.findings_of(each) and each not in own
+        ]
 
     def own_part(self, trial: Trial) -> Trial:
         """A trial without the repair that it builds on, for lists that have shown that."""
-        if trial in self.repairs:
+        if trial in self.repairs or not self.baseline.remedies:
             return trial
-        return trial._replace(remedies=trial.remedies[len(self.baseline.remedies) :])
+        own = trial.remedies[len(self.baseline.remedies) :]
+        before, after = (self._outcomes[_key(each.remedies)] for each in (self.baseline, trial))
+        return trial._replace(remedies=own, lines=self._trials.lines(own, before, after))
 
     def short_title(self, trial: Trial) -> Phrase:
         own = self.own_part(trial)
         return own.title if own == trial else ("remedy.after_repair", own.title)
 
+    @cached_property
+    def side_effects_now(self) -> SideEffects:
+        return SideEffects.of(self._explanation.run)
+
+    @cached_property
+    def is_for_vllm_ascend(self) -> bool:
+        return is_from_vllm_ascend(self._dump)
+
     @property
     def share_done(self) -> float:
         """Roughly: the plan may need fewer replays than it is allowed."""
         singles = min(len(self._explanation.findings), MAX_SINGLE_REPLAYS)
-        return min(self.replays / (singles + self._plan_replays), 0.99)
+        return min(self.replays / (singles + self._budget), 0.99)
 
     def finish(self) -> "Advisor":
         Job(WORKING, self.work()).finish()
@@ -92,105 +130,107 @@ class Advisor:
         if not explanation.run.compiles:
             yield from self._repair()
             if self.baseline.remedies:
-                explanation = Explanation(self._replays.run(self.baseline.remedies))
+                explanation = Explanation(self._trials.replays.run(self.baseline.changes))
         if explanation.run.compiles:
             yield from self._try_each(explanation)
-        yield from self._search_plan()
-        self._replays.expect(())
+            yield from self._search_plan(explanation)
         self.is_finished = True
 
     def _repair(self) -> Iterator[None]:
         """Fix one failure after another, until the model compiles."""
         failure = self._explanation.findings[0]
         for first in remedies_for(self._explanation.run, failure):
-            remedies: tuple[Remedy, ...] = (first,)
+            remedies: Remedies = (first,)
             for _ in range(MAX_REPAIRS):
-                trial = self._try(remedies)
+                request = Request(combined(remedies), inf, self.allowed)
+                outcome = self._trials.replays.outcome(request)
                 yield
-                if trial is None or trial.launches.after is not None:
+                if outcome and outcome.launches.after is not None:
+                    self._add_repair(self._trial(remedies, outcome), failure)
+                if not outcome or outcome.launches.after is not None or not outcome.next_remedies:
                     break
-                remedies += tuple(self._replays.examine(remedies, _first_repair))
-            if trial and trial.launches.after is not None:
-                self.repairs.append(trial)
+                remedies += (outcome.next_remedies[0],)
         self.by_finding[failure] = list(self.repairs)
         self.baseline = next(iter(self.repairs), self.baseline)
 
+    def _add_repair(self, trial: Trial, failure: Finding) -> None:
+        if all(trial.lines != each.lines for each in self.repairs):
+            self._mended[_key(trial.remedies)].append(failure)
+            self.repairs.append(trial)
+
     def _try_each(self, explanation: Explanation) -> Iterator[None]:
-        run = explanation.run
         originals = {(each.kind, each.subject): each for each in self._explanation.findings}
-        tried: dict[object, Trial] = {}
+        findings = explanation.findings
+        general = general_remedies(explanation.run)
+        proposed_for = cache(partial(remedies_for, explanation.run))
 
-        def attempt(remedy: Remedy) -> Trial | None:
-            if remedy.key not in tried and (trial := self._try((*self.baseline.remedies, remedy))):
-                tried[remedy.key] = trial
-                self.trials.append(trial)
-            return tried.get(remedy.key)
+        def upcoming() -> Iterator[Request]:
+            remedies = chain(general, chain.from_iterable(map(proposed_for, findings)))
+            return map(self._request, remedies)
 
-        general, proposed_for = _general_remedies(run), cache(partial(remedies_for, run))
-        proposals = chain(general, chain.from_iterable(map(proposed_for, explanation.findings)))
-        repair = self.baseline.remedies
-        self._replays.expect((*repair, remedy) for remedy in proposals)
         for remedy in general:
-            attempt(remedy)
+            trial = self._try(remedy, upcoming())
+            if trial and "edit" in remedy.changes:
+                by_names = (each for each in originals.values() if each.kind in _MENDED_BY_ONE_NAME)
+                self._mended[_key(trial.remedies)] += by_names
             yield
-        for finding in explanation.findings:
-            if len(tried) >= MAX_SINGLE_REPLAYS:
+        credited: list[Trial] = []
+        for finding in findings:
+            if len(self._by_remedy) >= MAX_SINGLE_REPLAYS:
                 self.untried += finding.severity is Severity.COST
                 continue
-            trials: list[Trial] = []
-            for remedy in proposed_for(finding):
-                trials += filter(None, [attempt(remedy)])
-                yield
             shown_as = originals.get((finding.kind, finding.subject), finding)
-            self.by_finding[shown_as] = sorted(trials, key=lambda trial: trial.cost)
-
-    def _search_plan(self) -> Iterator[None]:
-        """Best first. Each combination has its own findings, as one fix can uncover the next."""
-        today = [trial for trial in self.advice if trial.effort is Effort.TODAY]
-        start = self.baseline if self.baseline.effort is Effort.TODAY else self.plan
-        self.plan = min([start, *today], key=lambda trial: trial.cost)
-        frontier, seen = [start], {identity(start.remedies)}
-        last_replay = self.replays + self._plan_replays
-        while frontier and self.replays < last_replay:
-            best = min(frontier, key=lambda trial: trial.cost)
-            frontier.remove(best)
-            steps = self._next_steps(best, last_replay - self.replays)
-            self._replays.expect(steps)
-            for remedies in steps:
-                if identity(remedies) not in seen and (trial := self._try(remedies)):
-                    seen.add(identity(remedies))
-                    frontier.append(trial)
-                    self.plan = min(self.plan, trial, key=lambda trial: trial.cost)
+            first_new = len(credited)
+            for remedy in proposed_for(finding):
+                if trial := self._try(remedy, upcoming()):
+                    mended = self._mended[_key(trial.remedies)]
+                    mended += [] if shown_as in mended else [shown_as]
+                    credited += [] if trial in credited else [trial]
                 yield
+            self.by_finding[shown_as] = sorted(credited[first_new:], key=lambda each: each.cost)
 
-    def _next_steps(self, trial: Trial, most: int) -> list[tuple[Remedy, ...]]:
-        """The trial's remedies with one more, which sets no option that they have set."""
-        settled = trial.changes.keys() - {"edit"}
-        proposals = self._replays.examine(trial.remedies, _remedies_for_today)
-        fitting = [remedy for remedy in proposals if settled.isdisjoint(remedy.changes)]
-        return [(*trial.remedies, remedy) for remedy in fitting[:most]]
+    def _request(self, remedy: Remedy) -> Request:
+        remedies = (*self.baseline.remedies, remedy)
+        if not remedy.needs <= self.allowed:
+            return Request(combined(remedies))
+        return plan_request(remedies, self.baseline.cost[0], self.allowed, self._budget)
 
-    def _try(self, remedies: tuple[Remedy, ...]) -> Trial | None:
+    def _try(self, remedy: Remedy, upcoming: Iterator[Request]) -> Trial | None:
         """None if the compiler would refuse the changed model."""
-        launches = self._replays.launches(remedies)
-        return Trial(remedies, launches) if launches else None
+        if remedy.key not in self._by_remedy:
+            outcome = self._trials.replays.outcome(self._request(remedy), upcoming)
+            self._by_remedy[remedy.key] = outcome and self._add(remedy, outcome)
+        return self._by_remedy[remedy.key]
+
+    def _add(self, remedy: Remedy, outcome: Outcome) -> Trial:
+        """Remedies that give the same code are one trial. Each other has its own title."""
+        titles = [trial.remedies[-1].title for trial in self.trials]
+        namesakes = sum(remedy.title in (title, *title[1:2]) for title in titles)
+        if namesakes:
+            remedy = remedy._replace(title=("remedy.variant", remedy.title, namesakes + 1))
+        trial = self._trial((*self.baseline.remedies, remedy), outcome)
+        if same := next((each for each in self.trials if each.lines == trial.lines), None):
+            return same
+        self.trials.append(trial)
+        return trial
+
+    def _trial(self, remedies: Remedies, outcome: Outcome) -> Trial:
+        self._outcomes[_key(remedies)] = outcome
+        return self._trials.of(remedies, outcome)
+
+    def _search_plan(self, explanation: Explanation) -> Iterator[None]:
+        start, before = self.baseline, self.baseline.cost[0]
+        allowed = [trial for trial in self.advice if trial.needs <= self.allowed]
+        self.plan = min([self.plan, *allowed], key=lambda trial: trial.cost)
+        if not start.needs <= self.allowed:
+            return
+        savings = {key: before - trial.cost[1] for key, trial in self._by_remedy.items() if trial}
+        search = PlanSearch(self._trials, self.allowed, self._budget, savings)
+        first_steps = next_remedies(explanation.run, explanation.findings, self.allowed)
+        for best in search.improve(start, first_steps):
+            self.plan = min(self.plan, best, key=lambda trial: trial.cost)
+            yield
 
 
-def _first_repair(run: Run) -> Sequence[Remedy]:
-    return remedies_for(run, _findings(run)[0])[:1]
-
-
-def _remedies_for_today(run: Run) -> list[Remedy]:
-    remedies = _general_remedies(run)
-    for finding in _findings(run):
-        if finding.kind in KINDS_FOR_TODAY:
-            remedies += remedies_for(run, finding)
-    return [remedy for remedy in remedies if remedy.effort is Effort.TODAY]
-
-
-def _findings(run: Run) -> Sequence[Finding]:
-    return group(Explanation(run).obstructions())
-
-
-def _general_remedies(run: Run) -> list[Remedy]:
-    return [*option_remedies(run), *one_name_for_all(run)]
+def _key(remedies: Sequence[Remedy]) -> object:
+    return tuple(remedy.key for remedy in remedies)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import reduce
 
 from skviz.superkernel.advice.remedy import Effort, Remedy, editing
-from skviz.superkernel.advice.targets import kernel_comments, resizing_comments
+from skviz.superkernel.advice.targets import node_comments, resizing_comments
 from skviz.superkernel.causes.cuts import left_kernels
 from skviz.superkernel.compiler.passes.core_groups import widened
 from skviz.superkernel.compiler.run import Run
@@ -17,13 +17,20 @@ from skviz.superkernel.model.cores import (
     half_up,
     widest_of,
 )
-from skviz.superkernel.model.edits import Edit, id_list, is_plain_name
+from skviz.superkernel.model.edit_targets import id_list, is_plain_name, qualifiers_of
+from skviz.superkernel.model.edits import Edit
 from skviz.superkernel.model.evidence import Judgement
 from skviz.superkernel.model.graph import Graph
+from skviz.superkernel.model.nodes import Node
 from skviz.superkernel.model.scopes import Cut
-from skviz.text.phrases import Text
+from skviz.text.phrases import Phrase, Text
 
 LISTED_NAMES = 3
+LONGEST_TARGET = 60
+"""A longer list of ids is replaced by names, so that a command stays short."""
+
+Build = tuple[str, ...]
+"""A kernel's name and its qualifiers. One line of code launches all the kernels that share them."""
 
 Resizing = Iterable[tuple[int, int]]
 """Kernels, each with a new block count."""
@@ -36,28 +43,58 @@ def names_of(graph: Graph, kernels: Iterable[int]) -> str:
 
 
 def target_for(
-    graph: Graph, kernels: Iterable[int], is_unaffected: Callable[[int], bool] = lambda _: False
-) -> str:
-    """The kernels' name if the edit would change no other kernel of it, and else their ids."""
+    graph: Graph,
+    kernels: Iterable[int],
+    is_unaffected: Callable[[int], bool] = lambda _: False,
+    *,
+    each_alone: bool = False,
+) -> list[str]:
+    """Short targets that together mean these kernels, and no other that the edit would change.
+
+    With `each_alone`, a list of ids has no ranges.
+    """
     chosen = set(kernels)
-    name, *others = {graph.nodes[kernel].short_name for kernel in chosen}
-    if not others and is_plain_name(name):
-        namesakes = (i for i, node in enumerate(graph.nodes) if node.short_name == name)
-        if all(index in chosen or is_unaffected(index) for index in namesakes):
-            return name
-    return id_list(graph.ids(chosen))
+    names = {graph.nodes[kernel].short_name for kernel in chosen}
+    namesakes = (i for i, node in enumerate(graph.nodes) if node.short_name in names)
+    others = {_build(graph, i) for i in namesakes if i not in chosen and not is_unaffected(i)}
+    builds = list(dict.fromkeys(_build(graph, kernel) for kernel in sorted(chosen)))
+    targets = list(dict.fromkeys(_shortest_name(build, others) for build in builds))
+    ids = graph.ids(sorted(chosen))
+    listed = ",".join(map(str, ids)) if each_alone else id_list(ids)
+    is_one_name = len(targets) == 1 and "@" not in targets[0]
+    return targets if all(targets) and (is_one_name or len(listed) > LONGEST_TARGET) else [listed]
 
 
-def make_fusible(run: Run, kernels: Sequence[int], code: str) -> Remedy:
+def _shortest_name(build: Build, others: set[Build]) -> str:
+    """The name, with as many qualifiers as tell it from the others. Empty if none do."""
+    for length in range(1, len(build) + 1) if is_plain_name(build[0]) else ():
+        if all(other[:length] != build[:length] for other in others):
+            return "@".join(build[:length])
+    return ""
+
+
+def another_build(run: Run, kernels: Sequence[int], code: str, *hints: Phrase) -> Remedy:
+    """A build with an entry point. It takes no kernel out of a task group."""
     graph = run.graph
-    target = target_for(graph, kernels, lambda index: run.standings[index].fusible)
-    return _rebuild(graph, code, kernels, Edit("fusible", target))
+    # All the launches of the operator that lack one, as they come from the same code.
+    names = {graph.nodes[kernel].short_name for kernel in kernels}
+    alike = [
+        i for i, node in enumerate(graph.nodes) if node.short_name in names and _lacks_a_build(node)
+    ]
+    targets = target_for(graph, alike, lambda index: not _lacks_a_build(graph.nodes[index]))
+    return _rebuild(graph, code, alike, [Edit("rebuild", target) for target in targets], hints)
 
 
-def _rebuild(graph: Graph, code: str, kernels: Sequence[int], edit: Edit) -> Remedy:
+def _lacks_a_build(node: Node) -> bool:
+    return node.is_real_kernel and (node.simt or not (node.has_entry and node.has_binary))
+
+
+def _rebuild(
+    graph: Graph, code: str, kernels: Sequence[int], edits: list[Edit], hints: Sequence[Phrase] = ()
+) -> Remedy:
     title = (code, names_of(graph, kernels))
-    snippet = tuple(kernel_comments(graph, "targets.build", sorted(set(kernels))))
-    return Remedy(title, Effort.REBUILD, editing([edit]), ("risk.build",), snippet)
+    lines = (*node_comments(graph, "targets.build", kernels), *hints)
+    return Remedy(title, Effort.REBUILD, editing(edits), ("risk.build",), lines)
 
 
 def mend_schedule_mode(run: Run, cuts: Sequence[Cut]) -> Iterator[Remedy]:
@@ -77,8 +114,8 @@ def mend_schedule_mode(run: Run, cuts: Sequence[Cut]) -> Iterator[Remedy]:
     yield from resize(run, narrower, min)
     if wider and run.rules.has_launch_shapes:
         kernels = _alike(graph, (kernel for kernel, _ in wider))
-        edit = Edit("scale-up", target_for(graph, kernels), "on")
-        yield _rebuild(graph, "remedy.scale_up", kernels, edit)
+        edits = [Edit("scale-up", target, "on") for target in target_for(graph, kernels)]
+        yield _rebuild(graph, "remedy.scale_up", kernels, edits)
 
 
 def mend_deadlock(run: Run, cuts: Sequence[Cut]) -> Iterator[Remedy]:
@@ -105,7 +142,7 @@ def fit_device(run: Run, kernels: Sequence[int]) -> Iterator[Remedy]:
 def resize(run: Run, resizing: Resizing, choose: Callable[[int, int], int]) -> Iterator[Remedy]:
     """One remedy for all. Like kernels get one block count, as one line of code launches them."""
     graph = run.graph
-    wanted: dict[tuple[str, KernelType, int, bool], int] = {}
+    wanted: dict[Build, int] = {}
     for kernel, blocks in resizing:
         wanted[_build(graph, kernel)] = choose(wanted.get(_build(graph, kernel), blocks), blocks)
     by_blocks: dict[int, list[int]] = defaultdict(list)
@@ -117,9 +154,11 @@ def resize(run: Run, resizing: Resizing, choose: Callable[[int, int], int]) -> I
             by_blocks[blocks].append(kernel)
     if not by_blocks:
         return
+    # In this order, no edit meets the kernels that an earlier one has resized.
     edits = [
-        Edit("blocks", target_for(graph, kernels, _has_blocks(graph, blocks)), str(blocks))
-        for blocks, kernels in by_blocks.items()
+        Edit("blocks", target, str(blocks))
+        for blocks in sorted(by_blocks, reverse=choose is max)
+        for target in target_for(graph, by_blocks[blocks], _has_blocks(graph, blocks))
     ]
     resized = [(kernel, blocks) for blocks, kernels in by_blocks.items() for kernel in kernels]
     names = names_of(graph, (kernel for kernel, _ in resized))
@@ -138,9 +177,9 @@ def _has_blocks(graph: Graph, blocks: int) -> Callable[[int], bool]:
     return lambda index: graph.nodes[index].blocks == blocks
 
 
-def _build(graph: Graph, kernel: int) -> tuple[str, KernelType, int, bool]:
+def _build(graph: Graph, kernel: int) -> Build:
     node = graph.nodes[kernel]
-    return node.short_name, node.kernel_type, node.blocks, node.schedule_mode
+    return node.short_name, *qualifiers_of(node)
 
 
 def _alike(graph: Graph, kernels: Iterable[int]) -> list[int]:

@@ -1,18 +1,22 @@
-"""Remedies that rename, remove or add regions, or add the resets that events lack."""
+"""Remedies that rename, remove, widen or add regions."""
 
-import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from skviz.superkernel.advice.kernel_remedies import names_of, target_for
-from skviz.superkernel.advice.remedy import Effort, Remedy, editing
-from skviz.superkernel.advice.targets import event_comments, kernel_comments
+from skviz.common.options import Settings
+from skviz.superkernel.advice.kernel_remedies import LONGEST_TARGET, names_of, target_for
+from skviz.superkernel.advice.region_diff import RegionOutline, added_lines
+from skviz.superkernel.advice.remedy import Effort, Remedy, editing, snippet_of
 from skviz.superkernel.causes.obstacles import family
+from skviz.superkernel.compiler.postprocess import kept_nodes, lacks_a_task
 from skviz.superkernel.compiler.run import Run
-from skviz.superkernel.model.edits import Edit, id_list
-from skviz.text.phrases import Text
+from skviz.superkernel.model.edit_targets import UNNAMED, UNRESET, id_list, is_plain_name
+from skviz.superkernel.model.edits import Edit
+from skviz.superkernel.model.graph import Graph
+from skviz.text.phrases import Phrase, Text
 
 EVERY_REGION = "*"
+MOST_PATTERNS = 20
 
 
 def one_name(run: Run, names: Iterable[str]) -> Iterator[Remedy]:
@@ -21,88 +25,91 @@ def one_name(run: Run, names: Iterable[str]) -> Iterator[Remedy]:
     if not listed:
         return
     patterns = sorted(set(map(family, listed)))
-    if patterns[1:] and set(map(family, run.regions.names)) <= set(patterns):
+    is_every_region = set(map(family, run.regions.names)) <= set(patterns)
+    if (patterns[1:] and is_every_region) or _is_too_long(patterns):
         yield from one_name_for_all(run)
         return
     new = re.sub(r"[^\w.-]", "", patterns[0]).strip("_.-") or "fused"
-    edits = [Edit("rename", pattern, new) for pattern in patterns if pattern != new]
-    old = next((name for name in listed if name != new), None)
-    if old is not None:
-        snippet = (*_calls("-", old), *_calls("+", new))
-        title = ("remedy.one_name", ", ".join(patterns))
-        yield Remedy(title, Effort.TODAY, editing(edits), ("risk.regions",), snippet)
+    if any(name != new for name in listed):
+        edits = [Edit("rename", pattern, new) for pattern in patterns if pattern != new]
+        yield _merging(("remedy.one_name", ", ".join(patterns)), edits)
 
 
 def one_name_for_all(run: Run) -> Iterator[Remedy]:
-    names = run.regions.names
-    if len(set(map(family, names))) > 1:
-        snippet = (*_calls("-", names[0]), *_calls("+", "fused"))
-        changes = editing([Edit("rename", EVERY_REGION, "fused")])
-        yield Remedy(
-            ("remedy.one_name_for_all",), Effort.TODAY, changes, ("risk.regions",), snippet
-        )
+    if len(set(map(family, run.regions.names))) > 1:
+        yield _merging(("remedy.one_name_for_all",), [Edit("rename", EVERY_REGION, "fused")])
 
 
-def inherit(names: Sequence[str]) -> Remedy:
+def inherit(names: Sequence[str]) -> Iterator[Remedy]:
     """Give nested regions the name of their parent."""
-    patterns = sorted(set(map(family, names)))
-    changes = editing(Edit("inherit", pattern) for pattern in patterns)
-    snippet = (*_calls("-", names[0]), *_calls_with("+", "outer_name"))
-    title = ("remedy.inherit", ", ".join(patterns))
-    return Remedy(title, Effort.TODAY, changes, ("risk.regions",), snippet)
+    return _on_families("remedy.inherit", "inherit", names)
 
 
-def remove_nested(names: Sequence[str]) -> Remedy:
+def remove_nested(names: Sequence[str]) -> Iterator[Remedy]:
+    return _on_families("remedy.remove_nested", "remove", names)
+
+
+def _on_families(code: str, verb: str, names: Sequence[str]) -> Iterator[Remedy]:
     patterns = sorted(set(map(family, names)))
-    changes = editing(Edit("remove", pattern) for pattern in patterns)
-    title = ("remedy.remove_nested", ", ".join(patterns))
-    return Remedy(title, Effort.TODAY, changes, ("risk.regions",), tuple(_calls("-", names[0])))
+    if patterns and not _is_too_long(patterns):
+        edits = [Edit(verb, pattern) for pattern in patterns]
+        yield _merging((code, ", ".join(patterns)), edits)
+
+
+def _is_too_long(patterns: Sequence[str]) -> bool:
+    """For a command line. Each pattern takes an edit of its own."""
+    return len(patterns) > MOST_PATTERNS
+
+
+def _merging(title: Phrase, edits: Sequence[Edit]) -> Remedy:
+    return Remedy(title, Effort.TODAY, editing(edits), ("risk.regions",))
 
 
 def remove_unnamed(run: Run, nodes: Iterable[int], subject: Text) -> Iterator[Remedy]:
     regions = filter(None, map(run.regions.forbidden_by.get, nodes))
-    if markers := run.graph.ids(region.begin for region in regions):
-        changes = editing([Edit("remove", id_list(markers))])
-        title, snippet = ("remedy.remove_unnamed", subject), tuple(_calls("-", None))
-        yield Remedy(title, Effort.ON_PURPOSE, changes, ("risk.on_purpose",), snippet)
+    target = id_list(run.graph.ids(region.begin for region in regions))
+    if len(target) > LONGEST_TARGET:
+        has_name = isinstance(subject, str) and is_plain_name(subject)
+        target = f"{UNNAMED}@{subject}" if has_name else UNNAMED
+    if target:
+        title = (
+            ("remedy.remove_all_unnamed",)
+            if target == UNNAMED
+            else ("remedy.remove_unnamed", subject)
+        )
+        yield Remedy(
+            title, Effort.ON_PURPOSE, editing([Edit("remove", target)]), ("risk.on_purpose",)
+        )
 
 
-def remove_named(run: Run) -> Remedy:
-    """Without named regions, the whole model is a candidate."""
-    snippet = tuple(_calls("-", run.regions.names[0]))
-    changes = editing([Edit("remove", EVERY_REGION)])
-    return Remedy(
-        ("remedy.remove_named",), Effort.ON_PURPOSE, changes, ("risk.on_purpose",), snippet
-    )
+def widen() -> Remedy:
+    changes = editing([Edit("widen", EVERY_REGION)])
+    return Remedy(("remedy.widen_regions",), Effort.ON_PURPOSE, changes, ("risk.on_purpose",))
 
 
 def exclude(run: Run, kernels: Sequence[int]) -> Remedy:
-    changes = editing([Edit("exclude", target_for(run.graph, kernels))])
+    changes, _ = exclusion(run.graph, kernels)
     title = ("remedy.exclude", names_of(run.graph, kernels))
-    lines: list[Text] = [
-        *kernel_comments(run.graph, "targets.exclude", kernels),
-        *_calls("+", None),
-    ]
-    return Remedy(title, Effort.TODAY, changes, ("risk.exclude",), tuple(lines))
+    return Remedy(title, Effort.TODAY, changes, ("risk.exclude",))
 
 
-def add_resets(run: Run) -> Remedy:
+def exclusion(graph: Graph, kernels: Sequence[int]) -> tuple[Settings, str]:
+    """The settings that put each of these kernels in an unnamed region, and the code that does."""
+    targets = target_for(graph, kernels, each_alone=True)
+    outlines = (RegionOutline("", node_id, node_id) for node_id in graph.ids(sorted(kernels)))
+    changes = editing(Edit("exclude", target) for target in targets)
+    return changes, snippet_of(added_lines(graph, outlines))
+
+
+def exclude_events(run: Run) -> Iterator[Remedy]:
+    """An event that lacks a task fails the compilation if a super kernel keeps a part of it."""
     graph = run.graph
-    notifies = [
-        index
-        for index, event in graph.events.items()
-        if index == event.notify and event.waits and not event.resets
-        if not graph.nodes[index].value_task
-    ]
-    changes = editing([Edit("reset", id_list(graph.ids(notifies)))])
-    title = ("remedy.add_resets", len(notifies))
-    snippet = tuple(event_comments(graph, "targets.reset", notifies))
-    return Remedy(title, Effort.TODAY, changes, ("risk.resets",), snippet)
-
-
-def _calls(sign: str, name: str | None) -> list[str]:
-    return _calls_with(sign, "None" if name is None else json.dumps(name, ensure_ascii=False))
-
-
-def _calls_with(sign: str, argument: str) -> list[str]:
-    return [f"{sign} torch.npu.super_kernel_scope_{end}({argument})" for end in ("begin", "end")]
+    kept = (index for scope in run.scopes for index in kept_nodes(graph, scope.nodes))
+    events = [graph.events[index] for index in kept if lacks_a_task(graph, index)]
+    tasks = {task for event in events for task in (event.notify, *event.waits) if task is not None}
+    crossing = ",".join(map(str, graph.ids(sorted(tasks))))
+    options = [(("remedy.exclude_crossing",), crossing), (("remedy.exclude_unreset",), UNRESET)]
+    for title, target in options:
+        if len(target) <= LONGEST_TARGET:
+            changes = editing([Edit("exclude", target)])
+            yield Remedy(title, Effort.TODAY, changes, ("risk.exclude_events",))

@@ -1,24 +1,52 @@
 """Which remedies suit a finding."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from skviz.superkernel.advice import kernel_remedies, option_remedies, region_remedies
-from skviz.superkernel.advice.remedy import Effort, Remedy, editing
-from skviz.superkernel.advice.targets import event_comments
+from skviz.superkernel.advice.remedy import Allowance, Allowed, Effort, Remedy, editing
+from skviz.superkernel.advice.targets import node_comments
 from skviz.superkernel.causes.cause import Kind
 from skviz.superkernel.causes.findings import Finding
 from skviz.superkernel.causes.obstacles import is_nested
-from skviz.superkernel.compiler.classify import bypass_bit, own_standing
+from skviz.superkernel.compiler.classify import bypass_bit
 from skviz.superkernel.compiler.run import Run
 from skviz.superkernel.model.cores import NO_CORES
-from skviz.superkernel.model.edits import Edit, id_list
+from skviz.superkernel.model.edit_targets import PAIRED
+from skviz.superkernel.model.edits import Edit
+from skviz.superkernel.model.reasons import Reason
 from skviz.superkernel.model.scopes import Cut
 
-KINDS_FOR_TODAY = (
-    *(Kind.OTHER_REGION, Kind.NESTED_REGION, Kind.EXCEED_SCOPE_MAX),
-    *(Kind.KERNEL_TOO_WIDE, Kind.KERNEL_WITHOUT_CORES, Kind.UNRECOVERABLE_FAIL),
-)
-"""The findings whose remedies a plan considers, besides the options."""
+EXAMINED_FINDINGS = 30
+_DEADLOCKS = (Kind.DEADLOCK, Kind.DEADLOCK_SUPER_KERNELS, Kind.DEADLOCK_SIBLINGS)
+_NEEDS = {
+    **dict.fromkeys(
+        (Kind.OP_UNSUPPORT, Kind.SIMT_OP_UNSUPPORT, Kind.KERNEL_ATTR_GET_FAILED), Allowance.REBUILD
+    ),
+    **dict.fromkeys(
+        (Kind.SCHEDULE_MODE, Kind.NO_COMMON_SHAPE, Kind.EXTERNAL_DEPEND), Allowance.REBUILD
+    ),
+    **dict.fromkeys((Kind.IN_UNFUSIBLE_SCOPE, Kind.NOT_IN_SCOPE), Allowance.EXCLUDED),
+}
+"""For findings whose remedies all need it, which spares working those out in vain."""
+
+
+def general_remedies(run: Run) -> list[Remedy]:
+    """Those that are worth a replay whatever the findings."""
+    return [*option_remedies.option_remedies(run), *region_remedies.one_name_for_all(run)]
+
+
+def next_remedies(run: Run, findings: Sequence[Finding], allowed: Allowed) -> list[Remedy]:
+    """What a plan could add to this run. If the run fails, that is what repairs it."""
+    if not run.compiles:
+        return remedies_for(run, findings[0])
+    fitting = [each for each in findings if each.kind not in _NEEDS or _NEEDS[each.kind] in allowed]
+    remedies = general_remedies(run)
+    for finding in fitting[:EXAMINED_FINDINGS]:
+        if Allowance.REBUILD in allowed or finding.kind not in _DEADLOCKS:
+            remedies += remedies_for(run, finding)
+        else:
+            remedies += _deadlock_regions(run, finding)
+    return [remedy for remedy in remedies if remedy.needs <= allowed]
 
 
 def remedies_for(run: Run, finding: Finding) -> list[Remedy]:
@@ -41,12 +69,13 @@ def _fusible_kernels(run: Run) -> list[int]:
 
 
 def _another_build(run: Run, finding: Finding) -> Iterator[Remedy]:
-    yield kernel_remedies.make_fusible(run, finding.roots, f"remedy.{finding.kind.value}")
+    hints = [finding.mend] if finding.kind is Kind.OP_UNSUPPORT else []
+    yield kernel_remedies.another_build(run, finding.roots, f"remedy.{finding.kind.value}", *hints)
 
 
 def _default_task(run: Run, _: Finding) -> Iterator[Remedy]:
     if not run.options.task_breaker_bypass:
-        yield option_remedies.task_bypass(True)
+        yield option_remedies.other_task_bypass(run)
 
 
 def _value_tasks(run: Run, finding: Finding) -> Iterator[Remedy]:
@@ -55,19 +84,19 @@ def _value_tasks(run: Run, finding: Finding) -> Iterator[Remedy]:
         if run.graph.nodes[root].value_task:
             mask |= bypass_bit(run.graph.events[root])
     if mask != run.options.value_breaker_bypass:
-        yield option_remedies.value_bypass(mask)
+        yield option_remedies.value_bypass(run, mask)
 
 
-def _external_events(run: Run, finding: Finding) -> Iterator[Remedy]:
+def _external_events(run: Run, _: Finding) -> Iterator[Remedy]:
     graph = run.graph
-    events = {index: graph.events[index] for index in finding.roots}
-    with_both_ends = [i for i, event in events.items() if event.notify is not None and event.waits]
-    if with_both_ends:
-        changes = editing([Edit("internal", id_list(graph.ids(with_both_ends)))])
-        notifies = (event.notify for event in events.values() if event.waits)
-        where = event_comments(graph, "targets.internal", (i for i in notifies if i is not None))
-        snippet = tuple(where)
-        yield Remedy(("remedy.internal",), Effort.REBUILD, changes, ("risk.internal",), snippet)
+    paired = (
+        index for index, event in graph.events.items() if index == event.notify and event.waits
+    )
+    if notifies := [index for index in sorted(paired) if graph.nodes[index].external]:
+        changes = editing([Edit("internal", PAIRED)])
+        lines = tuple(node_comments(graph, "targets.internal", notifies))
+        title, risk = ("remedy.internal",), ("risk.internal",)
+        yield Remedy(title, Effort.REBUILD, changes, risk, lines, drops_a_check=True)
 
 
 def _other_region(run: Run, finding: Finding) -> Iterator[Remedy]:
@@ -75,8 +104,8 @@ def _other_region(run: Run, finding: Finding) -> Iterator[Remedy]:
 
 
 def _nested_region(_: Run, finding: Finding) -> Iterator[Remedy]:
-    yield region_remedies.inherit(_regions(finding))
-    yield region_remedies.remove_nested(_regions(finding))
+    yield from region_remedies.inherit(_regions(finding))
+    yield from region_remedies.remove_nested(_regions(finding))
 
 
 def _too_many_names(run: Run, _: Finding) -> Iterator[Remedy]:
@@ -86,9 +115,12 @@ def _too_many_names(run: Run, _: Finding) -> Iterator[Remedy]:
 def _deadlock(run: Run, finding: Finding) -> Iterator[Remedy]:
     yield from kernel_remedies.mend_deadlock(run, _cuts(finding))
     kernels = run.graph.real_kernels(finding.roots)
-    nodes, simt_fuses = run.graph.nodes, run.rules.simt_fuses
-    if unfit := [each for each in kernels if not own_standing(nodes[each], simt_fuses).fusible]:
-        yield kernel_remedies.make_fusible(run, unfit, "remedy.fusible")
+    if unfit := [each for each in kernels if run.standings[each].reason is Reason.OP_UNSUPPORT]:
+        yield kernel_remedies.another_build(run, unfit, "remedy.OP_UNSUPPORT")
+    yield from _deadlock_regions(run, finding)
+
+
+def _deadlock_regions(run: Run, finding: Finding) -> Iterator[Remedy]:
     nested: list[str] = []
     apart: list[str] = []
     for cause in finding.causes:
@@ -96,8 +128,7 @@ def _deadlock(run: Run, finding: Finding) -> Iterator[Remedy]:
         theirs = run.regions.flags[cause.nodes[-1]]
         if ours and theirs:
             (nested if is_nested(ours, theirs) else apart).extend(cause.regions)
-    if nested:
-        yield region_remedies.inherit(nested)
+    yield from region_remedies.inherit(nested)
     yield from region_remedies.one_name(run, apart)
 
 
@@ -123,7 +154,6 @@ def _unnamed_region(run: Run, finding: Finding) -> Iterator[Remedy]:
 
 _PROPOSERS: dict[Kind, Callable[[Run, Finding], Iterable[Remedy]]] = {
     Kind.OP_UNSUPPORT: _another_build,
-    Kind.DYNAMIC_TASK_UNSUPPORT: _another_build,
     Kind.SIMT_OP_UNSUPPORT: _another_build,
     Kind.KERNEL_ATTR_GET_FAILED: _another_build,
     Kind.DEFAULT_TASK: _default_task,
@@ -131,17 +161,15 @@ _PROPOSERS: dict[Kind, Callable[[Run, Finding], Iterable[Remedy]]] = {
     Kind.NOTIFY_NOT_IN_GRAPH: _value_tasks,
     Kind.EXTERNAL_DEPEND: _external_events,
     Kind.IN_UNFUSIBLE_SCOPE: _unnamed_region,
-    Kind.NOT_IN_SCOPE: lambda run, _: [region_remedies.remove_named(run)],
+    Kind.NOT_IN_SCOPE: lambda _run, _finding: [region_remedies.widen()],
     Kind.EXCEED_SCOPE_MAX: _too_many_names,
     Kind.OTHER_REGION: _other_region,
     Kind.NESTED_REGION: _nested_region,
     Kind.SCHEDULE_MODE: _schedule_mode,
     Kind.NO_COMMON_SHAPE: _schedule_mode,
-    Kind.DEADLOCK: _deadlock,
-    Kind.DEADLOCK_SUPER_KERNELS: _deadlock,
-    Kind.DEADLOCK_SIBLINGS: _deadlock,
+    **dict.fromkeys(_DEADLOCKS, _deadlock),
     Kind.PER_OP: lambda _run, _finding: [option_remedies.per_op_off()],
     Kind.KERNEL_TOO_WIDE: _too_wide,
     Kind.KERNEL_WITHOUT_CORES: _without_cores,
-    Kind.UNRECOVERABLE_FAIL: lambda run, _: [region_remedies.add_resets(run)],
+    Kind.UNRECOVERABLE_FAIL: lambda run, _: region_remedies.exclude_events(run),
 }

@@ -1,15 +1,19 @@
-"""Changes that a model's author could make, and what a replay of them gives."""
+"""Changes that a model's author could make."""
 
+import textwrap
 from collections.abc import Iterable
 from enum import Enum
 from functools import reduce
 from typing import NamedTuple
 
 from skviz.common.options import Settings, merge_settings
-from skviz.superkernel.compiler.run import Launches
+from skviz.errors import UsageError
 from skviz.superkernel.model.edits import Edit
 from skviz.superkernel.sentences import SENTENCES
+from skviz.text import tr
 from skviz.text.phrases import Phrase, Text, Words
+
+COMMENT_WIDTH = 86
 
 
 class Effort(str, Enum):
@@ -23,6 +27,32 @@ class Effort(str, Enum):
     """It fuses what the author left out."""
 
 
+class Allowance(str, Enum):
+    """What a plan does only if the user allows it."""
+
+    BYPASS = "bypass"
+    """Dropping one of the compiler's safety checks."""
+    REBUILD = "rebuild"
+    EXCLUDED = "excluded"
+    """Fusing what is in an unnamed region, or outside the named ones."""
+
+
+Allowed = frozenset[Allowance]
+
+
+def parse_allowed(names: str | Iterable[str]) -> Allowed:
+    """
+    >>> sorted(each.value for each in parse_allowed("rebuild, bypass"))
+    ['bypass', 'rebuild']
+    """
+    listed = names if isinstance(names, str) else ",".join(names)
+    wanted = {name.strip() for name in listed.split(",")} - {""}
+    known = [each.value for each in Allowance]
+    if unknown := sorted(wanted.difference(known)):
+        raise UsageError(tr("--allow takes {0}, not {1}", ", ".join(known), repr(unknown[0])))
+    return frozenset(map(Allowance, wanted))
+
+
 class Remedy(NamedTuple):
     title: Phrase
     effort: Effort
@@ -30,65 +60,39 @@ class Remedy(NamedTuple):
     """On top of the settings of the run that it is for."""
     risk: Phrase
     lines: tuple[Text, ...] = ()
-    """What to write, as the lines of a diff. A phrase is a comment that says where."""
-
-    @property
-    def snippet(self) -> str:
-        return "\n".join(line if isinstance(line, str) else _comment(line) for line in self.lines)
+    """Comments on the kernels to change. The lines for options and regions belong to a `Trial`."""
+    drops_a_check: bool = False
 
     @property
     def key(self) -> frozenset[tuple[str, object]]:
         return frozenset(self.changes.items())
 
-
-def _comment(phrase: Phrase) -> str:
-    # A line break in a kernel's name would end the comment.
-    return "# " + " ".join(Words(SENTENCES, str).text(phrase).split())
+    @property
+    def needs(self) -> Allowed:
+        needed = {
+            Allowance.BYPASS: self.drops_a_check,
+            Allowance.REBUILD: self.effort is Effort.REBUILD,
+            Allowance.EXCLUDED: self.effort is Effort.ON_PURPOSE,
+        }
+        return frozenset(each for each, is_needed in needed.items() if is_needed)
 
 
 def editing(edits: Iterable[Edit]) -> Settings:
     return {"edit": tuple(map(str, edits))}
 
 
-class Trial(NamedTuple):
-    """Remedies, one on top of another, and what a replay of them gives."""
-
-    remedies: tuple[Remedy, ...]
-    launches: Launches
-
-    @property
-    def changes(self) -> Settings:
-        return combined(self.remedies)
-
-    @property
-    def title(self) -> Phrase:
-        titles = [remedy.title for remedy in self.remedies] or [("remedy.nothing",)]
-        return reduce(lambda first, second: ("remedy.both", first, second), titles)
-
-    @property
-    def effort(self) -> Effort:
-        efforts = (remedy.effort for remedy in self.remedies)
-        return max(efforts, key=list(Effort).index, default=Effort.TODAY)
-
-    @property
-    def snippet(self) -> str:
-        return "\n".join(remedy.snippet for remedy in self.remedies if remedy.snippet)
-
-    @property
-    def added_code(self) -> str:
-        lines = self.snippet.splitlines()
-        return "\n".join(line.removeprefix("+ ") for line in lines if line.startswith("+"))
-
-    @property
-    def risks(self) -> list[Phrase]:
-        return list(dict.fromkeys(remedy.risk for remedy in self.remedies))
-
-    @property
-    def cost(self) -> tuple[float, int]:
-        """Fewer launches are better, and then fewer changes."""
-        after = self.launches.after
-        return float("inf") if after is None else after, len(self.remedies)
-
-
 def combined(remedies: Iterable[Remedy]) -> Settings:
     return reduce(merge_settings, (remedy.changes for remedy in remedies), {})
+
+
+def snippet_of(lines: Iterable[Text]) -> str:
+    """The lines of a diff. A phrase becomes a comment, which no line break in a name can end."""
+    say = Words(SENTENCES, str).text
+    return "\n".join(line if isinstance(line, str) else _comment(say(line)) for line in lines)
+
+
+def _comment(text: str) -> str:
+    lines = textwrap.wrap(
+        " ".join(text.split()), COMMENT_WIDTH, break_long_words=False, break_on_hyphens=False
+    )
+    return "\n".join(f"# {line}" for line in lines)

@@ -4,102 +4,126 @@ Working ahead changes neither a result nor the count of replays: a replay counts
 asks for it, and one that it never asks for is dropped.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import TypeVar
+from itertools import islice
+from typing import NamedTuple
 
 from skviz.common.options import Settings, merge_settings
 from skviz.errors import SkvizError
-from skviz.superkernel.advice.remedy import Remedy, combined
+from skviz.superkernel.advice.region_diff import Outlines, outlines_of
+from skviz.superkernel.advice.remedies import next_remedies
+from skviz.superkernel.advice.remedy import Allowed, Remedy
+from skviz.superkernel.advice.trial import SideEffects, count_of
+from skviz.superkernel.causes.explanation import Explanation
+from skviz.superkernel.causes.findings import group
 from skviz.superkernel.compiler.run import Launches, Run
+from skviz.superkernel.model.compiler_options import CompilerOptions
 from skviz.superkernel.model.dump import Dump
+from skviz.superkernel.model.reasons import Reason
 from skviz.superkernel.runs.what_if import replay_dump
 from skviz.work.pool import Task, Workers
 from skviz.work.shared import Shared
-
-T = TypeVar("T")
-Remedies = Sequence[Remedy]
 
 WORTHWHILE_NODES = 1500
 """With fewer, the whole advisor takes about as long as starting the workers."""
 MOST_AHEAD = 8
 
 
-def identity(remedies: Remedies) -> object:
-    """Equal for remedies that make the same changes. Edits keep their order; options have none."""
-    return frozenset(combined(remedies).items())
+class Request(NamedTuple):
+    changes: Settings
+    at_most: float = -1
+    """With no more launches than this, the replay is also examined for what could follow it."""
+    allowed: Allowed = frozenset()
+
+    @property
+    def key(self) -> object:
+        """Edits keep their order; options have none."""
+        return frozenset(self.changes.items())
+
+
+class Outcome(NamedTuple):
+    """All that the advisor keeps of a replay, so that it need not make it twice."""
+
+    launches: Launches
+    options: CompilerOptions
+    regions: Outlines
+    ruled_out: dict[int, Reason]
+    """The ids of the kernels that the regions rule out."""
+    examined_for: Allowed | None = None
+    next_remedies: Sequence[Remedy] = ()
+    side_effects: SideEffects | None = None
+
+    @classmethod
+    def of(cls, run: Run) -> "Outcome":
+        graph, reasons = run.graph, run.regions.reasons
+        ruled_out = {graph.nodes[index].id: reasons[index] for index in graph.real_kernels(reasons)}
+        return cls(run.launches, run.options, outlines_of(run), ruled_out)
 
 
 class Replays:
     def __init__(self, dump: Dump, settings: Settings, run: Run) -> None:
-        """`run` is the replay of `dump` under `settings`, which all remedies build on."""
+        """`run` is the replay of `dump` under `settings`, which all changes build on."""
         self.count = 0
-        self._dump, self._settings, self._run = dump, settings, run
+        self._dump, self._settings, self._options = dump, settings, run.options
         self._workers = Workers(is_worthwhile=len(dump.nodes) >= WORTHWHILE_NODES)
-        self._launches: dict[object, Launches | None] = {}
-        self._expected: Iterator[Remedies] = iter(())
-        self._started: dict[object, Task[Launches | None]] = {}
+        self._outcomes: dict[object, Outcome | None] = {}
+        self._started: dict[object, Task[Outcome | None]] = {}
 
-    def expect(self, upcoming: Iterable[Remedies]) -> None:
-        """Say what `launches` will be asked for next, in order. It replaces the last such list."""
-        for task in self._started.values():
-            task.cancel()
-        self._started.clear()
-        self._expected = iter(upcoming)
-
-    def launches(self, remedies: Remedies) -> Launches | None:
-        """None if the compiler would refuse the changed model."""
-        key = identity(remedies)
-        if key not in self._launches:
-            self._start(remedies)
-            self._work_ahead()
-            self._launches[key] = self._started.pop(key).result()
+    def outcome(self, request: Request, upcoming: Iterable[Request] = ()) -> Outcome | None:
+        """None if the changes are refused. `upcoming` is what will probably be asked for next."""
+        while not self._is_known(request):
+            # One more than there are workers, so that none waits while a result is taken.
+            unknown = (each for each in upcoming if not self._is_known(each))
+            self._work_on([request, *islice(unknown, min(self._workers.count, MOST_AHEAD))])
+            self._outcomes[request.key] = self._started.pop(request.key).result()
             self.count += 1
-        return self._launches[key]
+        return self._outcomes[request.key]
 
-    def run(self, remedies: Remedies) -> Run:
+    def run(self, changes: Settings) -> Run:
         """The whole replay, made in this process."""
-        if not remedies:
-            return self._run
         self.count += 1
-        return replay_dump(self._dump, self._with(remedies))
+        return replay_dump(self._dump, merge_settings(self._settings, changes))
 
-    def examine(self, remedies: Remedies, question: Callable[[Run], T]) -> T:
-        """What a top-level function says of the whole replay, which may be made in a worker."""
-        if not remedies:
-            return question(self._run)
-        self.count += 1
-        return self._workers.start(_examine, self._shared, self._with(remedies), question).result()
+    def stop(self) -> None:
+        self._work_on([])
 
-    def _work_ahead(self) -> None:
-        # One more than there are workers, so that none waits while a result is taken.
-        wanted = min(self._workers.count, MOST_AHEAD) + 1
-        while len(self._started) < wanted and (remedies := next(self._expected, None)):
-            self._start(remedies)
+    def _is_known(self, request: Request) -> bool:
+        if request.key not in self._outcomes:
+            return False
+        outcome = self._outcomes[request.key]
+        if outcome is None or count_of(outcome.launches) > request.at_most:
+            return True
+        return outcome.examined_for == request.allowed
 
-    def _start(self, remedies: Remedies) -> None:
-        key = identity(remedies)
-        if key not in self._launches and key not in self._started:
-            self._started[key] = self._workers.start(_launches, self._shared, self._with(remedies))
-
-    def _with(self, remedies: Remedies) -> Settings:
-        return merge_settings(self._settings, combined(remedies))
+    def _work_on(self, requests: Sequence[Request]) -> None:
+        for key in self._started.keys() - {request.key for request in requests}:
+            self._started.pop(key).cancel()
+        for request in requests:
+            if request.key not in self._started:
+                whole = request._replace(changes=merge_settings(self._settings, request.changes))
+                self._started[request.key] = self._workers.start(_replay, self._shared, whole)
 
     @cached_property
     def _shared(self) -> Shared[Dump]:
         dump = self._dump
         if not self._workers.count:
             return Shared(dump)
-        # A worker needs no record, once the rules that it bears out are known.
-        return Shared(Dump(dump.model_id, self._run.options, dump.stream_ids, dump.nodes))
+        # A worker needs no record, once the rules that match it are known.
+        return Shared(Dump(dump.model_id, self._options, dump.stream_ids, dump.nodes))
 
 
-def _launches(dump: Shared[Dump], settings: Settings) -> Launches | None:
+def _replay(dump: Shared[Dump], request: Request) -> Outcome | None:
     try:
-        return replay_dump(dump.value, settings).launches
+        run = replay_dump(dump.value, request.changes)
     except SkvizError:
         return None
-
-
-def _examine(dump: Shared[Dump], settings: Settings, question: Callable[[Run], T]) -> T:
-    return question(replay_dump(dump.value, settings))
+    outcome = Outcome.of(run)
+    if count_of(run.launches) > request.at_most:
+        return outcome
+    findings = group(Explanation(run).obstructions())
+    return outcome._replace(
+        examined_for=request.allowed,
+        next_remedies=next_remedies(run, findings, request.allowed),
+        side_effects=SideEffects.of(run),
+    )

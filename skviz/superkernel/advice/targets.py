@@ -1,49 +1,47 @@
 """Comments for a remedy's snippet, which say where in the model it applies."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from skviz.superkernel.model.graph import Graph
 from skviz.text.phrases import Phrase
 
+SEARCHED_TASKS = 50
 
-def kernel_comments(graph: Graph, heading: str, kernels: Iterable[int]) -> list[Phrase]:
-    """A line for each name and block count, as one line of code may launch many."""
-    nodes = graph.nodes
-    labelled = ((("target.kernel", nodes[i].short_name, nodes[i].blocks), i) for i in kernels)
-    return _comments(graph, heading, labelled)
+
+def node_label(graph: Graph, index: int) -> Phrase:
+    """Other tasks have no names, so each goes by the kernel before it on its stream."""
+    node = graph.nodes[index]
+    if node.is_real_kernel:
+        return ("target.kernel", node.short_name, node.blocks)
+    earlier = graph.streams[node.stream][max(node.position - SEARCHED_TASKS, 0) : node.position]
+    kind = (f"target.{node.type.value}",)
+    if kernels := graph.real_kernels(earlier):
+        return ("target.task_after", kind, node.stream, graph.nodes[kernels[-1]].short_name)
+    return ("target.task", kind, node.stream)
+
+
+def node_comments(graph: Graph, heading: str, indices: Iterable[int]) -> list[Phrase]:
+    labelled = ((node_label(graph, index), graph.nodes[index].id) for index in indices)
+    return grouped_comments(heading, labelled)
 
 
 def resizing_comments(graph: Graph, resizing: Iterable[tuple[int, int]]) -> list[Phrase]:
-    nodes = graph.nodes
+    kernels = ((graph.nodes[kernel], blocks) for kernel, blocks in resizing)
     labelled = (
-        (("target.resized", nodes[kernel].short_name, nodes[kernel].blocks, blocks), kernel)
-        for kernel, blocks in resizing
+        (("target.resized", node.short_name, node.blocks, blocks), node.id)
+        for node, blocks in kernels
     )
-    return _comments(graph, "targets.resize", labelled)
+    return grouped_comments("targets.resize", labelled)
 
 
-def event_comments(graph: Graph, heading: str, notifies: Iterable[int]) -> list[Phrase]:
-    """Events have no names, so each goes by the kernel after which it is recorded."""
-    return _comments(graph, heading, _recorded_after(graph, set(notifies)))
-
-
-def _recorded_after(graph: Graph, notifies: set[int]) -> Iterator[tuple[Phrase, int]]:
-    for number, stream in enumerate(graph.streams):
-        label: Phrase = ("target.event_first", number)
-        for index in stream:
-            if graph.is_real[index]:
-                label = ("target.event", number, graph.nodes[index].short_name)
-            elif index in notifies:
-                yield label, index
-
-
-def _comments(graph: Graph, heading: str, labelled: Iterable[tuple[Phrase, int]]) -> list[Phrase]:
+def grouped_comments(heading: str, labelled: Iterable[tuple[Phrase, int]]) -> list[Phrase]:
+    """A line for each label, with its first node's id, as one line of code may launch many."""
     groups: dict[Phrase, list[int]] = defaultdict(list)
-    for label, index in labelled:
-        groups[label].append(index)
-    phrases: list[Phrase] = [(heading,)]
-    for label, indices in groups.items():
-        first = graph.nodes[indices[0]].id
-        phrases.append(("target.many" if indices[1:] else "target", label, first, len(indices) - 1))
-    return phrases
+    for label, node_id in labelled:
+        groups[label].append(node_id)
+    lines = (
+        ("target.many" if ids[1:] else "target", label, ids[0], len(ids) - 1)
+        for label, ids in groups.items()
+    )
+    return [(heading,), *lines]

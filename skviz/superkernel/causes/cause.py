@@ -62,6 +62,13 @@ class Kind(str, Enum):
     WAITER_ORDER = "WAITER_ORDER"
     EMPTY_STREAM = "EMPTY_STREAM"
     PER_OP_TOO_NARROW = "PER_OP_TOO_NARROW"
+    OUTSIDE_WAIT_FUSED = "OUTSIDE_WAIT_FUSED"
+    DEBUG_OPTIONS = "DEBUG_OPTIONS"
+    MAY_SYNC_ALL_CORES = "MAY_SYNC_ALL_CORES"
+    MIXED_RATIO = "MIXED_RATIO"
+    # What may cost time, though it costs no launch.
+    ONE_KERNEL = "ONE_KERNEL"
+    CROWDS_OUT = "CROWDS_OUT"
 
 
 class Cause(Struct, frozen=True):
@@ -81,6 +88,8 @@ class Cause(Struct, frozen=True):
     """It is the one that the compiler's break info names."""
     root_phrase: Phrase | None = None
     """About the root alone, if `phrase` also tells the way there."""
+    mend: Phrase | None = None
+    """What helps, if more is known than its kind says."""
 
     @property
     def gist(self) -> Phrase:

@@ -14,8 +14,12 @@ class Severity(str, Enum):
 
     FAILURE = "failure"
     HAZARD = "hazard"
+    CAUTION = "caution"
+    """It is like a case that hung, but only the kernel's code can tell."""
     COST = "cost"
-    """It costs launches."""
+    """It costs launches or time."""
+    NOTE = "note"
+    """It may cost time, which only a profile can tell."""
     HARMLESS = "harmless"
 
 
@@ -24,8 +28,10 @@ _SEVERITIES = {
     Severity.HAZARD: (
         *(Kind.REGION_NEVER_CLOSED, Kind.STRAY_END, Kind.NEVER_REACHED, Kind.ROUND_CAP),
         *(Kind.DROPPED_RESET, Kind.WAIT_PAST_NOTIFY, Kind.WAITER_ORDER, Kind.EMPTY_STREAM),
-        Kind.PER_OP_TOO_NARROW,
+        *(Kind.PER_OP_TOO_NARROW, Kind.OUTSIDE_WAIT_FUSED, Kind.DEBUG_OPTIONS),
     ),
+    Severity.CAUTION: (Kind.MAY_SYNC_ALL_CORES, Kind.MIXED_RATIO),
+    Severity.NOTE: (Kind.CROWDS_OUT,),
     Severity.HARMLESS: (Kind.REGION_END, Kind.FIRST_WAIT, Kind.NO_KERNEL),
 }
 _SEVERITY_OF = {kind: severity for severity, kinds in _SEVERITIES.items() for kind in kinds}
@@ -68,7 +74,7 @@ class Finding:
     @property
     def mend(self) -> Phrase:
         """What helps, in general terms."""
-        return (f"mend.{self.kind.value}",)
+        return self.places[0].cause.mend or (f"mend.{self.kind.value}",)
 
 
 def group(places: Iterable[Place]) -> Sequence[Finding]:
@@ -84,4 +90,9 @@ def group(places: Iterable[Place]) -> Sequence[Finding]:
         for (kind, subject), found in groups.items()
     ]
     ranks = list(Severity)
-    return sorted(findings, key=lambda each: (ranks.index(each.severity), -len(each.places)))
+
+    def rank(finding: Finding) -> tuple[int, bool, int]:
+        # A super kernel of one kernel is a result of the other costs, so it follows them.
+        return ranks.index(finding.severity), finding.kind is Kind.ONE_KERNEL, -len(finding.places)
+
+    return sorted(findings, key=rank)

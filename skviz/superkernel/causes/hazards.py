@@ -6,7 +6,9 @@ from itertools import zip_longest
 from msgspec.structs import replace
 
 from skviz.superkernel.causes.cause import Cause, Kind
+from skviz.superkernel.causes.crowding import crowded_kernels
 from skviz.superkernel.causes.cuts import cores_phrase
+from skviz.superkernel.causes.launch_hazards import launch_of, likely_launch_hazards
 from skviz.superkernel.compiler.run import Run, compile_graph
 from skviz.superkernel.model.compiler_options import Heap
 from skviz.superkernel.model.graph import Graph
@@ -32,6 +34,14 @@ def hazards_of(run: Run) -> Iterator[Cause]:
         if scope.is_fused:
             yield from _within(run, scope)
     yield from _waiter_order(run)
+    yield from likely_launch_hazards(run)
+    if run.debug_options:
+        yield Cause(Kind.DEBUG_OPTIONS, ("why.DEBUG_OPTIONS", ", ".join(run.debug_options)))
+    for place, kernel in crowded_kernels(run).items():
+        scope = run.scopes[place]
+        member = graph.real_kernels(scope.nodes)[0]
+        cores = (cores_phrase(graph.needs[kernel]), cores_phrase(launch_of(run, scope)))
+        yield Cause(Kind.CROWDS_OUT, ("why.CROWDS_OUT", kernel, member, *cores), (kernel, member))
 
 
 def _within(run: Run, scope: Scope) -> Iterator[Cause]:
@@ -41,6 +51,13 @@ def _within(run: Run, scope: Scope) -> Iterator[Cause]:
         if graph.nodes[index].type is NodeType.RESET:
             phrase = ("why.DROPPED_RESET", index, graph.events[index].notify)
             yield Cause(Kind.DROPPED_RESET, phrase, (index,), step=step)
+    if len(kept) == 1 and not run.options.per_op:
+        yield Cause(Kind.ONE_KERNEL, ("why.ONE_KERNEL", kept[0]), (kept[0],), step=step)
+    for wait in sorted(graph.waits.intersection(kept)):
+        if graph.events[wait].notify is None:
+            yield Cause(
+                Kind.OUTSIDE_WAIT_FUSED, ("why.OUTSIDE_WAIT_FUSED", wait), (wait,), step=step
+            )
     if run.options.heap is Heap.CUSTOM:
         for wait, notify in _overtaken_waits(graph, scope):
             phrase = ("why.WAIT_PAST_NOTIFY", wait, notify)

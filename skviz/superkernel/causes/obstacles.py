@@ -2,18 +2,18 @@
 
 import re
 from bisect import bisect_right
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import groupby, pairwise
 
 from msgspec.structs import replace
 
 from skviz.superkernel.causes.cause import Cause, Kind
 from skviz.superkernel.causes.cuts import cause_of_cut, region_names
+from skviz.superkernel.causes.entry_points import EntryPoints
 from skviz.superkernel.compiler.classify import bypass_bit
 from skviz.superkernel.compiler.run import Run
 from skviz.superkernel.model.nodes import NodeType
 from skviz.superkernel.model.reasons import Reason
-from skviz.superkernel.model.regions import Region
 from skviz.superkernel.model.scopes import Scope
 from skviz.superkernel.steps import RunVerdict
 from skviz.text.phrases import Text
@@ -21,6 +21,7 @@ from skviz.text.phrases import Text
 _RULED_OUT = (Reason.NOT_IN_SCOPE, Reason.IN_UNFUSIBLE_SCOPE, Reason.EXCEED_SCOPE_MAX)
 
 
+@lru_cache(maxsize=4096)
 def family(region: str) -> str:
     """The pattern that a region's name shares with those of the other layers.
 
@@ -41,10 +42,8 @@ class Obstacles:
     def __init__(self, run: Run) -> None:
         self._run = run
         self._unfusible: dict[int, Cause] = {}
-        self._first_kernels: dict[Region, str] = {}
-        for index, region in run.regions.forbidden_by.items():
-            if run.graph.is_real[index]:
-                self._first_kernels.setdefault(region, run.graph.nodes[index].short_name)
+        self._first_kernels = run.regions.first_kernels(run.graph.nodes)
+        self._entry_points = EntryPoints(run.graph)
 
     def in_the_way(self, index: int, scope: Scope) -> Cause:
         """Why a scope cannot take a node that is unfusible or has other flags."""
@@ -97,13 +96,10 @@ class Obstacles:
             verdict = run.demotions[index]
             phrase = ("why.DEFAULT_NODE", index, verdict.scope.round, verdict.run)
             return Cause(Kind.DEFAULT_NODE, phrase, (index,))
+        if reason is Reason.OP_UNSUPPORT:
+            return self._entry_points.cause(index)
         if reason in _RULED_OUT:
-            region = run.regions.forbidden_by.get(index)
-            subject: Text = self._first_kernels.get(region, "") if region else node.short_name
-            if reason is not Reason.IN_UNFUSIBLE_SCOPE:
-                subject = ""
-            elif not subject:
-                subject = (f"subject.{node.type.value}",)
+            subject = self._excluded_subject(index) if reason is Reason.IN_UNFUSIBLE_SCOPE else ""
             return Cause(Kind(reason.value), (f"why.{reason.value}", index), (index,), subject)
         if node.value_task and node.type is not NodeType.RESET:
             bit = bypass_bit(run.graph.events[index])
@@ -111,6 +107,13 @@ class Obstacles:
         without_reason = {NodeType.KERNEL: Kind.NO_BINARY, NodeType.DEFAULT: Kind.DEFAULT_TASK}
         kind = Kind(reason.value) if reason else without_reason.get(node.type, Kind.RESET_TYPE_NODE)
         return Cause(kind, (f"why.{kind.value}", index), (index,), node.short_name)
+
+    def _excluded_subject(self, index: int) -> Text:
+        """An unnamed region goes by its first kernel."""
+        nodes, region = self._run.graph.nodes, self._run.regions.forbidden_by.get(index)
+        first = self._first_kernels.get(region) if region else index
+        name = "" if first is None else nodes[first].short_name
+        return name or (f"subject.{nodes[index].type.value}",)
 
     def _isolated(self, index: int, verdict: RunVerdict) -> Cause:
         """An earlier round took it out. The root is whatever left its run without a kernel."""

@@ -46,7 +46,7 @@ def process(graph: Graph, rules: RuleSet, nodes: Sequence[int], step: int | None
     if roles is None:
         return Post(rules.status_without_roles, slots=slots, step=step)
     for index in kept:
-        if _lacks_a_task(graph, index):
+        if lacks_a_task(graph, index):
             return Post(PostStatus.UNRECOVERABLE_FAIL, (), None, slots, (), index, step)
     main, others = roles
     return Post(PostStatus.SUCCESS, kept, main.host, slots, _handshakes(main, others), step=step)
@@ -109,7 +109,7 @@ def _handshakes(main: Slots, others: list[Slots]) -> list[Handshake]:
     return handshakes
 
 
-def _lacks_a_task(graph: Graph, index: int) -> bool:
+def lacks_a_task(graph: Graph, index: int) -> bool:
     """Whether a kept event cannot be moved to a device address."""
     event = graph.events.get(index)
     if event is None or graph.nodes[index].value_task:

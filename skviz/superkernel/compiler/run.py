@@ -65,6 +65,8 @@ class Run:
     """The settings in which it differs from what the dump recorded."""
     assumptions: Sequence[str] = ()
     """What the replay assumes; `SENTENCES` has each as `assumes.<CODE>`."""
+    debug_options: Sequence[str] = ()
+    """Those that are on, and slow the device down."""
 
     def __repr__(self) -> str:
         before, after, _ = self.launches

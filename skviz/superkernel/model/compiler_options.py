@@ -65,3 +65,12 @@ def other_options_set(recorded: Mapping[str, str]) -> dict[str, str]:
 
 def _is_default(name: str, value: str) -> bool:
     return value == _DEFAULTS[name] if name in _DEFAULTS else value in _UNSET
+
+
+def debug_options_on(recorded: Mapping[str, str], per_op: bool) -> list[str]:
+    """Those that add work on the device. Per-op mode turns the cross-core check on by itself."""
+    is_implied = recorded.get("debug_per_op_max_core_num") == "1"
+    names = ["debug_sync_all", "debug_op_exec_trace"]
+    names += [] if is_implied else ["debug_cross_core_sync_check"]
+    are_on = [name for name in names if recorded.get(name) == "1"]
+    return [*are_on, "debug_per_op_max_core_num"] if per_op else are_on

@@ -12,6 +12,7 @@ from skviz.superkernel.model.cores import Cores
 from skviz.superkernel.model.graph import Graph, build_graph
 from skviz.superkernel.model.nodes import Node
 from skviz.superkernel.model.record import Record
+from skviz.superkernel.model.regions import ruled_out_kernels
 from skviz.superkernel.model.revision import Mark, Revision, detect
 from skviz.text import msg, tr
 
@@ -55,6 +56,17 @@ class Dump(Struct, frozen=True, dict=True):
             is_between = any(name != rules for name in record.log_rules)
             return Revision(rules, is_between=is_between, unknown_passes=unknown)
         return detect((*self.marks, *record.marks), unknown)
+
+    @property
+    def is_sketch(self) -> bool:
+        return self.marks is None and all(each is None for each in self.stream_ids)
+
+    @cached_property
+    def hidden_kernels(self) -> frozenset[int]:
+        """The ids of those that a region rules out, which hides whether they are in task groups."""
+        nodes = self.graph.nodes
+        ruled_out = [] if self.is_sketch else ruled_out_kernels(nodes)
+        return frozenset(nodes[index].id for index in ruled_out if not nodes[index].dynamic)
 
     @property
     def all_assumptions(self) -> tuple[Assumption, ...]:

@@ -1,19 +1,19 @@
 """A captured model: nodes in streams, linked by events.
 
-The engine names a node by its *index* in `Graph.nodes`. Those are sorted by id,
-so indices compare as ids do. `Graph.ids` and `Graph.index_of` convert.
+The engine names a node by its *index* in `Graph.nodes`. Those are in launch order,
+which is the order of their ids unless an edit has added or moved markers.
+`Graph.ids` and `Graph.index_of` convert.
 """
 
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
-from operator import attrgetter
 
 from msgspec import Struct
 
 from skviz.common.hash_order import hash_order
 from skviz.errors import InputError
 from skviz.superkernel.model.cores import Cores, cores_for
-from skviz.superkernel.model.nodes import Node, NodeType
+from skviz.superkernel.model.nodes import Node, NodeType, launch_order
 from skviz.text import msg, tr
 
 _TWO_NOTIFIES = msg("nodes {0} and {1} both notify one event, which the compiler refuses")
@@ -66,23 +66,26 @@ class Graph(Struct, frozen=True, eq=False):
 
 def build_graph(nodes: Iterable[Node], stream_count: int) -> Graph:
     """Link `nodes` into a graph, or refuse them as the compiler would."""
-    by_id = sorted(nodes, key=attrgetter("id"))
-    index_of = {node.id: index for index, node in enumerate(by_id)}
-    if len(index_of) < len(by_id):
-        repeated = next(left.id for left, right in pairwise(by_id) if left.id == right.id)
+    in_order = sorted(nodes, key=launch_order)
+    index_of = {node.id: index for index, node in enumerate(in_order)}
+    if len(index_of) < len(in_order):
+        ids = sorted(node.id for node in in_order)
+        repeated = next(left for left, right in pairwise(ids) if left == right)
         raise InputError(tr("node id {0} is used twice", repeated))
-    streams = _streams(by_id, stream_count)
-    events = _events(by_id, streams, index_of)
+    streams = _streams(in_order, stream_count)
+    events = _events(in_order, streams)
     return Graph(
-        nodes=by_id,
+        nodes=in_order,
         streams=streams,
         node_ids=list(index_of),
         index_of=index_of,
-        needs=[cores_for(node.kernel_type, node.blocks) for node in by_id],
-        is_real=[node.is_real_kernel for node in by_id],
+        needs=[cores_for(node.kernel_type, node.blocks) for node in in_order],
+        is_real=[node.is_real_kernel for node in in_order],
         events=events,
-        waits=frozenset(index for index in events if by_id[index].type is NodeType.WAIT),
-        in_schedule_mode=frozenset(index for index, node in enumerate(by_id) if node.schedule_mode),
+        waits=frozenset(index for index in events if in_order[index].type is NodeType.WAIT),
+        in_schedule_mode=frozenset(
+            index for index, node in enumerate(in_order) if node.schedule_mode
+        ),
     )
 
 
@@ -102,9 +105,7 @@ def _streams(nodes: Sequence[Node], count: int) -> list[list[int]]:
     return streams
 
 
-def _events(
-    nodes: Sequence[Node], streams: Sequence[Sequence[int]], index_of: dict[int, int]
-) -> dict[int, Event]:
+def _events(nodes: Sequence[Node], streams: Sequence[Sequence[int]]) -> dict[int, Event]:
     groups: dict[tuple[int | None, bool], list[int]] = {}
     for stream in streams:
         for index in stream:
@@ -113,13 +114,13 @@ def _events(
                 groups.setdefault((node.event, node.value_task), []).append(index)
     events = {}
     for members in groups.values():
-        event = _link(nodes, members, index_of)
+        event = _link(nodes, members)
         for index in members:
             events[index] = event
     return events
 
 
-def _link(nodes: Sequence[Node], members: list[int], index_of: dict[int, int]) -> Event:
+def _link(nodes: Sequence[Node], members: list[int]) -> Event:
     notify = None
     waits, resets = [], []
     for index in members:
@@ -134,7 +135,8 @@ def _link(nodes: Sequence[Node], members: list[int], index_of: dict[int, int]) -
             message = _TWO_WRITES if node.value_task else _TWO_NOTIFIES
             raise InputError(tr(message, nodes[notify].id, node.id))
     if len(waits) > 1:
-        ids = hash_order(nodes[index].id for index in waits)
+        index_of = {launch_order(nodes[index]): index for index in waits}
+        ids = hash_order(index_of)
         if nodes[waits[0]].value_task:  # pairing copies them into a second set
             ids = hash_order(ids)
         waits = [index_of[node_id] for node_id in ids]

@@ -25,6 +25,11 @@ class Marker(str, Enum):
     END = "END"
 
 
+BEGIN_CALL = (Marker.BEGIN, Marker.PLACEHOLDER, Marker.PLACEHOLDER)
+END_CALL = (Marker.PLACEHOLDER, Marker.PLACEHOLDER, Marker.END)
+"""The markers that the calls at a region's two ends launch."""
+
+
 class Node(Struct, frozen=True, omit_defaults=True, gc=False):
     """A task. Only facts that no option can change are kept here."""
 
@@ -51,7 +56,8 @@ class Node(Struct, frozen=True, omit_defaults=True, gc=False):
     value_task: bool = False
     external: bool = False
 
-    excluded: bool = False  # an edit treats it as being in an unnamed region
+    excluded: bool = False  # as if in an unnamed region; only in reduced sessions of format 1
+    launch_id: int | None = None  # after an edit of the markers, the id that a rerun would give it
 
     @property
     def is_real_kernel(self) -> bool:
@@ -70,3 +76,13 @@ class Node(Struct, frozen=True, omit_defaults=True, gc=False):
     def short_name(self) -> str:
         """The kernel's operator, by which it is shown, grouped and compared."""
         return operator_of(self.name)
+
+
+def launch_order(node: Node) -> int:
+    return node.id if node.launch_id is None else node.launch_id
+
+
+def marker(node_id: int, kind: Marker, region: str) -> Node:
+    """A marker that has no place on a stream yet."""
+    shape = (NodeType.KERNEL, "marker", KernelType.AIV_ONLY, 1)
+    return Node(node_id, 0, 0, *shape, marker=kind, region=region)

@@ -43,9 +43,17 @@ class Regions:
             flags ^= lowest
         return names
 
+    def first_kernels(self, nodes: Sequence[Node]) -> dict[Region, int]:
+        """For each region that rules kernels out, the first of them."""
+        firsts: dict[Region, int] = {}
+        for index, region in self.forbidden_by.items():
+            if nodes[index].is_real_kernel:
+                firsts.setdefault(region, index)
+        return firsts
+
 
 def find_regions(nodes: Sequence[Node], reuses_names: bool) -> Regions:
-    """Apply the markers among `nodes`, which are sorted by id.
+    """Apply the markers among `nodes`, which are in launch order.
 
     `reuses_names` says whether a full name table still accepts the names that it holds.
     """
@@ -59,6 +67,12 @@ def find_regions(nodes: Sequence[Node], reuses_names: bool) -> Regions:
     excluded = [index for index, node in enumerate(nodes) if node.excluded]
     regions.reasons.update(dict.fromkeys(excluded, Reason.IN_UNFUSIBLE_SCOPE))
     return regions
+
+
+def ruled_out_kernels(nodes: Sequence[Node]) -> list[int]:
+    """Those that the regions keep from being fused, under any rules."""
+    reasons = find_regions(nodes, reuses_names=False).reasons
+    return [index for index in reasons if nodes[index].is_real_kernel]
 
 
 def _cover(regions: Regions, open_regions: "_OpenRegions", stop: int) -> None:

@@ -42,11 +42,13 @@ OPTIONS = (
         "edit",
         Kind.LIST,
         msg(
-            "change the graph first; repeatable. fusible:NODES, unfusible:NODES, "
-            "blocks:NODES=N, schedule-mode:NODES=on|off, scale-up:NODES=on|off, internal:NODES, "
-            "reset:NODES, exclude:NODES, rename:REGIONS=NAME, inherit:REGIONS, remove:REGIONS. "
-            "NODES are ids (3,7-9) or a kernel name; REGIONS are a name, `unnamed` or the ids of "
-            "begin markers; * in a name is any text"
+            "change the graph first; repeatable. fusible:NODES, unfusible:NODES, rebuild:NODES, "
+            "task-group:NODES, blocks:NODES=N, schedule-mode:NODES=on|off, "
+            "scale-up:NODES=on|off, internal:NODES, reset:NODES, region:NODES=NAME, "
+            "exclude:NODES, move-begin:REGION=ID, move-end:REGION=ID, widen:REGIONS, "
+            "rename:REGIONS=NAME, inherit:REGIONS, remove:REGIONS. NODES are ids (3,7-9) or a "
+            "kernel name; REGIONS are a name, `unnamed` or the ids of begin markers; * in a name "
+            "is any text"
         ),
     ),
 )

@@ -13,6 +13,7 @@ from skviz.superkernel.model.compiler_options import (
     PAIRED_VALUE_TASKS,
     UNPAIRED_VALUE_WAITS,
     CompilerOptions,
+    debug_options_on,
 )
 from skviz.superkernel.model.dump import Dump
 from skviz.superkernel.model.edits import apply_edits
@@ -33,7 +34,16 @@ def replay_dump(dump: Dump, settings: Settings, *, record: bool = False) -> Run:
     if run is None or run.rules.name != (settings.get("rules") or dump.options.rules):
         run = compile_graph(*_changed(dump, settings), record=record)
     assumptions = _assumptions(dump, run, are_rules_given=bool(settings.get("rules")))
-    return replace(run, changes=changes_among(dump, settings), assumptions=assumptions)
+    changes = changes_among(dump, settings)
+    if "edit" in changes and _fuses_hidden_kernels(dump, run):
+        assumptions.append("UNCOVERED")
+    debug_options = debug_options_on(dump.recorded_options or {}, run.options.per_op)
+    return replace(run, changes=changes, assumptions=assumptions, debug_options=debug_options)
+
+
+def _fuses_hidden_kernels(dump: Dump, run: Run) -> bool:
+    index_of = run.graph.index_of
+    return any(run.standings[index_of[kernel]].fusible for kernel in dump.hidden_kernels)
 
 
 def as_compiled(dump: Dump, settings: Settings, first: Run | None = None) -> Dump:

@@ -13,14 +13,14 @@ from msgspec.structs import replace
 from skviz.common.options import Settings
 from skviz.superkernel.causes.obstacles import family
 from skviz.superkernel.model.dump import Dump
-from skviz.superkernel.model.edits import (
-    Edit,
-    apply_edits,
+from skviz.superkernel.model.edit_targets import (
+    UNNAMED,
     id_list,
     ids_named,
     is_id_list,
-    parse_edit,
+    split_qualifiers,
 )
+from skviz.superkernel.model.edits import Edit, apply_edits, parse_edit
 from skviz.superkernel.model.nodes import Node
 from skviz.superkernel.model.record import Record
 
@@ -29,7 +29,7 @@ HIDDEN_TEXT = "(hidden)"
 
 _CODE = re.compile(r"[A-Z][A-Z0-9_]*")
 _PLAIN_VALUE = re.compile(r'-?[0-9.]+|true|false|null|\[\]|\{\}|""')
-_REGION_VERBS = ("rename", "inherit", "remove")
+_REGION_VERBS = ("rename", "inherit", "remove", "widen", "move-begin", "move-end")
 
 
 def anonymise(runs: Sequence[tuple[Dump, Settings]]) -> list[tuple[Dump, Settings]]:
@@ -140,7 +140,8 @@ def _hide_settings(settings: Settings, nodes: Sequence[Node], names: _Names) -> 
     edits = []
     for text in settings.get("edit", ()):
         edit = parse_edit(text)
-        value = names.region(edit.value or "") if edit.verb == "rename" else edit.value
+        is_name = edit.verb in ("rename", "region")
+        value = names.region(edit.value or "") if is_name else edit.value
         edits.append(str(Edit(edit.verb, _hide_target(edit, nodes, names), value)))
         nodes = apply_edits(nodes, [text])
     return {**settings, "edit": tuple(edits)} if edits else settings
@@ -150,11 +151,17 @@ def _hide_target(edit: Edit, nodes: Sequence[Node], names: _Names) -> str:
     """The new name or pattern if it names the same nodes, and otherwise their ids."""
     of_regions = edit.verb in _REGION_VERBS
     wanted = ids_named(nodes, edit.target, of_regions=of_regions)
-    # Only `unnamed` is valid and matches no name.
+    if not wanted and edit.target.startswith(f"{UNNAMED}@"):
+        kernel = Edit("exclude", edit.target.partition("@")[2])
+        return f"{UNNAMED}@{_hide_target(kernel, nodes, names)}"
+    # Only keywords such as `unnamed` are valid and match no name.
     if is_id_list(edit.target) or edit.target == "*" or not wanted:
         return edit.target
     known = {**names.families, **names.regions} if of_regions else names.kernels
-    target = known.get(edit.target, "")
+    name, qualifiers = (edit.target, "") if of_regions else split_qualifiers(edit.target)
+    target = known.get(name, "") + qualifiers
     if ids_named(list(map(names.node, nodes)), target, of_regions=of_regions) == wanted:
         return target
-    return id_list(wanted)
+    # A range of ids would get one region, where a name gets one for each launch.
+    is_each_alone = edit.verb in ("exclude", "region")
+    return ",".join(map(str, sorted(wanted))) if is_each_alone else id_list(wanted)

@@ -17,9 +17,8 @@ from skviz.superkernel.causes.ends import cause_of_failure, causes_of_end
 from skviz.superkernel.causes.obstacles import Obstacles
 from skviz.superkernel.compiler.run import Run, compile_graph
 from skviz.superkernel.model.dump import Dump
-from skviz.superkernel.model.edits import MARKERS_PER_CALL
 from skviz.superkernel.model.evidence import Judgement
-from skviz.superkernel.model.nodes import Marker, NodeType
+from skviz.superkernel.model.nodes import BEGIN_CALL, Marker, NodeType, launch_order
 from skviz.superkernel.model.scopes import Scope
 from skviz.superkernel.runs.checked_run import CheckedRun
 from skviz.text import msg, tr
@@ -119,7 +118,7 @@ class _Trial:
             self._dump.model_id,
             self._run.options,
             tuple(self._dump.stream_ids[stream] for stream in streams),
-            tuple(sorted(placed, key=lambda node: node.id)),
+            tuple(sorted(placed, key=launch_order)),
             assumptions=self._dump.all_assumptions,
         )
 
@@ -165,7 +164,7 @@ def _whole_parts(run: Run) -> list[Part]:
     owners: dict[int, Hashable] = {}
     for region in run.regions.spans:
         for marker, step in ((region.begin, graph.next), (region.end, graph.previous)):
-            for _ in range(MARKERS_PER_CALL):
+            for _ in BEGIN_CALL:
                 if marker is not None:
                     owners[marker] = region
                     marker = step(marker)

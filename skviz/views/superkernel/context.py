@@ -10,6 +10,7 @@ from markupsafe import Markup
 
 from skviz.common.options import Settings, merge_settings
 from skviz.superkernel.advice.advisor import Advisor
+from skviz.superkernel.advice.remedy import Allowance
 from skviz.superkernel.causes.cause import Cause
 from skviz.superkernel.causes.explanation import Explanation
 from skviz.superkernel.model.cores import Cores
@@ -18,6 +19,7 @@ from skviz.superkernel.model.scopes import Scope
 from skviz.superkernel.profiles.times import Times
 from skviz.superkernel.reports import summary
 from skviz.superkernel.reports import times as time_report
+from skviz.superkernel.reports.advice import AdviceReport
 from skviz.superkernel.reports.faults import located_faults
 from skviz.superkernel.runs.checked_run import Baseline, check_run
 from skviz.superkernel.sentences import node_name, type_name
@@ -32,6 +34,7 @@ from skviz.views.superkernel.sentences import SENTENCES
 VERDICT = "verdict"
 TEMPLATE_HELPERS = {
     "summary": summary,
+    "allowances": list(Allowance),
     "cores_label": cores_label,
     "with_sync": with_sync,
     "type_name": type_name,
@@ -97,6 +100,16 @@ class Context:
 
     def editing(self, edit: str) -> Mapping[str, Any]:
         return self.trying({"edit": (edit,)})
+
+    def switch(self, allowance: Allowance) -> None:
+        """Allow the plan this, or no longer. The advisor then starts again."""
+        job = self.advice_job
+        job.is_cancelled = True
+        self.advice_job = AdviceJob(job.advisor.allowing(job.advisor.allowed ^ {allowance}))
+
+    @property
+    def advice_report(self) -> AdviceReport:
+        return AdviceReport(self.checked, self.advice_job.advisor)
 
     def render(self, template: str, **context: object) -> Markup:
         # Jinja leaves a template's variables in reference cycles, and the collector seldom runs.

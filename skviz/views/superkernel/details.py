@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from skviz.common.options import as_arguments
 from skviz.superkernel.causes.cause import Kind
 from skviz.superkernel.compiler.classify import own_standing
-from skviz.superkernel.model.edits import is_plain_name
+from skviz.superkernel.model.edit_targets import is_plain_name
 from skviz.superkernel.model.regions import Region
 from skviz.superkernel.model.scopes import Scope
 from skviz.superkernel.reports import summary

@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from skviz.superkernel.advice.remedy import Effort, Trial
+from skviz.superkernel.advice.advisor import Advisor
+from skviz.superkernel.advice.remedy import Effort
+from skviz.superkernel.advice.trial import Trial
 from skviz.superkernel.causes.findings import Finding, Severity
 from skviz.superkernel.reports.advice import AdviceReport, Suggestion
 from skviz.superkernel.reports.summary import replay_caveat
@@ -36,8 +38,11 @@ class Ranked(NamedTuple):
 class Findings:
     def __init__(self, context: Context) -> None:
         self._context = context
-        self._advisor = context.advice_job.advisor
         self._all = context.why.findings
+
+    @property
+    def _advisor(self) -> Advisor:
+        return self._context.advice_job.advisor
 
     @property
     def count(self) -> int:
@@ -114,12 +119,11 @@ class Findings:
 
         report = AdviceReport(checked, self._advisor)
         warnings = [report.warning, *of_replay] if report.warning else []
-        advice = list(map(_advice_point, report.suggestions(self._advisor.advice)))
-        advice = advice or [say(("advice.none",))]
-        yield Section(tr("Advice"), [*warnings, *advice, say(("not_speed",))])
-        if self._advisor.plan.remedies:
-            point = report.plan_in_one_line or _advice_point(report.plan)
-            yield Section(tr("Plan for today"), [point], report.plan.snippet)
+        yield Section(tr("Advice"), [*warnings, *report.closing()])
+        if plan := report.plan:
+            yield _section(report.plan_heading, plan)
+        for heading, suggestions in report.parts():
+            yield from (_section(heading, each) for each in suggestions)
 
     def _point(self, finding: Finding) -> str:
         title, example, mend = map(
@@ -170,12 +174,8 @@ class Findings:
         return paths
 
 
-def _advice_point(suggestion: Suggestion) -> str:
-    return tr(
-        "{0}: {1:launch/launches}. {2}. {3} Replay it with {4:code}",
-        suggestion.listed_title,
-        suggestion.launches,
-        suggestion.effort,
-        suggestion.risks,
-        suggestion.command,
-    )
+def _section(heading: str, suggestion: Suggestion) -> Section:
+    title = tr("{0}: {1}", heading, suggestion.title)
+    launches = tr("{0:launch/launches}.", suggestion.launches)
+    replay = tr("Replay it with: {0}", suggestion.command)
+    return Section(title, [launches, *suggestion.remarks, replay], suggestion.snippet)

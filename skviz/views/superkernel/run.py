@@ -7,6 +7,7 @@ from markupsafe import Markup
 from msgspec.structs import replace
 
 from skviz.common.options import Settings
+from skviz.superkernel.advice.remedy import Allowance
 from skviz.superkernel.model.dump import Dump
 from skviz.superkernel.reports import summary
 from skviz.text import tr
@@ -33,6 +34,7 @@ from skviz.views.superkernel.device.replay import measured_timeline
 from skviz.views.superkernel.device.times import TimesView
 from skviz.views.superkernel.findings import TOP, Findings
 from skviz.views.superkernel.queues import queues_panel
+from skviz.views.superkernel.ranges import RANGE, range_details
 from skviz.views.superkernel.timeline import timeline
 
 DOCK_SHARE = 0.56
@@ -120,6 +122,8 @@ class SuperKernelView(RunView):
         for view in (self._faults, self._times):
             if selection in view.selections():
                 return view.details(selection)
+        if selection.startswith(RANGE):
+            return range_details(self.context, selection)
         return self._findings.details(selection)
 
     def selections(self) -> Iterable[str]:
@@ -147,6 +151,9 @@ class SuperKernelView(RunView):
     def act(self, action: str) -> None:
         if action in ("cancel", "resume"):
             self.context.advice_job.is_cancelled = action == "cancel"
+        for allowance in Allowance:
+            if action == f"allow-{allowance.value}":
+                self.context.switch(allowance)
 
     def settle(self) -> None:
         self.context.advice_job.finish()

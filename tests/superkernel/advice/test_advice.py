@@ -1,11 +1,9 @@
-import re
-
 import pytest
 
-from skviz.samples import sample_path
 from skviz.superkernel import Model, advise, explain, load, replay
 from skviz.superkernel.advice.advisor import Advisor
 from skviz.superkernel.advice.remedy import Effort
+from tests.superkernel.folders import write_folder
 from tests.superkernel.graphs import (
     RULE_SETS,
     event_without_reset,
@@ -29,7 +27,7 @@ def layers_with_copies(count=4):
 
 
 def test_the_plan_combines_changes_and_beats_each_alone():
-    advisor = advise(layers_with_copies())
+    advisor = advise(layers_with_copies(), allow="bypass")
 
     assert advisor.plan.changes == {
         "task_breaker_bypass": True,
@@ -38,11 +36,39 @@ def test_the_plan_combines_changes_and_beats_each_alone():
     assert advisor.plan.launches.after == 1 < advisor.advice[0].launches.after
 
 
-def test_a_remedy_that_makes_things_worse_is_replayed_but_not_advised():
-    advisor = advise(load(sample_path("small")))
+def test_the_default_plan_drops_no_safety_check():
+    assert advise(layers_with_copies()).plan.changes == {"edit": ("rename:layer_*=layer",)}
 
-    worse = [trial for trial in advisor.trials if trial.launches.after > 11]
-    assert {"edit": ("fusible:GroupedMatmul",)} in [trial.changes for trial in worse]
+
+def test_a_kernel_is_never_advised_out_of_its_task_group():
+    model, stream = one_stream()
+    stream.kernel(vector=1), stream.kernel(vector=1, dynamic=True), stream.kernel(vector=1)
+
+    assert advise(model, allow="rebuild").trials == []
+
+
+def test_kernels_that_a_region_hides_give_two_outcomes_and_the_sure_one_ranks(tmp_path):
+    model, stream = one_stream()
+    for _ in range(10):
+        stream.kernel("Add", vector=8)
+        with stream.region(None):
+            stream.kernel("Attention", vector=8, dynamic=True)
+    stream.kernel("Add", vector=8)
+    dump = load(write_folder(model, tmp_path))
+
+    (trial,) = advise(dump).advice
+
+    assert (trial.launches.after, trial.if_fusible.after) == (21, 1)
+    assert replay(model, **trial.changes_if_fusible).launches.after == 21
+    assert replay(dump, **trial.changes_if_fusible).assumptions == ["UNCOVERED"]
+    assert replay(dump, **trial.changes).assumptions == []
+
+
+def test_a_remedy_that_makes_things_worse_is_replayed_but_not_advised():
+    advisor = advise(layers_with_copies(), task_breaker_bypass=True)
+
+    worse = [trial for trial in advisor.trials if trial.cost > advisor.baseline.cost]
+    assert {"task_breaker_bypass": False} in [trial.changes for trial in worse]
     assert not any(trial in advisor.advice for trial in worse)
 
 
@@ -73,13 +99,13 @@ def test_advice_first_makes_a_failing_model_compile(rules):
     assert advisor.plan == advisor.advice[0]
 
 
-def test_a_missing_reset_is_added():
+def test_an_event_without_a_reset_is_excluded_since_pytorch_cannot_reset_it():
     model = event_without_reset()
 
     plan = advise(model).plan
 
-    assert plan.changes == {"edit": ("reset:1",)}
-    assert re.fullmatch(r"# - on stream 0 after .* \(#1\)", plan.snippet.splitlines()[-1])
+    assert plan.changes == {"edit": ("exclude:1,3",)}
+    assert "# - the record of an event on stream 0 after Kernel (#1)" in plan.snippet
 
 
 def test_every_kernel_to_exclude_is_named_in_a_comment_that_no_name_can_end():

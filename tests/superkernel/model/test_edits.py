@@ -60,7 +60,9 @@ def test_removing_a_region_by_one_marker_takes_all_six():
 def test_an_excluded_range_is_unfusible():
     run = replay(layers(), edit="exclude:9-12")
 
-    assert {run.standings[node].reason for node in (11, 12)} == {Reason.IN_UNFUSIBLE_SCOPE}
+    assert {run.standings[run.graph.index_of[node]].reason for node in (11, 12)} == {
+        Reason.IN_UNFUSIBLE_SCOPE
+    }
 
 
 def test_blocks_and_schedule_mode_decide_a_cut():

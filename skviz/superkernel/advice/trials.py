@@ -1,0 +1,66 @@
+"""From remedies to a `Trial`: their replay, their worst case, and what to write for them."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+from skviz.common.options import Settings, merge_settings
+from skviz.superkernel.advice.region_diff import region_lines
+from skviz.superkernel.advice.remedy import Allowance, Remedy, combined
+from skviz.superkernel.advice.replays import Outcome, Replays, Request
+from skviz.superkernel.advice.trial import IN_TASK_GROUPS, Trial, count_of
+from skviz.superkernel.advice.user_options import option_lines, user_options
+from skviz.superkernel.compiler.run import Run
+from skviz.superkernel.model.dump import Dump
+from skviz.superkernel.model.reasons import Reason
+from skviz.text.phrases import Text
+
+Remedies = tuple[Remedy, ...]
+
+
+class Trials:
+    def __init__(self, dump: Dump, settings: Settings, run: Run) -> None:
+        self.replays = Replays(dump, settings, run)
+        self._dump, self._run = dump, run
+
+    @cached_property
+    def unchanged(self) -> Outcome:
+        return Outcome.of(self._run)
+
+    def of(self, remedies: Remedies, outcome: Outcome) -> Trial:
+        """If the remedies uncover kernels that may be in task groups, this replays that too."""
+        uncovered = self._uncovered(outcome)
+        launches, if_fusible = outcome.launches, None
+        if not uncovered.isdisjoint(self._dump.hidden_kernels):
+            worst = self.replays.outcome(
+                Request(merge_settings(IN_TASK_GROUPS, combined(remedies)))
+            )
+            if worst and count_of(worst.launches) > count_of(launches):
+                launches, if_fusible = worst.launches, launches
+        return Trial(
+            remedies,
+            launches,
+            if_fusible,
+            self.needs(remedies, outcome),
+            self.lines(remedies, self.unchanged, outcome),
+            user_options(self._dump, outcome.options),
+            outcome.side_effects,
+        )
+
+    def needs(self, remedies: Remedies, outcome: Outcome) -> frozenset[Allowance]:
+        reasons = {self.unchanged.ruled_out[kernel] for kernel in self._uncovered(outcome)}
+        needs = {need for remedy in remedies for need in remedy.needs}
+        if reasons - {Reason.EXCEED_SCOPE_MAX}:
+            needs.add(Allowance.EXCLUDED)
+        return frozenset(needs)
+
+    def lines(
+        self, remedies: Iterable[Remedy], before: Outcome, after: Outcome
+    ) -> tuple[Text, ...]:
+        lines = [line for remedy in remedies for line in remedy.lines]
+        lines += region_lines(self._run.graph, before.regions, after.regions)
+        if after.options != before.options:
+            lines += option_lines(self._dump, after.options)
+        return tuple(lines)
+
+    def _uncovered(self, outcome: Outcome) -> set[int]:
+        return self.unchanged.ruled_out.keys() - outcome.ruled_out.keys()

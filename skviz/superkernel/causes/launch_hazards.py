@@ -1,0 +1,69 @@
+"""Kernels that may hang because their super kernel runs on other cores than they were built for.
+
+Only a kernel's code says whether it does, and the plain tests fit most healthy kernels. So they
+serve after a hang, and a dump alone warns only of the kernels that are like known cases.
+"""
+
+from collections.abc import Iterable, Iterator
+
+from skviz.superkernel.causes.cause import Cause, Kind
+from skviz.superkernel.causes.cuts import cores_phrase
+from skviz.superkernel.compiler.run import Run
+from skviz.superkernel.model.cores import Cores, KernelType, half_up, widest_of
+from skviz.superkernel.model.names import STATIC_PREFIX, operator_of
+from skviz.superkernel.model.scopes import Scope
+
+_HAS_HUNG_IN_1_2 = "QuantBatchMatmulV3"
+
+
+def launch_of(run: Run, scope: Scope) -> Cores:
+    """The cores that a scope's super kernel holds."""
+    if scope.launch:
+        return scope.launch.cores
+    graph = run.graph
+    kernels = graph.real_kernels(scope.nodes)
+    cube, vector = widest_of(graph.needs[kernel] for kernel in kernels)
+    if run.options.per_op and graph.in_schedule_mode.isdisjoint(kernels):
+        groups = min(run.device.cube, run.device.vector // 2)
+        return Cores(groups, 2 * groups)
+    if not (cube and vector):
+        return Cores(cube, vector)
+    has_mix_1_2 = any(graph.nodes[kernel].kernel_type is KernelType.MIX_1_2 for kernel in kernels)
+    if vector <= cube and not has_mix_1_2:
+        return Cores(cube, cube)
+    groups = max(cube, half_up(vector))
+    return Cores(groups, 2 * groups)
+
+
+def launch_hazards(run: Run, kernels: Iterable[int]) -> Iterator[Cause]:
+    """Each of these kernels that is fused, and is narrower than its launch or of another ratio."""
+    launches: dict[int, Cores] = {}
+    for kernel in kernels:
+        place = run.scope_of.get(kernel)
+        if place is None or not run.scopes[place].is_fused:
+            continue
+        if place not in launches:
+            launches[place] = launch_of(run, run.scopes[place])
+        node, need, launch = run.graph.nodes[kernel], run.graph.needs[kernel], launches[place]
+        is_narrow = any(0 < own < whole for own, whole in zip(need, launch, strict=True))
+        facts = (kernel, cores_phrase(need), cores_phrase(launch))
+        if is_narrow and not node.schedule_mode:
+            yield Cause(Kind.MAY_SYNC_ALL_CORES, ("why.MAY_SYNC_ALL_CORES", *facts), (kernel,))
+        if node.kernel_type is KernelType.MIX_1_1 and launch.vector == 2 * launch.cube:
+            yield Cause(Kind.MIXED_RATIO, ("why.MIXED_RATIO", *facts), (kernel,))
+
+
+def likely_launch_hazards(run: Run) -> Iterator[Cause]:
+    nodes = run.graph.nodes
+    kernels = run.graph.real_kernels(range(len(nodes)))
+    names = {nodes[kernel].name for kernel in kernels}
+    static = {name for name in names if name.startswith(STATIC_PREFIX)}
+    hand_bound = names - static if static or run.options.per_op else set()
+    suspects = {
+        Kind.MAY_SYNC_ALL_CORES: hand_bound | {nodes[i].name for i in run.graph.in_schedule_mode},
+        Kind.MIXED_RATIO: hand_bound | {n for n in names if operator_of(n) == _HAS_HUNG_IN_1_2},
+    }
+    any_suspect = set.union(*suspects.values())
+    for cause in launch_hazards(run, (i for i in kernels if nodes[i].name in any_suspect)):
+        if nodes[cause.nodes[0]].name in suspects[cause.kind]:
+            yield cause
