@@ -11,6 +11,7 @@ from flask import Blueprint, Response, g, request, send_file
 from msgspec import Struct
 
 from skviz.app import chrome
+from skviz.app.arrivals import Arrivals
 from skviz.app.library import Address, Library
 from skviz.app.uploads import Uploads
 from skviz.common.engine import all_engines
@@ -42,12 +43,14 @@ class Api:
     def __init__(self, library: Library, uploads: Uploads) -> None:
         self._library = library
         self._uploads = uploads
+        self._arrivals = Arrivals(library)
         self._jobs: dict[str, Progress] = {}
 
     def blueprint(self) -> Blueprint:
         routes = Blueprint("api", __name__, url_prefix="/api")
         routes.get("/start")(self.start)
         routes.get("/groups")(self.groups)
+        routes.get("/arrivals")(self.arrivals)
         routes.get("/page")(self.page)
         routes.get("/scene")(self.scene)
         routes.get("/steps")(self.steps)
@@ -71,6 +74,12 @@ class Api:
 
     def groups(self) -> Response:
         return _json(chrome.groups_panel(self._library))
+
+    def arrivals(self) -> Response:
+        if not self._library.watched:
+            return _json(None)
+        seen = request.args.get("seen", -1, type=int)
+        return _json(self._arrivals.offer(seen, request.args.get("dump", "")))
 
     def page(self) -> Response:
         address, opened = self._address(), self._opened()

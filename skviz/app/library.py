@@ -69,6 +69,8 @@ class Library:
         """What the command line set for each of its dumps."""
         self.skipped: dict[str, str] = {}
         """The places beside the entries that gave no dump, each with the cause."""
+        self.watched: list[str] = []
+        """The folders in which new dumps are looked for."""
         self.home = ""
         """The address that a bare page opens, if any."""
         self._loaded: Cache[_Loaded] = Cache(CACHED_DUMPS)
@@ -94,6 +96,12 @@ class Library:
                 self.entries[f"{dump_id}-versus"] = entry.versus
             added.append(dump_id)
         return added
+
+    def add_entry(self, entry: Entry[Any], version: str) -> str:
+        """Offer a dump that has appeared since. Each version has an id of its own."""
+        dump_id = hashlib.sha256(repr((entry.origin, version)).encode()).hexdigest()[:10]
+        self.entries = {**self.entries, dump_id: entry}  # another thread may be listing them
+        return dump_id
 
     def add_sample(self, name: str) -> str:
         self.entries[SAMPLE + name] = self.entry(SAMPLE + name)

@@ -8,6 +8,7 @@ import sys
 import threading
 import webbrowser
 from contextlib import ExitStack, closing, suppress
+from pathlib import Path
 
 from skviz.app import listening
 from skviz.app.access import Gate
@@ -80,6 +81,7 @@ def _add_dumps(library: Library, args: argparse.Namespace) -> Address | None:
     for dump_id in dump_ids:
         library.entries[dump_id] = attach_given(library.entry(dump_id), args)
     library.flags = {dump_id: flags_for(library.entry(dump_id), args) for dump_id in dump_ids}
+    library.watched = [path for path in args.paths if Path(path).expanduser().is_dir()]
     library.home = library.address_for(dump_ids)
     if library.home:
         # A bad dump is refused here, in the terminal. The app asks for missing settings.

@@ -1,6 +1,7 @@
 // The app's entry point.
 
 import { keepAnonymity } from "#player/app/anonymity.js";
+import { offerArrivals } from "#player/app/arrivals.js";
 import { Backend } from "#player/app/backend.js";
 import { connectDash } from "#player/app/dash.js";
 import { reportRefusals } from "#player/app/http.js";
@@ -62,6 +63,7 @@ const { player, stage } = await assemble({
 const runs = new Navigator(player, stage, start);
 backend.navigator = runs;
 keepAnonymity(player);
+offerArrivals(runs);
 keepPlaceInAddress(player, stage, () => runs.isCurrent);
 window.addEventListener("popstate", () => runs.restore());
 runs.restore(firstRun);

@@ -14,10 +14,19 @@ function targetAt(stage, point) {
   return stage.picture?.targets.findLast((target) => contains(target.rect, point));
 }
 
-function click(stage, point) {
+/** From the selected node, or the start of the selected range, to the node that `link` selects. */
+function rangeTo(link, { selection, scene }) {
+  const [, from] = /^(?:node|range):(.+?)(?:\.\..*)?$/.exec(selection) ?? [];
+  const canSelect = scene.lanes.length > 0 && from && link?.node !== undefined;
+  return canSelect ? `range:${from}..${scene.boxes[link.node].key}` : null;
+}
+
+function click(stage, point, isExtending) {
   const target = targetAt(stage, point);
   const { projection } = stage.camera;
-  if (target?.link) stage.player.follow(target.link);
+  const range = isExtending && stage.player.backend.isLive && rangeTo(target?.link, stage.player);
+  if (range) stage.player.select(range);
+  else if (target?.link) stage.player.follow(target.link);
   else if (target?.action) stage.move(target.action);
   else if (!projection.far) stage.player.select("");
   else {
@@ -65,7 +74,7 @@ export function listenToStage(stage, canvas) {
     stage.move((camera) => camera.panBy(last.x - point.x, last.y - point.y));
   });
   canvas.addEventListener("pointerup", (event) => {
-    if (press && !press.isDrag) click(stage, pointOf(event));
+    if (press && !press.isDrag) click(stage, pointOf(event), event.shiftKey);
   });
   canvas.addEventListener("lostpointercapture", () => (press = null));
   canvas.addEventListener("wheel", (event) => wheel(stage, event), { passive: false });
