@@ -29,7 +29,7 @@ SOURCES = [
     ("data", "*/samples.json", from_samples),
     ("skviz", "**/sentences.py", from_sentences),
     ("skviz", "**.py", "python"),
-    ("skviz", "**/templates/*", "jinja2.ext:babel_extract"),
+    ("skviz", "**/templates/**", "jinja2.ext:babel_extract"),
     ("assets/js", "**.js", "javascript"),
 ]
 OPTIONS = {"**": {"silent": "false", "template_string": True}}

@@ -11,7 +11,7 @@ from skviz.text.phrases import PLACEHOLDER
 
 PACKAGE = Path(__file__).parents[2] / "skviz"
 MODULES = sorted(path for path in PACKAGE.rglob("*.py") if path.name != "sentences.py")
-TEMPLATES = sorted(PACKAGE.rglob("templates/*"))
+TEMPLATES = sorted(PACKAGE.rglob("templates/**/*.*"))
 PROSE = re.compile(r"(?<![\w\\-])[A-Za-z][a-z]* [a-z]{2,}\b")
 NOT_A_MESSAGE = "# not a message"
 """Ends a line whose text is a compiler's, or code."""

@@ -81,6 +81,8 @@ def read_reports(chunks: Iterable[bytes]) -> list[Report]:
     readers: dict[int | None, _Reader] = defaultdict(_Reader)
     pid = None
     for chunk in chunks:
+        # A log that was pasted from a chat or a web page has no-break spaces.
+        chunk = chunk.replace("\N{NO-BREAK SPACE}".encode(), b" ")
         for raw in filter(_SIGN.search, chunk.splitlines()) if _SIGN.search(chunk) else ():
             line = raw.decode(errors="replace")
             # In a Python exception, only the first line of a message names its process.

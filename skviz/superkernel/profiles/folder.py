@@ -4,8 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-import pandas as pd
-
 from skviz.errors import InputError, naming
 from skviz.inputs.files import File
 from skviz.superkernel.profiles.rows import Rows, rows_of
@@ -22,9 +20,9 @@ def read_rows(files: Sequence[File], name: str) -> Rows:
     tables = []
     for file in _best_files(files, name):
         header = find_header(file)
-        tables.append(read_table(file, header) if header else read_timeline(file))
+        tables += read_table(file, header) if header else [read_timeline(file)]
     with naming(name):
-        return rows_of(pd.concat(tables, ignore_index=True))
+        return rows_of(tables)
 
 
 def holds_a_profile(files: Sequence[File]) -> bool:
@@ -49,8 +47,8 @@ def _best_files(files: Sequence[File], name: str) -> list[File]:
             file.refuse_utf_16()
         raise InputError(
             tr(
-                "{0}: it is no profile; give kernel_details.csv, op_summary_*.csv, "
-                "task_time_*.csv, a timeline, or the profiler's folder",
+                "{0}: it is no profile, or lacks a column for names, starts or durations; give "
+                "kernel_details.csv, op_summary_*.csv, task_time_*.csv, a timeline or a folder",
                 name,
             )
         )

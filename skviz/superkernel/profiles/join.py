@@ -53,15 +53,15 @@ def join(checked: CheckedRun, rows: Rows, is_fused: bool, choice: str = "") -> P
 
 
 def _graphs(rows: Rows) -> dict[str, list[Pattern]]:
-    table = rows.table
-    placed = table[(table["model"] != EAGER) & (table["stream"] != UNKNOWN)]
-    has_devices = placed["device"].nunique() > 1
+    has_devices = np.ptp(rows.column("device")) > 0
     graphs: dict[str, list[Pattern]] = defaultdict(list)
-    for key, numbers in placed.groupby(["device", "model", "stream"]).groups.items():
+    for key, numbers in rows.table.groupby(["device", "model", "stream"]).indices.items():
         device, model, stream = map(int, key)  # type: ignore[call-overload]
+        if model == EAGER or stream == UNKNOWN:
+            continue
         # Without model ids, a graph is told from eager launches by repeating its task ids.
         least_passes = 2 if model == UNKNOWN else 1
-        if found := patterns_of(rows, stream, numbers.to_numpy(), least_passes):
+        if found := patterns_of(rows, stream, np.asarray(numbers, np.int64), least_passes):
             graphs[f"{model}@{device}" if has_devices else str(model)] += found
     return graphs
 
@@ -82,7 +82,7 @@ def _join_graph(
             message = tr(
                 "it is of another model: its stream {0} runs {1}, which no stream of the dump does",
                 pattern.stream,
-                pattern.labels[0].operator,
+                pattern.labels[0].name,
             )
             raise MisfitError(message, len(checked.dump.nodes) * (len(streams) + 1))
     used = [*(pair.pattern for pair in pairs), *extra]

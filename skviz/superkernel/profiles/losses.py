@@ -42,6 +42,8 @@ class Loss(NamedTuple):
 
 def losses(times: Times) -> list[Loss]:
     """The greatest first."""
+    if not all(times.span):
+        return []
     nodes = times.checked.run.graph.nodes
     groups: dict[object, list[Place]] = defaultdict(list)
     for scope in times.scopes.values():

@@ -126,7 +126,7 @@ def _difference(launches: Sequence[Launch], patterns: Sequence[Pattern], base: i
         place + 1,
         stream,
         ours,
-        label.operator if label else tr("nothing"),
+        label.name if label else tr("nothing"),
     )
     if label and label.role is Role.SUPER_KERNEL and ours.startswith("sk_"):
         message = tr("{0}; the dump and the profile must come from one process", message)

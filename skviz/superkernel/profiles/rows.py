@@ -1,9 +1,10 @@
 """A profile as one table, whichever file it came from."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum
+from itertools import filterfalse
 from typing import NamedTuple
 
 import numpy as np
@@ -25,7 +26,9 @@ COLUMNS = ("device", "model", "stream", "task", "blocks", "start", "duration")
 
 _SUPER_KERNEL = re.compile(r"sk_(\d+_|(constant_)?entry_)")
 _MARKER = re.compile(r"sk_(scope_kernel_|placeholder_kernel)")
+_PLAIN_NUMBER = re.compile(rb"\s*\d{1,16}(\.\d*)?\s*")
 _OTHER_CORES = {"AI_CPU", "DSA_SQE", "HCCL", "COMMUNICATION"}
+_MOST_DIGITS = 16
 _ROUNDED_NANOSECONDS = 10_000
 
 
@@ -38,17 +41,17 @@ class Role(Enum):
 
 class Label(NamedTuple):
     name: str
-    operator: str
+    """A kernel's operator, or a super kernel's whole name."""
     role: Role
 
     @classmethod
     def of(cls, name: str, op_type: str, core: str) -> "Label":
         if _SUPER_KERNEL.match(name):
-            return cls(name, name, Role.SUPER_KERNEL)
+            return cls(name, Role.SUPER_KERNEL)
         if op_type in ("", "N/A"):
             op_type = name.rpartition("_")[2] if name.startswith("aclnn") else operator_of(name)
         is_other = core in _OTHER_CORES or _MARKER.match(name)
-        return cls(name, op_type, Role.OTHER if is_other else Role.KERNEL)
+        return cls(op_type, Role.OTHER if is_other else Role.KERNEL)
 
     @property
     def is_marker(self) -> bool:
@@ -62,7 +65,7 @@ class Label(NamedTuple):
         (True, False)
         """
         plain = function.removeprefix(STATIC_PREFIX)
-        return self.role is Role.KERNEL and f"{plain}_".startswith(f"{self.operator}_")
+        return self.role is Role.KERNEL and f"{plain}_".startswith(f"{self.name}_")
 
 
 @dataclass(frozen=True)
@@ -78,38 +81,46 @@ class Rows:
         return any(label.role is Role.SUPER_KERNEL for label in self.labels)
 
 
-def rows_of(table: pd.DataFrame) -> Rows:
-    if table.empty:
+def rows_of(parts: Iterable[pd.DataFrame]) -> Rows:
+    numbers: dict[Label, int] = {}
+    tables = [_labelled(part, numbers) for part in parts if len(part)]
+    if not tables:
         raise InputError(tr("it has no row of a kernel"))
+    table, labels = pd.concat(tables, ignore_index=True), list(numbers)
     _require_whole_starts(table["start"].to_numpy())
-    texts = ["name", "type", "core"]
-    table["label"] = table.groupby(texts, observed=True, sort=False).ngroup()
-    firsts = table.drop_duplicates("label").sort_values("label")[texts]
-    labels = [
-        Label.of(*(str(cell).strip() for cell in row)) for row in firsts.itertuples(index=False)
-    ]
-    table = table[[*COLUMNS, "label"]].sort_values("start", kind="stable")
+    if not table["start"].is_monotonic_increasing:
+        table = table.sort_values("start", kind="stable", ignore_index=True)
     # Files that were trimmed by hand repeat rows. Only those with one start need a closer look.
-    shares_start = table["start"].duplicated(keep=False)
-    repeats = table[shares_start].duplicated()
-    return Rows(table.drop(index=repeats.index[repeats]).reset_index(drop=True), labels)
+    tied = np.flatnonzero(np.diff(table["start"]) == 0)
+    repeats = table.iloc[np.union1d(tied, tied + 1)].duplicated()
+    if repeats.any():
+        table = table.drop(index=repeats.index[repeats]).reset_index(drop=True)
+    return Rows(table, labels)
 
 
-def nanoseconds(microseconds: "pd.Series[str]", point: bytes = b".") -> Integers:
+def _labelled(part: pd.DataFrame, numbers: dict[Label, int]) -> pd.DataFrame:
+    """With a label's number in place of the texts. New labels are added to `numbers`."""
+    texts = ["name", "type", "core"]
+    groups = part.groupby(texts, observed=True, sort=False).ngroup().to_numpy()
+    firsts = part[texts].iloc[np.unique(groups, return_index=True)[1]]
+    labels = [Label.of(*(str(cell).strip() for cell in row)) for row in firsts.to_numpy(object)]
+    known = np.array([numbers.setdefault(label, len(numbers)) for label in labels])
+    return part[list(COLUMNS)].assign(label=known[groups])
+
+
+def nanoseconds(microseconds: NDArray[np.bytes_]) -> Integers:
     """Exact, since a start has more digits than a float holds.
 
-    >>> nanoseconds(pd.Series(["1789568593419016.915\\t", "12.5", "7"])).tolist()
+    >>> nanoseconds(np.array([b"1789568593419016.915\\t", b"12.5", b"7"])).tolist()
     [1789568593419016915, 12500, 7000]
     """
     try:
-        texts = np.char.strip(microseconds.to_numpy(object).astype("S32"))
-        whole, _, fraction = np.char.partition(texts, point).T
+        whole, _, fraction = np.char.partition(np.char.strip(microseconds), b".").T
         thousandths = np.char.ljust(fraction.astype("S3"), 3, b"0")
-        times: Integers = whole.astype(np.int64) * 1000 + thousandths.astype(np.int64)
+        times = _integers(whole) * 1000 + _integers(thousandths)
     except (ValueError, OverflowError) as fault:
-        plain = rf"\s*\d{{1,16}}({re.escape(point.decode())}\d*)?\s*"
-        odd = microseconds[~microseconds.str.fullmatch(plain, na=False)]
-        value = str(odd.iloc[0]).strip()[:40] if len(odd) else ""
+        odd = next(filterfalse(_PLAIN_NUMBER.fullmatch, microseconds), b"")
+        value = odd.decode(errors="replace").strip()
         raise InputError(
             tr(
                 "the start time {0} is not a plain number; if a spreadsheet saved this file, it "
@@ -118,6 +129,17 @@ def nanoseconds(microseconds: "pd.Series[str]", point: bytes = b".") -> Integers
             )
         ) from fault
     return times
+
+
+def _integers(texts: NDArray[np.bytes_]) -> Integers:
+    """Numbers of one length, as is usual, are read several times as fast as `astype` does."""
+    width = len(texts[0])
+    characters = np.ascontiguousarray(texts).view(np.uint8).reshape(len(texts), -1)
+    digits = characters[:, :width] - np.uint8(ord("0"))
+    if not 0 < width <= _MOST_DIGITS or (digits > 9).any() or characters[:, width:].any():
+        return texts.astype(np.int64)
+    numbers: Integers = digits @ 10 ** np.arange(width, dtype=np.int64)[::-1]
+    return numbers
 
 
 def _require_whole_starts(starts: Integers) -> None:

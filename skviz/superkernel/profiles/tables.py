@@ -15,7 +15,7 @@ from skviz.superkernel.profiles.rows import EAGER, UNKNOWN, Integers, nanosecond
 from skviz.text import msg, tr
 from skviz.work.progress import stage
 
-ROWS_AT_ONCE = 200_000
+ROWS_AT_ONCE = 100_000
 
 _HEADINGS = {
     "device": ("Device_id",),
@@ -62,7 +62,8 @@ def _key(heading: str) -> str:
     return "".join(heading.lower().split())
 
 
-def read_table(file: File, header: Header) -> pd.DataFrame:
+def read_table(file: File, header: Header) -> list[pd.DataFrame]:
+    """In parts, so that progress can be shown."""
     limits.require_within(limits.LOG_BYTES, file.size, msg("bytes"), file)
     parts = []
     with stage(tr("Reading {0}", file.path.name)) as progress:
@@ -72,13 +73,13 @@ def read_table(file: File, header: Header) -> pd.DataFrame:
             progress.done += len(chunk)
             progress.label = tr("Reading {0}: {1:row/rows}", file.path.name, progress.done)
             limits.require_within(limits.PROFILE_ROWS, progress.done, msg("rows"), file)
-    return pd.concat(parts, ignore_index=True)
+    return parts
 
 
 def _chunks(file: File, header: Header) -> Iterator[pd.DataFrame]:
     names = {place: name for name, place in header.columns.items()}
-    # Categories spare parsing each of a million equal cells again.
-    kinds = {place: object if name == "start" else "category" for place, name in names.items()}
+    # Neither categories nor bytes make a Python string of each of a million cells.
+    kinds = {place: "S32" if name == "start" else "category" for place, name in names.items()}
     with file.open() as stream:
         stream.read(header.end)
         try:
@@ -91,6 +92,7 @@ def _chunks(file: File, header: Header) -> Iterator[pd.DataFrame]:
                 index_col=False,
                 na_filter=False,
                 encoding_errors="replace",
+                low_memory=False,
                 chunksize=ROWS_AT_ONCE,
             ):
                 yield chunk.rename(columns=names)
@@ -108,7 +110,9 @@ def _converted(chunk: pd.DataFrame, header: Header) -> pd.DataFrame:
         chunk = chunk.assign(**{name: _numbers(chunk[name]) if name in chunk else UNKNOWN})
     texts = {name: chunk.get(name, "") for name in _TEXTS}
     # A spreadsheet that parts cells with semicolons writes a decimal comma, but not in text cells.
-    starts = chunk["start"].str.replace(",", ".") if header.separator != "," else chunk["start"]
+    starts = np.asarray(chunk["start"], "S32")
+    if header.separator != "," and len(starts):
+        starts = np.char.replace(starts, b",", b".")
     return chunk.assign(
         start=nanoseconds(starts) if len(chunk) else 0,
         duration=_durations(chunk["duration"], header.separator),

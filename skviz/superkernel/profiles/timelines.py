@@ -3,6 +3,7 @@
 from decimal import Decimal
 
 import msgspec
+import numpy as np
 import pandas as pd
 from msgspec import Raw, Struct, field
 
@@ -49,7 +50,7 @@ def read_timeline(file: File) -> pd.DataFrame:
         raise InputError(tr("{0}: not {1} ({2})", file, kind, fault)) from fault
     table = pd.DataFrame(rows, columns=[*COLUMNS, "name", "type", "core"])
     with naming(file):
-        return table.assign(start=nanoseconds(table["start"]) if rows else 0)
+        return table.assign(start=nanoseconds(np.asarray(table["start"], "S32")) if rows else 0)
 
 
 def _kernel_rows(events: list[_Event]) -> list[tuple[object, ...]]:
@@ -67,7 +68,7 @@ def _kernel_rows(events: list[_Event]) -> list[tuple[object, ...]]:
         task = decode(event.args)
         if task.core.startswith(_KERNEL_CORES):
             ids = (devices[event.pid], task.model, task.stream, task.task, UNKNOWN)
-            start = bytes(event.ts).strip(b'"').decode()
+            start = bytes(event.ts).strip(b'"')
             duration = max(0, round(duration_of(event.dur) * 1000))
             rows.append((*ids, start, duration, event.name, "", task.core))
     return rows

@@ -32,7 +32,7 @@ class TimesView:
 
     @cached_property
     def losses(self) -> list[Loss]:
-        return losses(self._times) if all(self._times.span) else []
+        return losses(self._times)
 
     def opening(self) -> str:
         """The selection to open on, if any."""
