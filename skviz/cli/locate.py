@@ -47,5 +47,6 @@ def _print_fault(located: Located) -> None:
         rows = [(each.title, each.listed, text(each.where)) for each in located.groups]
         output.print_table((tr("Cores"), tr("Numbers"), tr("Stood")), rows)
         output.print_lines("")
+    output.print_prose(*map(text, located.hazards), indent="! ")
     output.print_prose(*map(text, located.next_steps), indent="→ ")
     output.print_lines("")

@@ -13,7 +13,7 @@ from tests.text.pseudo import english_words, pseudo_locale, shown_text, words_of
 
 SAMPLES = [(engine, sample.name) for engine in ENGINE_NAMES for sample in samples_of(engine)]
 NAMES = {
-    "superkernel": {"skviz", "None", "rename", "remove", "fused"},
+    "superkernel": {"skviz", "None", "rename", "remove", "fused", "rebuild", "widen", "excluded"},
     "pypto": {"skviz", "using", "float", "half", "param", "size", "Hardware"},
     "ge": {"skviz", "bfs", "dfs", "rdfs", "atc"},
 }

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 
 from skviz.common.options import Settings
 from skviz.superkernel.advice.kernel_remedies import LONGEST_TARGET, names_of, target_for
@@ -13,6 +14,7 @@ from skviz.superkernel.compiler.run import Run
 from skviz.superkernel.model.edit_targets import UNNAMED, UNRESET, id_list, is_plain_name
 from skviz.superkernel.model.edits import Edit
 from skviz.superkernel.model.graph import Graph
+from skviz.superkernel.model.nodes import NodeType
 from skviz.text.phrases import Phrase, Text
 
 EVERY_REGION = "*"
@@ -99,6 +101,17 @@ def exclusion(graph: Graph, kernels: Sequence[int]) -> tuple[Settings, str]:
     outlines = (RegionOutline("", node_id, node_id) for node_id in graph.ids(sorted(kernels)))
     changes = editing(Edit("exclude", target) for target in targets)
     return changes, snippet_of(added_lines(graph, outlines))
+
+
+def exclusion_by_stretches(graph: Graph, kernels: Sequence[int]) -> tuple[Settings, str]:
+    """The same with fewer regions: one around kernels that are launched one after another."""
+    chosen = set(kernels)
+    launched = (index for index, node in enumerate(graph.nodes) if node.type is NodeType.KERNEL)
+    groups = groupby(launched, chosen.__contains__)
+    stretches = [graph.ids(group) for is_chosen, group in groups if is_chosen]
+    target = ",".join(f"{ids[0]}-{ids[-1]}" if ids[1:] else str(ids[0]) for ids in stretches)
+    outlines = (RegionOutline("", ids[0], ids[-1]) for ids in stretches)
+    return editing([Edit("exclude", target)]), snippet_of(added_lines(graph, outlines))
 
 
 def exclude_events(run: Run) -> Iterator[Remedy]:

@@ -13,12 +13,15 @@ from skviz.superkernel.comparison.parting import Decision, outcome_of
 from skviz.superkernel.comparison.sentences import SENTENCES, say
 from skviz.superkernel.compiler.run import Launches, Run
 from skviz.superkernel.model.dump import Dump
+from skviz.superkernel.profiles.times import OnAndOff, Times
+from skviz.superkernel.profiles.verdicts import TimeVerdict
 from skviz.superkernel.reports.summary import caveats, launches_json, trust_json, verdict_phrase
+from skviz.superkernel.reports.times import change
 from skviz.superkernel.runs.checked_run import CheckedRun, check_run
 from skviz.superkernel.sentences import node_name, words_for
 from skviz.superkernel.verification.verdict import Verdict
 from skviz.text import tr
-from skviz.text.phrases import Phrase
+from skviz.text.phrases import Phrase, format_time
 
 
 def compare(dump_a: Dump, settings_a: Settings, dump_b: Dump, settings_b: Settings) -> Comparison:
@@ -34,8 +37,20 @@ def compare(dump_a: Dump, settings_a: Settings, dump_b: Dump, settings_b: Settin
         listings=listings(difference),
         parting=parting and (parting[0].number, parting[1].number),
         skipped=[_describe_gap(gap) for gap in difference.gaps],
-        is_worse=_has_more_launches(a.launches, b.launches),
+        is_worse=_is_worse(a, b),
     )
+
+
+def _measured(a: CheckedRun, b: CheckedRun) -> OnAndOff:
+    """B's replay, judged against A's. Sessions bring their profiles along."""
+    return OnAndOff(Times(b).span.on, Times(a).span.on)
+
+
+def _is_worse(a: CheckedRun, b: CheckedRun) -> bool:
+    verdict = _measured(a, b).verdict
+    if verdict is TimeVerdict.INSUFFICIENT_EVIDENCE:
+        return _has_more_launches(a.launches, b.launches)
+    return verdict is TimeVerdict.REGRESSED
 
 
 def _has_more_launches(a: Launches, b: Launches) -> bool:
@@ -45,6 +60,10 @@ def _has_more_launches(a: Launches, b: Launches) -> bool:
 
 def _summary(difference: Difference) -> Iterator[str]:
     a, b = difference.a, difference.b
+    time = _measured(a, b)
+    if time.on and time.off:
+        spans = format_time(time.off.median), format_time(time.on.median)
+        yield tr("Measured: a replay takes {0} in A and {1} in B: {2}.", *spans, change(time))
     if not difference.exists and difference.gaps:
         yield tr("No difference in what could be compared.")
     elif not difference.exists:

@@ -9,12 +9,10 @@ from msgspec.structs import replace
 
 from skviz.errors import UsageError
 from skviz.superkernel.model import region_edits
-from skviz.superkernel.model.edit_targets import EXCLUDED, PAIRED, id_list, kernel_selector
+from skviz.superkernel.model.edit_targets import EXCLUDED, PAIRED, kernel_selector
 from skviz.superkernel.model.nodes import Node, NodeType, launch_order
 from skviz.superkernel.model.regions import ruled_out_kernels
 from skviz.text import tr
-
-__all__ = ["Edit", "apply_edits", "id_list", "parse_edit"]
 
 _REBUILT = {"has_binary": True, "has_entry": True, "simt": False, "simt_sizes_missing": False}
 

@@ -4,11 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from skviz.superkernel.causes.launch_hazards import launch_of
+from skviz.superkernel.compiler.run import Run
 from skviz.superkernel.model.attached import TimedLaunch
 from skviz.superkernel.model.cores import Cores, widest_of
-from skviz.superkernel.model.graph import Graph
 from skviz.superkernel.profiles.times import OnAndOff, ScopeTime, Times, ends_of
-from skviz.superkernel.profiles.verdicts import Verdict
+from skviz.superkernel.profiles.verdicts import TimeVerdict
 from skviz.superkernel.runs.super_kernels import Fused
 
 STARVED_FACTOR = 2
@@ -47,7 +48,7 @@ def losses(times: Times) -> list[Loss]:
     nodes = times.checked.run.graph.nodes
     groups: dict[object, list[Place]] = defaultdict(list)
     for scope in times.scopes.values():
-        if scope.verdict is Verdict.REGRESSED:
+        if scope.verdict is TimeVerdict.REGRESSED:
             operators = tuple(nodes[kernel].short_name for kernel in scope.fused.kernels)
             groups[operators].append(Place(scope, scope.time))
     for place in _starved(times):
@@ -62,23 +63,24 @@ def _starved(times: Times) -> Iterator[Place]:
     run = times.checked.run
     for kernel, launch in times.on.items():
         time = times.kernel(kernel)
-        if not (time.on and time.off and time.verdict is Verdict.REGRESSED):
+        if not (time.on and time.off and time.verdict is TimeVerdict.REGRESSED):
             continue
         if time.on.median < STARVED_FACTOR * time.off.median:
             continue
         for scope in times.scopes.values():
             other = times.super_kernel_launch(scope.fused)
-            both = run.graph.needs[kernel].plus(launch_cores(run.graph, scope.fused))
+            both = run.graph.needs[kernel].plus(launch_cores(run, scope.fused))
             if other and not both.fits(run.device) and _mostly_overlap(launch, other):
                 yield Place(scope, time, kernel)
                 break
 
 
-def launch_cores(graph: Graph, fused: Fused) -> Cores:
-    """At least: rules without launch shapes may round this up."""
-    if fused.scope.launch:
-        return fused.scope.launch.cores
-    return widest_of(graph.needs[kernel] for kernel in fused.kernels)
+def launch_cores(run: Run, fused: Fused) -> Cores:
+    scope = fused.scope
+    if scope.launch or not scope.replayed:
+        needs = (run.graph.needs[kernel] for kernel in fused.kernels)
+        return scope.launch.cores if scope.launch else widest_of(needs)
+    return launch_of(run, scope.replayed)
 
 
 def _mostly_overlap(a: TimedLaunch, b: TimedLaunch) -> bool:

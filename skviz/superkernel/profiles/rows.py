@@ -144,6 +144,8 @@ def _integers(texts: NDArray[np.bytes_]) -> Integers:
 
 def _require_whole_starts(starts: Integers) -> None:
     """A spreadsheet keeps 15 digits, which makes every start a multiple of 10 µs."""
+    if starts.min() < 0:
+        raise InputError(tr("it has a start time that is negative, or far in the future"))
     if len(starts) > 3 and starts.min() > 10**18 and not (starts % _ROUNDED_NANOSECONDS).any():
         raise InputError(
             tr(

@@ -8,7 +8,7 @@ from operator import add, sub
 from typing import NamedTuple
 
 from skviz.superkernel.model.attached import Attached, Member, Profile, TimedLaunch
-from skviz.superkernel.profiles.verdicts import Sample, Verdict, judge
+from skviz.superkernel.profiles.verdicts import Sample, TimeVerdict, judge
 from skviz.superkernel.runs.checked_run import CheckedRun
 from skviz.superkernel.runs.super_kernels import Fused, super_kernels_of
 
@@ -20,7 +20,7 @@ class OnAndOff(NamedTuple):
     off: Sample | None
 
     @property
-    def verdict(self) -> Verdict:
+    def verdict(self) -> TimeVerdict:
         return judge(self.on, self.off)
 
     @property
@@ -33,7 +33,7 @@ class ScopeTime(NamedTuple):
     fused: Fused
     time: OnAndOff
     """Its super kernel's duration, and the span of its kernels without fusion."""
-    verdict: Verdict
+    verdict: TimeVerdict
 
 
 def ends_of(launch: TimedLaunch) -> list[int]:

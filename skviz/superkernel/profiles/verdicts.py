@@ -10,7 +10,7 @@ LEAST_GAIN_US = 1.0
 LEAST_SHARE = 0.03
 
 
-class Verdict(str, Enum):
+class TimeVerdict(str, Enum):
     BENEFICIAL = "beneficial"
     NEUTRAL = "neutral"
     REGRESSED = "regressed"
@@ -46,7 +46,7 @@ class Sample:
         return median([abs(each - middle) for each in self.nanoseconds]) / 1000
 
 
-def judge(on: Sample | None, off: Sample | None) -> Verdict:
+def judge(on: Sample | None, off: Sample | None) -> TimeVerdict:
     """A difference within the noise is a tie.
 
     >>> off = Sample([100_000] * 3)
@@ -54,9 +54,9 @@ def judge(on: Sample | None, off: Sample | None) -> Verdict:
     ['beneficial', 'neutral', 'regressed']
     """
     if on is None or off is None or min(len(on.nanoseconds), len(off.nanoseconds)) < LEAST_REPLAYS:
-        return Verdict.INSUFFICIENT_EVIDENCE
+        return TimeVerdict.INSUFFICIENT_EVIDENCE
     gain = off.median - on.median
     noise = [2 * side.spread / side.median for side in (on, off) if side.median]
     if abs(gain) < max(LEAST_GAIN_US, off.median * max([LEAST_SHARE, *noise])):
-        return Verdict.NEUTRAL
-    return Verdict.BENEFICIAL if gain > 0 else Verdict.REGRESSED
+        return TimeVerdict.NEUTRAL
+    return TimeVerdict.BENEFICIAL if gain > 0 else TimeVerdict.REGRESSED

@@ -6,8 +6,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from skviz.common.options import as_arguments
+from skviz.superkernel.advice.region_remedies import exclusion_by_stretches
+from skviz.superkernel.causes.launch_hazards import launch_hazards
 from skviz.superkernel.model.attached import Core, CoreState, Fault, Side
-from skviz.superkernel.model.edits import id_list
+from skviz.superkernel.model.edit_targets import id_list
 from skviz.superkernel.model.graph import Graph
 from skviz.superkernel.runs.checked_run import CheckedRun
 from skviz.superkernel.sentences import words_for
@@ -178,7 +181,41 @@ class Located:
 
     @property
     def hazards(self) -> list[Phrase]:
-        return []
+        """Conditions under which kernels have hung. They fit many healthy kernels too."""
+        if self.fault.kind == "crash":
+            return []
+        kernels = self.graph.real_kernels(self.suspects)
+        hazards = [cause.phrase for cause in launch_hazards(self.checked.run, kernels)]
+        for group in self.groups if self.fault.has_op_trace else ():
+            if group.state is CoreState.IN_KERNEL and len(group.kernels) == 1:
+                hazards += self._blocks_inside(group)
+        return hazards
+
+    def _blocks_inside(self, group: CoreGroup) -> Iterator[Phrase]:
+        (kernel,) = group.kernels
+        need, launch = self.graph.needs[kernel], self.fault.cores
+        blocks = need.cube if group.side == "AIC" else need.vector
+        is_narrow = len(group.numbers) == blocks < sum(core.side == group.side for core in launch)
+        past = (group.side, CoreState.AFTER_KERNEL, group.kernels)
+        if any(other[:3] == past for other in self.groups):
+            yield sentence(
+                "Only {0} of the {1} blocks of {2:node} are still in it. If it has a barrier, the "
+                "others skipped that, which is a bug of the kernel itself.",
+                len(group.numbers),
+                blocks,
+                kernel,
+            )
+        elif (
+            len(group.numbers) == blocks
+            and is_narrow
+            and not self.graph.nodes[kernel].schedule_mode
+        ):
+            yield sentence(
+                "Exactly the {0:block/blocks} of {1:node} are stuck, which is strong evidence that "
+                "it waits for cores that skip it.",
+                blocks,
+                kernel,
+            )
 
     @property
     def needs_op_trace(self) -> bool:
@@ -201,11 +238,12 @@ class Located:
                 "super_kernel_debug_options",
             )
         if self.to_exclude:
+            changes, _ = exclusion_by_stretches(self.graph, self.to_exclude)
             yield sentence(
                 "Exclude {0:nodes} with an unnamed region, to learn whether fusion is the cause. "
                 "{1:code} replays that.",
                 self.to_exclude,
-                f"--edit exclude:{id_list(self.graph.ids(self.to_exclude))}",  # not a message
+                " ".join(as_arguments(changes)),
             )
         elif self.fault.what == "kernel":
             yield tr(
@@ -251,5 +289,6 @@ def fault_json(located: Located) -> dict[str, Any]:
         "cores": list(map(_core_json, fault.cores)),
         "title": text(located.title),
         "text": " ".join(map(text, located.story)),
+        "hazards": list(map(text, located.hazards)),
         "next": list(map(text, located.next_steps)),
     }

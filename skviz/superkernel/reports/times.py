@@ -4,19 +4,22 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
+from skviz.common.options import as_arguments
+from skviz.superkernel.advice.region_remedies import exclusion_by_stretches
 from skviz.superkernel.model.attached import JoinNote, Profile
+from skviz.superkernel.model.graph import Graph
 from skviz.superkernel.profiles.losses import Loss, launch_cores, losses
 from skviz.superkernel.profiles.times import OnAndOff, ScopeTime, Times
-from skviz.superkernel.profiles.verdicts import LEAST_REPLAYS, Sample, Verdict
+from skviz.superkernel.profiles.verdicts import LEAST_REPLAYS, Sample, TimeVerdict
 from skviz.superkernel.sentences import words_for
 from skviz.text import msg, sentence, tr
 from skviz.text.phrases import Phrase, Text, format_time
 
 VERDICTS = {
-    Verdict.BENEFICIAL: msg("faster"),
-    Verdict.NEUTRAL: msg("a tie"),
-    Verdict.REGRESSED: msg("slower"),
-    Verdict.INSUFFICIENT_EVIDENCE: msg("cannot tell"),
+    TimeVerdict.BENEFICIAL: msg("faster"),
+    TimeVerdict.NEUTRAL: msg("a tie"),
+    TimeVerdict.REGRESSED: msg("slower"),
+    TimeVerdict.INSUFFICIENT_EVIDENCE: msg("cannot tell"),
 }
 NOTES: dict[JoinNote, str] = {
     "BY_ORDER": msg(
@@ -40,14 +43,14 @@ def with_spread(sample: Sample | None) -> str:
 def change(time: OnAndOff) -> str:
     """What fusion did, in a few words."""
     if not (time.on and time.off):
-        return tr(VERDICTS[Verdict.INSUFFICIENT_EVIDENCE])
+        return tr(VERDICTS[TimeVerdict.INSUFFICIENT_EVIDENCE])
     share = f"{abs(time.on.median / time.off.median - 1):.1%}" if time.off.median else "∞"
     match time.verdict:
-        case Verdict.BENEFICIAL:
+        case TimeVerdict.BENEFICIAL:
             return tr("{0} less time", share)
-        case Verdict.REGRESSED:
+        case TimeVerdict.REGRESSED:
             return tr("{0} more time", share)
-        case Verdict.NEUTRAL:
+        case TimeVerdict.NEUTRAL:
             return tr("no difference beyond the noise")
     return tr("too few replays to tell; it takes {0} on each side", LEAST_REPLAYS)
 
@@ -86,7 +89,7 @@ def verdict_counts(times: Times) -> str:
     return tr(
         "Super kernels against their parts: {0:count} faster, {1:count} tied, {2:count} slower, "
         "{3:count} without enough evidence.",
-        *(counts[verdict] for verdict in Verdict),
+        *(counts[verdict] for verdict in TimeVerdict),
     )
 
 
@@ -145,9 +148,9 @@ def loss_example(times: Times, loss: Loss, at: int = 0) -> Phrase:
     on, off = with_spread(time.on), with_spread(time.off)
     if starved is None:
         return sentence("{0:link} takes {1}. Unfused, its kernels span {2}.", link, on, off)
-    cores = launch_cores(times.checked.run.graph, scope.fused)
+    cores = launch_cores(times.checked.run, scope.fused)
     return sentence(
-        "{0:node} takes {1}, and {2} without fusion. It overlaps {3:link}, which holds at least "
+        "{0:node} takes {1}, and {2} without fusion. It overlaps {3:link}, which holds "
         "{4} cube and {5} vector cores, and does not fit beside it.",
         starved,
         on,
@@ -199,6 +202,11 @@ def _node_json(times: Times, node: int) -> dict[str, Any]:
     }
 
 
+def _exclusion_json(graph: Graph, loss: Loss) -> dict[str, Any]:
+    changes, snippet = exclusion_by_stretches(graph, loss.kernels)
+    return {"args": as_arguments(changes), "snippet": snippet}
+
+
 def span_json(times: Times) -> dict[str, Any]:
     on, off = times.span
     return {"span_us": {"on": _median(on), "off": _median(off)}, "span_verdict": times.span.verdict}
@@ -215,7 +223,7 @@ def times_json(times: Times) -> dict[str, Any]:
             "text": text(loss_example(times, loss)),
             "loss_us": round(loss.microseconds, 4),
             "scopes": [place.scope.fused.place for place in loss.places],
-            "exclude": graph.ids(loss.kernels),
+            **_exclusion_json(graph, loss),
         }
         for loss in losses(times)
     ]

@@ -13,6 +13,7 @@ from skviz.superkernel.advice.advisor import Advisor
 from skviz.superkernel.advice.remedy import Allowance
 from skviz.superkernel.causes.cause import Cause
 from skviz.superkernel.causes.explanation import Explanation
+from skviz.superkernel.causes.findings import Finding
 from skviz.superkernel.model.cores import Cores
 from skviz.superkernel.model.dump import Dump
 from skviz.superkernel.model.scopes import Scope
@@ -92,6 +93,19 @@ class Context:
         """None are known for a scope that only the record has."""
         replayed = self.checked.scopes[place].replayed
         return list(self.why.causes[self.run.scope_of[replayed.nodes[0]]]) if replayed else []
+
+    def measured_gaps(self, finding: Finding) -> list[float]:
+        """The pause after the launch that ends at each of its places, where a profile has it."""
+        if self.times.attached.profile is None:
+            return []
+        gaps = {}
+        for cause, scope in finding.places:
+            nodes = self.run.scopes[scope].nodes if scope is not None else cause.nodes[:1]
+            kernels = self.graph.real_kernels(nodes)
+            launch = self.times.on.get(kernels[-1]) if kernels else None
+            if launch and launch.node in self.times.gaps:
+                gaps[launch.node] = self.times.gaps[launch.node]
+        return list(gaps.values())
 
     def trying(self, changes: Settings) -> dict[str, Any]:
         """What a link must set to add `changes` to this run."""

@@ -7,7 +7,7 @@ from scripts.invented_device import kernel_details, profile_rows
 from skviz import superkernel as sk
 from skviz.samples import sample_path
 from skviz.superkernel.profiles.losses import losses
-from skviz.superkernel.profiles.verdicts import Sample, Verdict, judge
+from skviz.superkernel.profiles.verdicts import Sample, TimeVerdict, judge
 
 
 def timed(folder, model, on, off):
@@ -19,12 +19,12 @@ def timed(folder, model, on, off):
 @pytest.mark.parametrize(
     ("on", "off", "verdict"),
     [
-        ([90] * 3, [100] * 3, Verdict.BENEFICIAL),
-        ([110] * 3, [100] * 3, Verdict.REGRESSED),
-        ([98] * 3, [100] * 3, Verdict.NEUTRAL),
-        ([4.1] * 3, [5] * 3, Verdict.NEUTRAL),
-        ([80, 90, 100], [100] * 3, Verdict.NEUTRAL),
-        ([50] * 2, [100] * 3, Verdict.INSUFFICIENT_EVIDENCE),
+        ([90] * 3, [100] * 3, TimeVerdict.BENEFICIAL),
+        ([110] * 3, [100] * 3, TimeVerdict.REGRESSED),
+        ([98] * 3, [100] * 3, TimeVerdict.NEUTRAL),
+        ([4.1] * 3, [5] * 3, TimeVerdict.NEUTRAL),
+        ([80, 90, 100], [100] * 3, TimeVerdict.NEUTRAL),
+        ([50] * 2, [100] * 3, TimeVerdict.INSUFFICIENT_EVIDENCE),
     ],
 )
 def test_a_gain_counts_from_a_microsecond_three_percent_and_twice_the_noise(on, off, verdict):
@@ -48,7 +48,7 @@ def test_slow_super_kernels_of_the_same_operators_are_one_loss(tmp_path):
     (loss,) = losses(times)
     assert [place.scope.fused.place for place in loss.places] == [2, 0]
     assert loss.microseconds == pytest.approx(13)
-    assert times.scopes[1].verdict is Verdict.BENEFICIAL
+    assert times.scopes[1].verdict is TimeVerdict.BENEFICIAL
     assert list(times.gaps.values()) == [1.2, 1.2]
 
 
@@ -131,3 +131,30 @@ def test_tables_and_traces_carry_the_times(skviz, tmp_path):
     events = json.loads((tmp_path / "a.trace.json").read_text())["traceEvents"]
     (launch,) = (event for event in events if event["name"] == "S0")
     assert launch["dur"] in first.on.values
+
+
+def test_the_remedy_of_a_loss_unfuses_just_its_kernels(skviz):
+    def fused_kernels(*flags):
+        scopes = skviz("split", "--sample", "timed", *flags, "--json").json["scopes"]
+        kept = {node for scope in scopes for node in scope["post"].get("kept_nodes") or ()}
+        return kept & {node["node"] for node in report["nodes"]}
+
+    report = skviz("time", "--sample", "timed", "--json").json
+    loss = report["findings"][0]
+    slow = [scope["kernels"] for scope in report["scopes"] if scope["scope"] in loss["scopes"]]
+
+    assert fused_kernels() - fused_kernels(*loss["args"]) == set().union(*slow)
+    assert "super_kernel_scope_begin(None)" in loss["snippet"]
+
+
+def test_with_profiles_on_both_sides_worse_means_slower(tmp_path):
+    small = sk.load(sample_path("small"))
+    off = profile_rows(small, fused=False)
+    quick, slow = (
+        timed(tmp_path, small, profile_rows(small, fused=True, extra={0: extra}), off)
+        for extra in (0, 90_000)
+    )
+
+    assert sk.compare(quick, slow).is_worse
+    assert not sk.compare(slow, quick).is_worse
+    assert "more time" in sk.compare(quick, slow).summary[0]

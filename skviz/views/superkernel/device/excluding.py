@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from skviz.superkernel.model.edits import id_list
+from skviz.superkernel.advice.region_remedies import exclusion_by_stretches
 from skviz.views.superkernel.context import Context
 
 
@@ -14,5 +14,5 @@ class Excluding(NamedTuple):
 
 
 def excluding(context: Context, kernels: Sequence[int]) -> Excluding:
-    edit = f"exclude:{id_list(context.graph.ids(kernels))}"
-    return Excluding(context.editing(edit), "")
+    changes, snippet = exclusion_by_stretches(context.graph, kernels)
+    return Excluding(context.trying(changes), snippet)

@@ -51,7 +51,8 @@ class FaultsView:
         for located in self._faults:
             cores = [f"{group.title}: {say(group.where)}" for group in located.groups]
             story = " ".join(map(say, located.story))
-            yield Section(say(located.title), [story, *cores, *map(say, located.next_steps)])
+            advice = map(say, (*located.hazards, *located.next_steps))
+            yield Section(say(located.title), [story, *cores, *advice])
 
     def _panel(self, _selection: str) -> Markup:
         return Markup().join(map(self._cores, self._faults[:DRAWN_FAULTS]))

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from skviz.superkernel.model.attached import Profile
 from skviz.superkernel.profiles.times import Times
-from skviz.superkernel.profiles.verdicts import Sample, Verdict
+from skviz.superkernel.profiles.verdicts import Sample, TimeVerdict
 from skviz.superkernel.reports.times import VERDICTS
 from skviz.superkernel.sentences import node_name
 from skviz.text import tr
@@ -18,7 +18,7 @@ from skviz.views.superkernel.glyphs import ROOMY, glyph_of
 
 BAR_HEIGHT = 0.7
 LABELLED_BARS = 2500
-TONES = {Verdict.BENEFICIAL: "good", Verdict.REGRESSED: "problem"}
+TONES = {TimeVerdict.BENEFICIAL: "good", TimeVerdict.REGRESSED: "problem"}
 
 
 class Lane(NamedTuple):

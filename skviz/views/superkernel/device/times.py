@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from skviz.superkernel.profiles.losses import Loss, losses
 from skviz.superkernel.profiles.times import OnAndOff
-from skviz.superkernel.profiles.verdicts import Verdict
+from skviz.superkernel.profiles.verdicts import TimeVerdict
 from skviz.superkernel.reports import times as report
 from skviz.text import tr
 from skviz.text.phrases import format_time
@@ -121,9 +121,9 @@ def _durations(kernels: dict[int, OnAndOff], scopes: dict[str, OnAndOff], is_on:
 
 def _gains(kernels: dict[int, OnAndOff], scopes: dict[str, OnAndOff]) -> Overlay:
     def shade(time: OnAndOff) -> Shade | None:
-        if time.gain is None or time.verdict is Verdict.INSUFFICIENT_EVIDENCE:
+        if time.gain is None or time.verdict is TimeVerdict.INSUFFICIENT_EVIDENCE:
             return None
-        if time.verdict is Verdict.NEUTRAL:
+        if time.verdict is TimeVerdict.NEUTRAL:
             return Shade(0, tr("a tie"))
         return Shade(time.gain, f"{'−' if time.gain > 0 else '+'}{format_time(abs(time.gain))}")
 
