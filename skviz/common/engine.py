@@ -88,6 +88,9 @@ class Engine(Generic[DumpT]):
     without_pids: Callable[[str], str] | None = None
     """For an engine whose dumps quote pids: takes them out of a text, changing no decision."""
     attaching: Attaching[DumpT] | None = None
+    graph_identity: Callable[[DumpT], object] | None = None
+    """What notes are filed under: data that is the same for a graph whatever files lie beside it,
+    in a session too, and in every release. By default, `as_format_1`."""
     as_format_1: Callable[[DumpT], object] = lambda dump: dump
     """The data that release 0.1.0 made of the same files. It filed notes under a digest of that."""
 

@@ -47,5 +47,6 @@ ENGINE = Engine(
     graph_pattern=r"model_[0-9]+_[0-9]+",
     without_pids=without_pids,
     attaching=ATTACHING,
+    graph_identity=_on_demand("model.identity:graph_identity"),
     as_format_1=_on_demand("format_1:as_format_1"),
 )
