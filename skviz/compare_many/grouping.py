@@ -39,9 +39,6 @@ def group_dumps(
     return Grouping(graphs, dict(sorted(left_out.items())), arrangement.absences)
 
 
-survey = group_dumps
-
-
 def _alike(
     places: Sequence[int], prints: Mapping[int, str], entries: Sequence[Entry[Any]]
 ) -> list[list[int]]:

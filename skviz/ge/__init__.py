@@ -12,10 +12,12 @@
 
 from skviz.common.options import parse_settings
 from skviz.discovery import find_entry
+from skviz.ge.answer import Answer, answer_for
 from skviz.ge.engine import ENGINE
+from skviz.ge.loading import open_model
 from skviz.ge.memory.estimate import Lifetime, Memory
 from skviz.ge.model.graph import Edge, Graph
-from skviz.ge.model.nesting import Model, build_model
+from skviz.ge.model.nesting import Model
 from skviz.ge.model.options import (
     SORT_OPTIONS,
     GraphKind,
@@ -30,6 +32,7 @@ from skviz.ge.sorting.sorts import Sort, sort_graph
 from skviz.inputs.sources import StrPath
 
 __all__ = [
+    "Answer",
     "Edge",
     "Graph",
     "GraphKind",
@@ -41,6 +44,7 @@ __all__ = [
     "Ranking",
     "Setting",
     "Sort",
+    "advise",
     "load",
     "rank",
     "sort",
@@ -49,9 +53,13 @@ __all__ = [
 ]
 
 
-def load(path: StrPath, choose: str | None = None) -> Model:
-    """Read a dump, an ONNX model or a session. In a folder of stages, `choose` names one."""
-    return build_model(find_entry(path, ENGINE, choose).read())
+def load(path: StrPath, choose: str | None = None, *, input_shape: str | None = None) -> Model:
+    """Read a dump, an `.om` or `.air` file, an ONNX model or a session.
+
+    A folder of stages gives the last, unless `choose` names one. `input_shape` is as for atc.
+    """
+    entry = find_entry(path, ENGINE, choose)
+    return open_model(entry.read(), input_shape or entry.settings.get("input_shape"))
 
 
 def sort(
@@ -66,12 +74,19 @@ def sort(
     """Replay one sort. A cycle is a result, with `order` None. `record` keeps the `trace`."""
     switches = {"memory_priority": memory_priority, "reverse": reverse}
     settings = parse_settings(SORT_OPTIONS, {"mode": mode, "graph_kind": graph_kind, **switches})
-    return sort_graph(graph, chosen_setting(settings), record=record)
+    setting = chosen_setting(settings)
+    return sort_graph(graph, setting, record=record)
 
 
 def rank(subject: Model | Graph, *, graph_kind: GraphKind | str = "compute") -> Ranking:
-    """Replay every setting, lowest estimated peak first. A model's is that of its highest graph."""
+    """Replay every setting, lowest estimated peak first. A peak includes the called subgraphs."""
     settings = parse_settings(SORT_OPTIONS, {"graph_kind": graph_kind})
-    if isinstance(subject, Graph):
-        return rank_settings([subject], every_setting(settings))
-    return rank_settings(subject.graphs, every_setting(settings, subject.recorded))
+    if isinstance(subject, Model):
+        return answer_for(subject, subject.graphs, settings).ranking
+    candidates = every_setting(settings)
+    return rank_settings([subject], candidates, candidates[0])
+
+
+def advise(model: Model) -> Answer:
+    """The `ranking`, the `advice` for each front end, `lower_bound_bytes`, and GE's `placement`."""
+    return answer_for(model, model.graphs, {})

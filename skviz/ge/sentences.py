@@ -9,9 +9,10 @@ SENTENCES = {
     "runs_early": "{0:node} runs {1:position/positions} before it is needed",
     "runs_at_peak": "{0:node} runs at the peak, {1:bytes}",
     "runs_too_soon": "{0:node} runs before its producer {1:node}",
-    "MOVED": "Delay pass|{0:node} moves {1:position/positions} later|{2:sentences}",
+    "MOVED": "Delay pass|{0:node} moves to just before {1:node}|{2:sentences}",
     "stays": "Delay pass|{0:node} stays, with {1:guest/guests}|{2}",
     "SORTED": "Result|{0} peaks at {1:bytes}|{2:sentences}",
+    "unmeasured": "Result|{0} has sorted the graph|Its peak is not known, since sizes are missing.",
     "invalid": "Result|{0} gives an invalid order|{1:sentences}",
     "STUCK": "Result|{0} fails on a cycle|{1:sentences}",
     "empty": "Result|The graph has no nodes|There is nothing to sort.",
@@ -75,8 +76,8 @@ SENTENCES = {
     "since_start": "start",
     # The result.
     "peak_at": "The estimated peak is at position {0:count}, where {1:node} runs.",
-    "estimate": "Live memory is an estimate for comparing orders, not what GE allocates."
-    " Weights and inputs add {0:bytes} in any order.",
+    "estimate": "Live memory is an estimate for comparing orders: GE's packing adds to it."
+    " Weights, inputs and outputs add {0:bytes} in any order.",
     # Faults.
     "cycle": "{0:node/nodes} could not be sorted, because of this cycle: {1:nodes}.",
     "accepts_cycle": "GE accepts this order, though on {0:edge/edges} the consumer is not after"
@@ -86,6 +87,14 @@ SENTENCES = {
     " that never included it.",
     "priority_backfires": "Memory priority raises the peak of {0} from {1:bytes} to {2:bytes}:"
     " it picks small outputs, and ignores what a node frees.",
+    "priority_unfolds": "Under memory priority, which TorchAir always sets, GE may not fold work on"
+    " a constant that has several consumers. If it leaves those {0:node/nodes}, {1} peaks at"
+    " {2:bytes}. A dump of the stage Build shows what it did.",
+    "sparse_weights": "The model has {0:sparse weight/sparse weights}. skviz counts them as dense,"
+    " but GE's importer ignores sparse weights, so make them dense before you compile.",
+    "callers_unknown": "A ge_onnx file does not say which node calls a subgraph, so each graph"
+    " counts alone. The ge_proto file gives the true peak.",
+    "folded": "GE folds it into a weight, so its output is not live memory.",
     "unknown_sizes": "Unknown size: {0:tensor/tensors}, from {1:nodes}. The estimate leaves those"
     " out. GE counts each as -1 byte, the smallest of all, and settles the ties by name.",
     "weightless": "A layout that GE weighs as 0 bytes: {0:tensor/tensors}, from {1:nodes}. GE"

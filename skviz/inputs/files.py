@@ -67,6 +67,8 @@ class File:
     opener: Opener = field(repr=False, compare=False)
     archive: str = ""
     """The archive that it is in, unless `path` names that."""
+    is_link: bool = False
+    """A symbolic link, whose content may lie outside the source."""
 
     def __str__(self) -> str:
         return str(self.path)
@@ -133,24 +135,25 @@ class File:
                 limits.require_within(limits.LOG_BYTES, progress.done, msg("bytes"), self)
                 yield chunk
 
-    def read(self) -> bytes:
-        """The whole content, which must not be empty."""
-        limits.require_within(limits.FILE_BYTES, self.size, msg("bytes"), self)
+    def read(self, most: int | None = None) -> bytes:
+        """The whole content, which must not be empty. `most` replaces the usual limit."""
+        most = most or limits.FILE_BYTES
+        limits.require_within(most, self.size, msg("bytes"), self)
         with stage(tr("Reading {0}", self.path.name)):
             content = self.head(self.size + 1)
             if len(content) > self.size:
-                content = self.head(self._unpacked_size())
+                content = self.head(self._unpacked_size(most))
         if not content or content.isspace():
             raise InputError(tr("{0}: the file is empty", self))
         return content
 
-    def _unpacked_size(self) -> int:
+    def _unpacked_size(self, most: int) -> int:
         """Measured without keeping anything, so that refusing a huge file takes no memory."""
         size = 0
         with self.open() as stream:
             while piece := stream.read(CHUNK_BYTES):
                 size += len(piece)
-                limits.require_within(limits.FILE_BYTES, size, msg("bytes"), self)
+                limits.require_within(most, size, msg("bytes"), self)
         return size
 
     def text(self) -> str:

@@ -8,6 +8,9 @@ MB = 10**6
 FILE_BYTES = 1000 * MB
 """One file that is read whole, unpacked."""
 
+PROTOBUF_BYTES = 2**31 - 1
+"""An ONNX or `.air` model. Protobuf itself takes no more."""
+
 LOG_BYTES = 4000 * MB
 """What is read of one log, unpacked. Logs are streamed."""
 

@@ -150,7 +150,9 @@ def _files(
 
 def _on_disk(location: Path, root: Path) -> File:
     path = _relative(location, root)
-    return File(path, location.stat().st_size, lambda: location.open("rb"))
+    return File(
+        path, location.stat().st_size, lambda: location.open("rb"), is_link=location.is_symlink()
+    )
 
 
 def _relative(location: Path, root: Path) -> PurePosixPath:

@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 from skviz import ge
 from skviz.samples import sample_path
 from skviz.text.phrases import format_bytes
+from tests.ge.test_cases import CASES
 
 PLOT = "document.querySelector('.plot-graph')"
 CALLER_AND_BODY = """
@@ -70,15 +71,15 @@ def test_stepping_follows_the_order_and_says_why_the_others_lost(debug, branchy)
     expect(debugger.part("step")).to_contain_text("It makes block1/a/tile, block1/b/tile")
 
     debugger.press("ArrowRight")
-    assert debugger.nodes_with("now") == {"block1/c/tile"}
-    assert "block1/b/tile" in debugger.nodes_with("candidate")
-    expect(debugger.part("frontier")).to_contain_text("Why not block1/b/tile? One node released")
+    assert debugger.nodes_with("now") == {"block1/skip"}
+    assert "block1/c/tile" in debugger.nodes_with("candidate")
+    expect(debugger.part("frontier")).to_contain_text("Why not block1/c/tile? One node released")
 
 
 def test_the_delay_pass_is_stepped_through_move_by_move(debug):
     debugger = debug("--sample", "branchy", "--mode", "dfs", "--memory-priority")
     debugger.press("Home", "n")
-    expect(debugger.part("step").locator("h2")).to_contain_text("positions later")
+    expect(debugger.part("step").locator("h2")).to_contain_text("moves to just before")
 
 
 def test_a_nodes_details_jump_to_its_step_in_another_setting(debug, branchy):
@@ -148,3 +149,26 @@ def test_a_small_window_shows_the_option_and_keeps_the_peaks_label_clear(debug):
           return labels.length && Math.abs(layout.height - height) < 2 && labels.every(isClear);
         }}"""
     )
+
+
+def test_dynamic_dimensions_are_asked_for_in_a_form(debug):
+    debugger = debug(CASES / "dynamic_batch.onnx")
+    expect(debugger.answer).to_contain_text("No best sort until shapes are known")
+
+    debugger.part("input-shapes").get_by_label("batch").fill("8")
+    debugger.part("input-shapes").get_by_role("button").click()
+
+    expect(debugger.answer).to_contain_text("No tensor here needs reusable memory")
+    expect(debugger.part("input-shapes").get_by_label("batch")).to_have_value("8")
+
+
+def test_a_click_on_a_placed_block_selects_its_node(debug):
+    debugger = debug("--sample", "built")
+    expect(debugger.answer).to_contain_text("GE allocated 6.7 MB")
+
+    label = debugger.page.locator(".plot-graph .bartext", has_text="project")
+    label.hover(force=True)
+    expect(debugger.page.locator(".hoverlayer")).to_contain_text("bytes 0 to 1,049,088")
+    label.click(force=True)
+
+    expect(debugger.part("details").locator("p.mono")).to_have_text("project")

@@ -1,7 +1,3 @@
-import shutil
-
-from skviz.samples import sample_path
-
 TWO_GRAPHS = """
 graph { name: "main" op { name: "call" subgraph_name: "body" } }
 graph { name: "body" op { name: "inner" output_desc { dtype: DT_INT32 layout: "ND" } } }
@@ -45,17 +41,10 @@ def test_one_graph_can_be_chosen_and_keeps_its_ids_in_the_model(skviz, tmp_path)
     assert "no graph 'other'" in skviz("topo", tmp_path, "--graph", "other").refusal
 
 
-def test_a_model_peaks_with_its_highest_graph(skviz, tmp_path):
+def test_a_model_peaks_with_its_subgraphs(skviz, tmp_path):
     (tmp_path / "model.txt").write_text(TWO_GRAPHS)
     best = skviz("topo", tmp_path, "--json").json["best"]
-    assert (best["peak_graph"], best["peak_bytes"]) == ("body", 4)
-
-
-def test_a_folder_of_stages_asks_which(skviz, tmp_path):
-    shutil.copy(sample_path("cycle"), tmp_path / "ge_proto_00000_PreRunBegin.txt")
-    shutil.copy(sample_path("branchy"), tmp_path / "ge_proto_00001_Build.txt")
-    assert "holds 2 dumps" in skviz("topo", tmp_path).refusal
-    assert skviz("topo", tmp_path, "--choose", "Build", "--json").json["best"]["mode"] == "rdfs"
+    assert (best["peak_graph"], best["peak_bytes"]) == ("main", 512)
 
 
 def test_a_graph_is_found_by_a_part_of_its_name(skviz, tmp_path):
@@ -67,8 +56,8 @@ def test_a_graph_is_found_by_a_part_of_its_name(skviz, tmp_path):
 def test_each_fault_names_the_settings_that_have_it(skviz):
     notes = skviz("topo", "--sample", "cycle", "--no-reverse", "--json").json["notes"]
     assert [note.partition(":")[0] for note in notes] == [
-        "With rdfs",
         "With stable-rdfs",
+        "With rdfs",
         "With dfs, bfs, bfs + priority, dfs + priority",
     ]
 
@@ -76,6 +65,6 @@ def test_each_fault_names_the_settings_that_have_it(skviz):
 def test_no_option_is_offered_if_every_setting_is_as_good(skviz, tmp_path):
     (tmp_path / "model.txt").write_text(TWO_GRAPHS)
     out = skviz("topo", tmp_path).out
-    assert out.startswith("Every setting peaks at 4 B.")
-    assert "The peak is in the graph body." in out
+    assert out.startswith("Every setting peaks at 512 B, and no order does better.")
+    assert "The peak is in the graph main." in out
     assert "topo_sorting_mode" not in out

@@ -24,6 +24,11 @@ def _entry(text):
     return text if ":" in text or not text else f"{text}:0"
 
 
+def kb(count):
+    """The size of a tensor whose block is `count` times 1,024 bytes."""
+    return count * 1024 - 32
+
+
 def graph(*ops):
     return build_graph(GraphDump("main", ops))
 
@@ -40,14 +45,14 @@ def order(subject, mode, **switches):
 
 
 TWO_BRANCHES = (
-    op("x", kind="Data", size=16),
-    op("w", kind="Const", size=64),
-    op("cast", "w", size=128),
-    op("b", "x", size=32),
-    op("a", "x", size=256),
-    op("c", "a", size=4),
-    op("mul", "b", "cast", size=16),
-    op("add", "c", "mul", size=16),
+    op("x", kind="Data", size=kb(16)),
+    op("w", kind="Variable", size=kb(64)),
+    op("cast", "w", size=kb(128)),
+    op("b", "x", size=kb(32)),
+    op("a", "x", size=kb(256)),
+    op("c", "a", size=kb(4)),
+    op("mul", "b", "cast", size=kb(16)),
+    op("add", "c", "mul", size=kb(16)),
     op("out", "add", kind="NetOutput", size=0),
 )
 CYCLE = (op("x", kind="Data"), op("a", "x", "b"), op("b", "a"), op("out", "b"))

@@ -15,6 +15,7 @@ from skviz.text.phrases import Words
 from skviz.views.ge import VIEW
 from skviz.views.scene import NO_NODE, Stop
 from tests.ge.builder import CYCLE, TWO_BRANCHES, dump, op, op_lists
+from tests.ge.test_cases import CASES
 
 SETTINGS = st.sampled_from([setting.as_settings() for setting in every_setting({})])
 
@@ -45,7 +46,7 @@ def test_it_opens_at_the_peak_of_the_recorded_mode():
     run = run_of(dump(*TWO_BRANCHES, recorded=Recorded(sorting_mode=0)))
     scene = run.scene()
     step = scene.steps[run.opening().step]
-    assert "c runs at the peak, 292 B" in say(scene, step.phrase)
+    assert "c runs at the peak, 299.0 kB" in say(scene, step.phrase)
     assert step.stops & Stop.BREAK
     assert "bfs recorded" in text_of(run.tabs()[0].panel(""))
 
@@ -54,7 +55,7 @@ def test_a_step_says_why_its_node_is_next_and_what_it_releases():
     scene = run_of(dump(*TWO_BRANCHES), mode="dfs").scene()
     assert say(scene, scene.steps[1].phrase) == (
         "Op|a is next|Step 0 gave it its last missing input, and dfs takes the node released last."
-        " It makes c ready. Its 256 B stay live until c at step 2."
+        " It makes c ready. Its 262.1 kB stay live until c at step 2."
     )
 
 
@@ -68,14 +69,18 @@ def test_a_backward_step_names_the_producer_that_it_beat():
 def test_the_delay_pass_is_a_phase_and_the_final_order_follows_it():
     scene = run_of(dump(*TWO_BRANCHES), mode="rdfs").scene()
     _, delay, final = scene.phases
-    assert say(scene, scene.steps[delay.start].phrase).startswith("Delay pass|b moves 3 positions")
+    assert say(scene, scene.steps[delay.start].phrase).startswith(
+        "Delay pass|b moves to just before mul"
+    )
     names = [scene.boxes[step.node].name for step in scene.steps[final.start : -1]]
     assert " ".join(names) == "x a c w cast b mul add out"
 
 
 def test_a_constant_is_folded_into_its_consumer():
-    boxes = {box.name: box for box in run_of(dump(*TWO_BRANCHES)).scene().boxes}
-    assert (boxes["w"].host, boxes["cast"].caption) == (2, "+1 const")
+    boxes = {
+        box.name: box for box in run_of(dump(op("w", kind="Const"), op("cast", "w"))).scene().boxes
+    }
+    assert (boxes["w"].host, boxes["cast"].caption) == (1, "+1 const")
 
 
 def test_no_node_moves_between_settings():
@@ -108,15 +113,15 @@ def test_a_point_of_another_curve_leads_to_that_settings_step():
     line = next(line for line in lines if line.get("name") == "dfs + priority")
     settings = {name: value for name, value in line["meta"]["set"].items() if value}
     live = rows_at(run_of(subject, **settings).scene().boards[1], line["customdata"][6])
-    assert [row.phrase[-1] for row in live] == [256, 16, 4]
-    assert line["y"][6] == 276
+    assert [row.phrase[-1] // 1024 for row in live] == [256, 16, 4]
+    assert line["y"][6] == 282.624
 
 
 def test_a_long_curve_keeps_only_its_crests():
     ops = [op(f"n{index}", size=900 if index == 1234 else 1) for index in range(3000)]
     plot = plot_of(run_of(dump(*ops)))
     line = next(line for line in plot.figure["data"] if not line["meta"].get("set"))
-    assert (len(line["x"]), max(zip(line["y"], line["x"], strict=True))) == (300, (900, 1234))
+    assert (len(line["x"]), max(zip(line["y"], line["x"], strict=True))) == (300, (1024, 1234))
     assert plot.hint.endswith("the highest of every 10")
 
 
@@ -132,10 +137,49 @@ def test_a_long_name_is_shortened_but_can_be_found_whole():
     assert name in box.search
 
 
-def test_the_plot_says_how_many_sizes_are_unknown():
+def test_without_sizes_no_curve_and_no_peak_is_shown():
     run = run_of(dump(op("a", sizes=[-1, -1]), op("b", "a")))
-    assert plot_of(run).hint.endswith("2 sizes unknown")
-    assert "sizes unknown" in text_of(run.answer())
+    scene = run.scene()
+
+    assert "No best sort: 2 sizes are unknown" in text_of(run.answer())
+    assert plot_of(run).figure["data"] == []
+    assert "512 B" not in text_of(run.tabs()[0].panel("")) + say(scene, scene.steps[-1].phrase)
+
+
+def test_the_form_asks_once_for_each_named_dimension():
+    model = find_entry(CASES / "dynamic_batch.onnx").read()
+    panel = html.unescape(run_of(model, input_shape="x:4,1024").tabs()[0].panel(""))
+
+    assert '"input_shape": "x:{d0},1024"' in panel
+    assert re.findall(r'<input name="(\w+)" value="(\w*)"', panel) == [("d0", "4")]
+
+
+def test_a_compiled_graph_opens_on_its_placement_whose_blocks_lead_to_their_nodes():
+    run = run_of(find_entry(sample_path("built")).read())
+    placement, memory, *_ = run.tabs()
+    (plot,) = placement.plots()
+    norm = run.graph.node("norm")
+
+    assert text_of(run.answer()).startswith("GE allocated 6.7 MB")
+    assert {"node": norm} in plot.figure["data"][0]["customdata"]
+    spans = [(patch.x0, patch.x1) for patch in plot.patches if patch.node == norm]
+    assert spans == [(0.5, 2.5), (1.5, 6.5)]
+    assert "The recorded order 5.2 MB" in text_of(memory.panel(""))
+
+
+def test_shortened_names_stay_distinct():
+    names = [f"gpu_0/res{n}_0_branch2a_batch_norm_running_variance" for n in range(30)]
+    names += [f"a_very_long_common_beginning_{n}_and_a_common_end" for n in range(30)]
+    boxes = run_of(dump(*map(op, names))).scene().boxes
+
+    assert len({box.name for box in boxes}) == len(names)
+    assert [box.full_name or box.name for box in boxes] == names
+
+
+def test_a_search_finds_the_other_graphs():
+    (found,) = run_of(dump(op("a"), body=[op("inner")])).scene().findable
+
+    assert (found.label, found.link["set"]["graph"]) == ("body", "body")
 
 
 def test_a_node_links_to_its_place_in_every_setting():

@@ -53,6 +53,13 @@ class Graph:
     dropped: Sequence[Edge] = field(repr=False)
     """Edges that GE loses in loading the dump, because an earlier one has the same rank."""
     places: Mapping[str, int] = field(repr=False)
+    is_subgraph: bool = field(default=False, repr=False)
+    is_compiled: bool = field(default=False, repr=False)
+    """GE has assigned memory in this model, so the file's order is the order of execution."""
+    has_inferred_shapes: bool = field(default=False, repr=False)
+    """An output without dimensions is surely a scalar."""
+    callees: dict[int, list["Graph"]] = field(default_factory=dict, repr=False)
+    """The subgraphs of each node that has some."""
 
     def __len__(self) -> int:
         return len(self.ops)
@@ -70,6 +77,19 @@ class Graph:
         for edges in self.outgoing:
             yield from edges
 
+    def with_subgraphs(self) -> list["Graph"]:
+        """This graph and all that it calls, each caller before its callees."""
+        graphs = [self]
+        for graph in graphs:
+            graphs += (callee for called in graph.callees.values() for callee in called)
+        return graphs
+
+    def input_of(self, node: int, index: int) -> tuple[int, int] | None:
+        """The producer and the output slot that feed an input slot, if it is connected."""
+        slots = [entry for entry in self.ops[node].inputs if not entry.endswith(":-1")]
+        name, colon, slot = slots[index].rpartition(":") if 0 <= index < len(slots) else ("",) * 3
+        return (self.places[name], int(slot)) if colon else None
+
     def is_resident(self, node: int) -> bool:
         return self.ops[node].type in RESIDENT_TYPES
 
@@ -78,7 +98,13 @@ class Graph:
         return edge.is_data and self.ops[edge.producer].type in LOOP_BACK_TYPES
 
 
-def build_graph(dump: GraphDump) -> Graph:
+def build_graph(
+    dump: GraphDump,
+    *,
+    is_subgraph: bool = False,
+    is_compiled: bool = False,
+    has_inferred_shapes: bool = False,
+) -> Graph:
     """Resolve the edges, refusing what GE would refuse to load."""
     places = _places(dump)
     for port in dump.ports:
@@ -102,7 +128,19 @@ def build_graph(dump: GraphDump) -> Graph:
     outgoing = [[edges[key] for key in sorted(edges)] for edges in ranked]
     sizes = [[size_of(tensor) for tensor in op.outputs or ()] for op in dump.ops]
     output_bytes = [sum(each) for each in sizes]
-    return Graph(dump.name, dump.ops, incoming, outgoing, sizes, output_bytes, dropped, places)
+    return Graph(
+        dump.name,
+        dump.ops,
+        incoming,
+        outgoing,
+        sizes,
+        output_bytes,
+        dropped,
+        places,
+        is_subgraph,
+        is_compiled,
+        has_inferred_shapes,
+    )
 
 
 def _places(dump: GraphDump) -> dict[str, int]:

@@ -19,6 +19,14 @@ class Call(NamedTuple):
     node: int
 
 
+class OpenInput(NamedTuple):
+    """An input of an ONNX model with a dimension that is not fixed."""
+
+    name: str
+    dimensions: tuple[int | str, ...] | None
+    """Text for one that is open: its name, or empty. None if the model does not give the rank."""
+
+
 @dataclass(frozen=True)
 class Model:
     format: Format
@@ -27,7 +35,11 @@ class Model:
     recorded: Recorded | None
     callers: Mapping[Graph, Call] = field(repr=False)
     """For each subgraph that is reached from the root."""
-    callees: Mapping[Call, Sequence[Graph]] = field(repr=False)
+    arena_bytes: int | None = field(default=None, repr=False)
+    open_inputs: Sequence[OpenInput] = field(default=(), repr=False)
+    """As the ONNX model declares them, whether or not they have been given."""
+    missing_files: Sequence[str] = field(default=(), repr=False)
+    sparse_weights: int = field(default=0, repr=False)
 
     @property
     def root(self) -> Graph:
@@ -58,20 +70,29 @@ class Model:
 
 
 def build_model(dump: Dump) -> Model:
-    """Check a dump and resolve its names."""
+    """Check a dump that has its graphs, and resolve their names."""
     if not dump.graphs:
         raise InputError(tr("it holds no graph"))
     count = sum(len(graph.ops) for graph in dump.graphs)
     limits.require_within(
         limits.NODES, count, msg("nodes"), tr("graph {0}", repr(dump.graphs[0].name))
     )
-    graphs = [build_graph(graph) for graph in dump.graphs]
+    ops = (op for graph in dump.graphs for op in graph.ops)
+    is_compiled = any(op.slot(0).offset is not None for op in ops)
+    graphs = [
+        build_graph(
+            graph,
+            is_subgraph=place > 0,
+            is_compiled=is_compiled,
+            has_inferred_shapes=dump.format in ("onnx", "torchair"),
+        )
+        for place, graph in enumerate(dump.graphs)
+    ]
     # GE looks for subgraphs only in a file that has several graphs.
     callers = _callers(graphs) if len(graphs) > 1 else {}
-    callees: dict[Call, list[Graph]] = {}
     for graph, call in callers.items():
-        callees.setdefault(call, []).append(graph)
-    return Model(dump.format, graphs, dump.recorded, callers, callees)
+        call.graph.callees.setdefault(call.node, []).append(graph)
+    return Model(dump.format, graphs, dump.recorded, callers, dump.arena_bytes)
 
 
 def _callers(graphs: Sequence[Graph]) -> dict[Graph, Call]:

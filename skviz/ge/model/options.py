@@ -45,8 +45,14 @@ GRAPH = Option(
 )
 FOCUS = Option("focus", Kind.TEXT, msg("draw only this GE node, its ancestors and its descendants"))
 
-ALSO = "and also"  # not a message
-"""The key of what every front end needs besides its own spelling."""
+INPUT_SHAPE = Option(
+    "input_shape",
+    Kind.TEXT,
+    msg('the shapes of an ONNX model\'s inputs, as for atc: "ids:1,128;mask:1,128"'),
+    selects=True,
+)
+
+ATC, TORCHAIR, GE_API = FRONT_ENDS = ("atc", "TorchAir", "GE")
 
 _TORCHAIR_NAMES = dict(zip(Mode, ("BFS", "DFS", "RDFS", "StableRDFS"), strict=True))
 _MEMORY_PRIORITY = "ge.exec.memoryOptimizationPolicy=MemoryPriority"
@@ -105,17 +111,23 @@ class Setting:
         }
 
     def spellings(self) -> dict[str, str]:
-        """What to write to get this setting, by front end."""
-        number = list(Mode).index(self.mode)
-        strategy = _TORCHAIR_NAMES[self.mode]
-        spellings = {
-            "atc": f"--topo_sorting_mode={number}",
-            "TorchAir": f'experimental_config.topology_sorting_strategy = "{strategy}"',
-            "GE": f"ge.topoSortingMode={number}",
-        }
-        if self.memory_priority:
-            spellings[ALSO] = _MEMORY_PRIORITY
-        return spellings if self.is_offered else {}
+        """What to write to get this setting, for each front end that can reach it.
+
+        atc never has memory priority, and TorchAir always does. The backward sorts ignore it.
+
+        >>> list(Setting(Mode.DFS).spellings()), list(Setting(Mode.RDFS).spellings())
+        (['atc', 'GE'], ['atc', 'TorchAir', 'GE'])
+        """
+        if not self.is_offered:
+            return {}
+        number, strategy = list(Mode).index(self.mode), _TORCHAIR_NAMES[self.mode]
+        spellings = {}
+        if not self.memory_priority:
+            spellings[ATC] = f"--topo_sorting_mode={number}"
+        if self.memory_priority or not self.mode.is_forward:
+            spellings[TORCHAIR] = f'experimental_config.topology_sorting_strategy = "{strategy}"'
+        policy = f", {_MEMORY_PRIORITY}" if self.memory_priority else ""
+        return {**spellings, GE_API: f"ge.topoSortingMode={number}{policy}"}
 
 
 def recorded_setting(recorded: Recorded | None) -> Setting | None:
@@ -124,6 +136,8 @@ def recorded_setting(recorded: Recorded | None) -> Setting | None:
         return None
     if recorded.sorting_mode in range(len(Mode)):
         mode = list(Mode)[recorded.sorting_mode or 0]
+    elif recorded.is_o1:
+        mode = Mode.STABLE_RDFS
     elif recorded.training is not None:
         mode = Mode.BFS if recorded.training else Mode.DFS
     else:

@@ -64,8 +64,13 @@ def has_sized_layout(tensor: Tensor) -> bool:
     return tensor.layout in _SIZED_LAYOUTS
 
 
+def true_size(tensor: Tensor) -> int:
+    """A tensor's bytes in any layout, or -1 if they are unknown."""
+    return size_of(tensor if has_sized_layout(tensor) else Tensor(tensor.dtype, tensor.shape))
+
+
 def size_of(tensor: Tensor) -> int:
-    """A tensor's bytes, without padding, or -1 if they are unknown.
+    """A tensor's bytes as the sorts see them, or -1 if they are unknown.
 
     >>> size_of(Tensor("FLOAT16", (8, 128))), size_of(Tensor("FLOAT16", (-1, 128)))
     (2048, -1)

@@ -5,7 +5,7 @@ from typing import Any
 import msgspec
 
 from skviz.errors import InputError
-from skviz.ge.model.dump import Dump, GraphDump, Op, Tensor
+from skviz.ge.model.dump import Dump, GraphDump, Op, Slot, Storage, Tensor
 from skviz.ge.readers import schema, text
 from skviz.inputs.files import File, readable
 from skviz.text import tr
@@ -14,7 +14,8 @@ _UNWANTED = text.any_of(
     text.blocks(
         "attribute",
         "name",
-        keep=r"graph|id|stream_id|output_desc_(?:nums|\d+|(?:shape|layout|dtype):\d+)",
+        keep=r"graph|id|stream_id|output_i|workspace|workspace_bytes"
+        r"|output_desc_(?:nums|\d+|(?:shape|layout|dtype|size|reuse_input(?:_index)?):\d+)",
     )
 )
 
@@ -58,7 +59,31 @@ def _op(file: File, node: Any) -> Op:
         outputs=outputs,
         id=numbers.get("id"),
         stream=numbers.get("stream_id"),
+        storage=_storage(attributes, len(outputs or ())),
     )
+
+
+def _storage(attributes: dict[str, Any], count: int) -> Storage | None:
+    def numbers(key: str) -> dict[int, int]:
+        return dict(enumerate(attributes[key].ints)) if key in attributes else {}
+
+    def number(field: str, slot: int) -> int:
+        attribute = attributes.get(f"output_desc_{field}:{slot}")
+        return 0 if attribute is None else int(attribute.i)
+
+    offsets, starts = numbers("output_i"), numbers("workspace")
+    outputs = tuple(
+        Slot(
+            offsets.get(slot),
+            max(number("size", slot), 0),
+            alias_of=number("reuse_input_index", slot) if number("reuse_input", slot) else None,
+        )
+        for slot in range(count)
+    )
+    sizes = numbers("workspace_bytes").items()
+    workspaces = tuple(Slot(starts.get(place), size) for place, size in sizes if size > 0)
+    is_empty = not workspaces and all(slot == Slot() for slot in outputs)
+    return None if is_empty else Storage(outputs, workspaces)
 
 
 def _outputs(attributes: dict[str, Any], count: int) -> tuple[Tensor, ...]:

@@ -1,160 +1,121 @@
-"""An ONNX model as the graph that GE might start from.
+"""Reading an ONNX model: its weights are dropped, and its small external tensors fetched."""
 
-This is an approximation: GE's own importer also rewrites and fuses operators.
-"""
-
-from collections import ChainMap
-from collections.abc import Iterable
+import math
+from collections.abc import Mapping
 from contextlib import suppress
-from typing import NamedTuple
+from pathlib import PurePosixPath
+from typing import Any
 
 import onnx
 from google.protobuf.message import DecodeError
 
 from skviz.errors import InputError
-from skviz.ge.model.dump import Dump, GraphDump, Op, Tensor
+from skviz.ge.model.dump import Dump, OnnxModel
+from skviz.ge.onnx_models.walking import STANDARD_DOMAINS, holders_of, tensors_of
 from skviz.ge.readers import text
 from skviz.inputs import limits
-from skviz.inputs.files import File
+from skviz.inputs.files import File, reading
 from skviz.text import msg, tr
-from skviz.work.progress import stage
 
-_SAME_NAME = (
-    *("FLOAT", "FLOAT16", "BFLOAT16", "DOUBLE", "COMPLEX64", "COMPLEX128", "BOOL", "STRING"),
-    *("INT4", "INT8", "INT16", "INT32", "INT64", "UINT8", "UINT16", "UINT32", "UINT64"),
+SHAPE_ELEMENTS = 4096
+"""The longest INT64 tensor whose values are kept. Shapes, axes and indices have that type."""
+SCALAR_ELEMENTS = 10
+"""The same for any other type, which is enough for scales and bounds. Sessions hold these."""
+
+Neighbours = Mapping[PurePosixPath, File]
+
+_DATA_FIELDS = (
+    *("raw_data", "float_data", "double_data", "int32_data", "int64_data", "uint64_data"),
+    "string_data",
 )
-_DATA_TYPES = {
-    **{getattr(onnx.TensorProto, name): name for name in _SAME_NAME},
-    onnx.TensorProto.FLOAT8E4M3FN: "FLOAT8_E4M3FN",
-    onnx.TensorProto.FLOAT8E5M2: "FLOAT8_E5M2",
-}
-_UNKNOWN = Tensor("UNDEFINED", (-1,))
-_OMITTED = Tensor("INT8", (0,))
+_WIDEST_ELEMENT = 16
 
 
-class _Node(NamedTuple):
-    """A node in terms of values, before it has a name of its own."""
-
-    name: str
-    type: str
-    inputs: Iterable[str] = ()
-    outputs: Iterable[str] = ()
-    bodies: Iterable[onnx.AttributeProto] = ()
-
-
-def read_binary(file: File) -> Dump:
+def read_binary(file: File, neighbours: Neighbours) -> Dump:
+    model = onnx.ModelProto()
     try:
-        model = onnx.load_model_from_string(file.read())
+        model.ParseFromString(file.read(limits.PROTOBUF_BYTES))
     except DecodeError as fault:
         raise InputError(tr("{0}: not an ONNX model, or cut short ({1})", file, fault)) from fault
-    return _convert(file, model)
+    return _without_weights(file, model, neighbours)
 
 
-def read_text(file: File, content: str) -> Dump:
+def read_text(file: File, content: str, neighbours: Neighbours) -> Dump:
     model = onnx.ModelProto()
     text.parse(file, content, model)
-    return _convert(file, model)
+    return _without_weights(file, model, neighbours)
 
 
-def _convert(file: File, model: onnx.ModelProto) -> Dump:
+def _without_weights(file: File, model: onnx.ModelProto, neighbours: Neighbours) -> Dump:
     if not model.HasField("graph"):
         return Dump("onnx", ())
     limits.require_within(limits.NODES, len(model.graph.node), msg("nodes"), file)
-    # Whatever stops the inference, the shapes that the model declares are still good.
-    with stage(tr("Inferring shapes")), suppress(Exception):
-        model = onnx.shape_inference.infer_shapes(model)
-    for value in _captured(model.graph):
-        raise InputError(tr("{0}: the value {1} is used but never defined", file, repr(value)))
-
-    graphs = []
-    pending = [(str(model.graph.name), model.graph, ChainMap[str, Tensor]())]
-    while pending:
-        name, graph, outer_types = pending.pop()
-        types = outer_types.new_child(_types(graph, outer_types))
-        dump, bodies = _graph(name, graph, types)
-        graphs.append(dump)
-        pending += [(body_name, body, types) for body_name, body in reversed(bodies)]
-    return Dump("onnx", tuple(graphs))
-
-
-def _graph(
-    graph_name: str, graph: onnx.GraphProto, types: ChainMap[str, Tensor]
-) -> tuple[GraphDump, list[tuple[str, onnx.GraphProto]]]:
-    """One graph, and the bodies of its nodes with their names."""
-    nodes = _nodes(graph)
-    names = _unique(str(node.name) for node in nodes)  # a name that is not UTF-8 comes as bytes
-    entries = {
-        value: f"{name}:{slot}"
-        for name, node in zip(names, nodes, strict=True)
-        for slot, value in enumerate(node.outputs)
-    }
-    ops = []
-    bodies: list[tuple[str, onnx.GraphProto]] = []
-    for name, node in zip(names, nodes, strict=True):
-        inputs = tuple(entries[value] if value else "" for value in node.inputs)
-        outputs = tuple(types.get(value, _UNKNOWN) if value else _OMITTED for value in node.outputs)
-        called = {f"{graph_name}/{name}/{body.name}": body.g for body in node.bodies}
-        ops.append(Op(name, str(node.type), inputs, len(inputs), outputs, subgraphs=tuple(called)))
-        bodies += called.items()
-    return GraphDump(graph_name, tuple(ops)), bodies
+    _drop_free_text(model)
+    external = []
+    missing: dict[str, None] = {}
+    for name, tensor in tensors_of(model):
+        _drop_remarks(tensor)
+        is_external = tensor.data_location == tensor.EXTERNAL
+        if is_external and _is_small(tensor):
+            where = {str(entry.key): str(entry.value) for entry in tensor.external_data}
+            if (content := _fetch(file, tensor, where, neighbours)) is not None:
+                external.append((str(name), content))
+            elif math.prod(tensor.dims) <= SCALAR_ELEMENTS:  # a longer one is hardly a shape
+                missing[PurePosixPath(where.get("location", "").replace("\\", "/")).name] = None
+        if is_external or not _is_small(tensor):
+            for field in (*_DATA_FIELDS, "external_data"):
+                tensor.ClearField(field)
+            tensor.data_location = tensor.EXTERNAL
+    model.DiscardUnknownFields()
+    kept = OnnxModel(model.SerializeToString(), tuple(external), tuple(missing))
+    return Dump("onnx", (), onnx=kept)
 
 
-def _nodes(graph: onnx.GraphProto) -> list[_Node]:
-    weights = dict.fromkeys(tensor.name for tensor in graph.initializer)
-    inputs = [value.name for value in graph.input if value.name not in weights]
-    nodes = [_Node(value, "Data", outputs=[value]) for value in (*inputs, *_captured(graph))]
-    nodes += [_Node(value, "Const", outputs=[value]) for value in weights]
-    for index, node in enumerate(graph.node):
-        name = node.name or f"{node.op_type}_{index}"
-        nodes.append(_Node(name, node.op_type, _input_slots(node), node.output, _bodies(node)))
-    return [*nodes, _Node("Node_Output", "NetOutput", [value.name for value in graph.output])]
+def _is_small(tensor: onnx.TensorProto) -> bool:
+    most = SHAPE_ELEMENTS if tensor.data_type == tensor.INT64 else SCALAR_ELEMENTS
+    return tensor.data_type != tensor.STRING and 0 <= math.prod(tensor.dims) <= most
 
 
-def _bodies(node: onnx.NodeProto) -> list[onnx.AttributeProto]:
-    return [attribute for attribute in node.attribute if attribute.type == attribute.GRAPH]
+def _fetch(
+    model: File, tensor: onnx.TensorProto, where: Mapping[str, str], neighbours: Neighbours
+) -> bytes | None:
+    """A model may name any path, so only a plain file that was listed in its folder is read."""
+    location = PurePosixPath(where.get("location", ""))
+    file = neighbours.get(model.path.parent / location)
+    if file is None or file.is_link or location.is_absolute() or ".." in location.parts:
+        return None
+    with suppress(InputError, KeyError, ValueError, OverflowError), reading(file):
+        width = onnx.helper.tensor_dtype_to_np_dtype(tensor.data_type).itemsize
+        length = math.prod(tensor.dims) * min(width, _WIDEST_ELEMENT)
+        with file.opener() as stream:
+            stream.seek(int(where.get("offset", 0)))
+            content = stream.read(length)
+        return content if len(content) == length else None
+    return None
 
 
-def _input_slots(node: onnx.NodeProto) -> list[str]:
-    captured = dict.fromkeys(value for body in _bodies(node) for value in _captured(body.g))
-    return [*node.input, *captured]
+def _drop_free_text(model: onnx.ModelProto) -> None:
+    """Exporters put stack traces, and so the user's paths, into remarks and custom attributes."""
+    for field in ("producer_name", "producer_version", "domain", "training_info"):
+        model.ClearField(field)
+    known = {*STANDARD_DOMAINS, *(function.domain for function in model.functions)}
+    for holder in holders_of(model):
+        _drop_remarks(holder)
+        ports = (*holder.input, *holder.output) if isinstance(holder, onnx.GraphProto) else ()
+        for value in (*ports, *holder.value_info):
+            _drop_remarks(value)
+        for node in holder.node:
+            _drop_remarks(node)
+            for attribute in node.attribute:
+                attribute.ClearField("doc_string")
+                if node.domain not in known:
+                    for field in ("s", "strings", "floats"):
+                        attribute.ClearField(field)
+                elif attribute.name == "value_floats" and len(attribute.floats) > SCALAR_ELEMENTS:
+                    attribute.floats[:] = [0.0] * len(attribute.floats)
+    _drop_remarks(model)
 
 
-def _captured(graph: onnx.GraphProto) -> list[str]:
-    """The values that a graph uses but does not define. Protobuf bounds how deep bodies nest."""
-    defined = {"", *(value for node in graph.node for value in node.output)}
-    defined.update(value.name for value in graph.input)
-    defined.update(tensor.name for tensor in graph.initializer)
-    used = [value for node in graph.node for value in _input_slots(node)]
-    used += [value.name for value in graph.output]
-    return [value for value in dict.fromkeys(used) if value not in defined]
-
-
-def _unique(names: Iterable[str]) -> list[str]:
-    """Give each name that is already taken the first free suffix of `#2`, `#3`, and so on."""
-    last_suffix: dict[str, int] = {}
-    for name in names:
-        free = name
-        while free in last_suffix:
-            last_suffix[name] += 1
-            free = f"{name}#{last_suffix[name]}"
-        last_suffix[free] = 1
-    return list(last_suffix)
-
-
-def _types(graph: onnx.GraphProto, outer_types: ChainMap[str, Tensor]) -> dict[str, Tensor]:
-    types = {
-        tensor.name: Tensor(_DATA_TYPES.get(tensor.data_type, "UNDEFINED"), tuple(tensor.dims))
-        for tensor in graph.initializer
-    }
-    for value in (*graph.input, *graph.output, *graph.value_info):
-        if value.type.tensor_type.HasField("shape") or value.name not in outer_types:
-            types.setdefault(value.name, _tensor(value.type.tensor_type))
-    return types
-
-
-def _tensor(described: onnx.TypeProto.Tensor) -> Tensor:
-    dtype = _DATA_TYPES.get(described.elem_type, "UNDEFINED")
-    if not described.HasField("shape"):
-        return Tensor(dtype, (-1,))
-    shape = (dim.dim_value if dim.HasField("dim_value") else -1 for dim in described.shape.dim)
-    return Tensor(dtype, tuple(shape))
+def _drop_remarks(message: Any) -> None:
+    message.ClearField("doc_string")
+    message.ClearField("metadata_props")

@@ -32,8 +32,8 @@ def blocks(field: str, key_field: str, *, keep: str) -> str:
 
 
 def contents(field: str) -> str:
-    """A pattern for the `field` blocks that are to be emptied, but still counted."""
-    return rf"(?P<emptied>{field} \{{){_REST_OF_BLOCK}"
+    """A pattern for the `field` blocks that are still counted, but emptied of all but a name."""
+    return rf'(?P<emptied>{field} \{{(?:\n[ \t]+name: "[^"\\\n]*")?){_REST_OF_BLOCK}'
 
 
 def scalars(*, keep: str) -> str:

@@ -1,13 +1,14 @@
-"""The answer and its caveats, in words."""
+"""The caveats of a result, in words."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from skviz.ge.model.dump import Recorded
+from skviz.ge.memory.blocks import plan_of
+from skviz.ge.memory.estimate import estimate
 from skviz.ge.model.graph import Edge, Graph
 from skviz.ge.model.nesting import Model
-from skviz.ge.model.options import ALSO, GraphKind, Mode, Setting, recorded_setting
+from skviz.ge.model.options import GraphKind, Mode, Setting
 from skviz.ge.ranking import Ranking
 from skviz.ge.sentences import SENTENCES
 from skviz.ge.sorting.faults import blocking_cycle, released_early, size_faults
@@ -40,55 +41,6 @@ def size_phrase(graph: Graph, node: int) -> Phrase:
     return ("size" if size >= 0 else "unknown_size", size)
 
 
-def verdict(ranking: Ranking, recorded: Recorded | None) -> tuple[str, str]:
-    """Which setting is best, and how that compares with what the user has now."""
-    best = ranking.best
-    if best is None:
-        return tr("No setting gives a valid order"), ""
-    peak = best.peak_bytes or 0
-    if ranking.all_equal and not peak:
-        return tr("The dump has no sizes to compare"), ""
-    if ranking.all_equal:
-        return tr("Every setting peaks at {0:bytes}", peak), ""
-
-    headline = tr("{0} peaks lowest: {1:bytes}", best.setting.label, peak)
-    setting, role = baseline(recorded)
-    present = ranking.of(replace(setting, graph_kind=best.setting.graph_kind))
-    if present is None:
-        return headline, ""
-    if present is best:
-        return headline, tr("and it is {0}", role)
-    if present.peak_bytes is None or present.violations:
-        return headline, tr("{0}, {1}, gives no valid order", setting.label, role)
-    saving = 100 * (present.peak_bytes - peak) / present.peak_bytes
-    percent = min(round(saving), 99) if saving >= 1 else round(saving, 2)
-    remark = tr("{0}% below {1} ({2:bytes}), {3}", percent, setting.label, present.peak_bytes, role)
-    return headline, remark
-
-
-def verdict_line(ranking: Ranking, recorded: Recorded | None) -> str:
-    """The verdict as one sentence."""
-    headline, remark = verdict(ranking, recorded)
-    return tr("{0}, {1}.", headline, remark) if remark else tr("{0}.", headline)
-
-
-def advised(ranking: Ranking, recorded: Recorded | None) -> Setting | None:
-    """The setting to ask the compiler for, unless asking would gain nothing."""
-    if ranking.best is None or ranking.all_equal:
-        return None
-    best = ranking.best.setting
-    in_force = recorded_setting(recorded)
-    return None if in_force and best == replace(in_force, graph_kind=best.graph_kind) else best
-
-
-def spelling_lines(setting: Setting) -> list[tuple[str, str]]:
-    """Each front end, and what to write there to get this setting."""
-    return [
-        (tr("and also") if front_end == ALSO else front_end, text)
-        for front_end, text in setting.spellings().items()
-    ]
-
-
 def basis(setting: Setting) -> str:
     if setting.graph_kind is GraphKind.COMPUTE:
         return tr("replayed {0}; memory is an estimate", setting.label)
@@ -100,18 +52,6 @@ def outcome_text(sort: Sort) -> str:
         return tr("fails")
     peak = sort.memory.peak_bytes
     return tr("{0:bytes}, invalid order", peak) if sort.violations else format_bytes(peak)
-
-
-def baseline(recorded: Recorded | None) -> tuple[Setting, str]:
-    """The setting that the user has now, and how we know."""
-    setting = recorded_setting(recorded)
-    if recorded is None or setting is None:
-        return Setting(Mode.DFS), tr("the default for inference")
-    if recorded.sorting_mode is not None:
-        return setting, tr("the setting that the dump recorded")
-    if recorded.training:
-        return setting, tr("the default for training, which the dump left in force")
-    return setting, tr("the default for inference, which the dump left in force")
 
 
 def sort_caveats(sort: Sort) -> Iterator[Caveat]:
@@ -143,7 +83,11 @@ def model_caveats(model: Model) -> Iterator[Caveat]:
     """How far a replay of this kind of file can be trusted."""
     if model.format == "onnx":
         yield Caveat(("approximation",))
+        if model.sparse_weights:
+            yield Caveat(("sparse_weights", model.sparse_weights))
         return
+    if model.format == "ge_onnx" and len(model.graphs) > 1:
+        yield Caveat(("callers_unknown",))
     has_ranks = any(op.ranks for graph in model.graphs for op in graph.ops)
     has_forks = any(len(edges) > 1 for graph in model.graphs for edges in graph.outgoing)
     if has_forks and not has_ranks:
@@ -152,13 +96,28 @@ def model_caveats(model: Model) -> Iterator[Caveat]:
 
 def ranking_caveats(ranking: Ranking) -> Iterator[Caveat]:
     """Where memory priority does the opposite of what its name promises."""
-    for outcome in ranking.outcomes:
+    for outcome in () if ranking.gap else ranking.outcomes:
         plain = ranking.of(replace(outcome.setting, memory_priority=False))
         if not (outcome.setting.by_priority and outcome.peak_bytes and plain and plain.peak_bytes):
             continue
         if outcome.peak_bytes > NOTABLE_RISE * plain.peak_bytes:
             label = plain.setting.label
             yield Caveat(("priority_backfires", label, plain.peak_bytes, outcome.peak_bytes))
+    if not ranking.gap:
+        yield from _unfolded(ranking)
+
+
+def _unfolded(ranking: Ranking) -> Iterator[Caveat]:
+    """The estimate folds all that it can, but under memory priority GE may leave some."""
+    setting = Setting(Mode.DFS, memory_priority=True)
+    outcome = ranking.of(setting)
+    if not (outcome and outcome.is_valid and outcome.peak_bytes):
+        return
+    graph, order = outcome.highest.graph, outcome.highest.order or ()
+    left = plan_of(graph).folded - plan_of(graph, folds_shared=False).folded
+    peak = estimate(graph, order, folds_shared=False).peak_bytes if left else 0
+    if peak > NOTABLE_RISE * outcome.peak_bytes:
+        yield Caveat(("priority_unfolds", len(left), setting.label, peak))
 
 
 def _about_edges(code: str, edges: Sequence[Edge]) -> Caveat:

@@ -3,11 +3,13 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from skviz.ge.memory.estimate import resident_bytes
+from skviz.ge.answer import Answer
+from skviz.ge.memory.blocks import resident_bytes
+from skviz.ge.memory.placement import Placement, placement_of
 from skviz.ge.model.graph import Graph
 from skviz.ge.model.nesting import Call, Model
 from skviz.ge.model.options import recorded_setting
-from skviz.ge.ranking import Outcome, Ranking
+from skviz.ge.ranking import Outcome
 from skviz.ge.sorting.faults import size_faults
 from skviz.ge.sorting.sorts import Sort
 
@@ -31,7 +33,7 @@ def node_ids(model: Model, sorts: Mapping[Graph, Sort]) -> dict[Graph, list[int]
         call = pending.pop()
         ids[call.graph].append(next_id)
         next_id += 1
-        for callee in reversed(model.callees.get(call, ())):
+        for callee in reversed(call.graph.callees.get(call.node, ())):
             pending += last_first(callee)
     return ids
 
@@ -43,20 +45,46 @@ def sorts_report(
     return {
         "format": model.format,
         "ok": all(sort.order is not None for sort in sorts.values()),
+        "placement": _placement_report(placement_of(shown[0], model.arena_bytes)),
         "graphs": [_graph_report(model, sorts[graph], ids.get(graph)) for graph in shown],
     }
 
 
-def ranking_report(model: Model, ranking: Ranking, shown: Sequence[Graph]) -> dict[str, Any]:
+def ranking_report(answer: Answer) -> dict[str, Any]:
+    model, ranking = answer.model, answer.ranking
     recorded = recorded_setting(model.recorded)
+    compiled = answer.recorded_order.memory if answer.placement and answer.recorded_order else None
     return {
         "format": model.format,
         "recorded": recorded.as_settings() if recorded else None,
         "best": _outcome_report(ranking.best) if ranking.best else None,
+        "undecided": ranking.gap.cause.value if ranking.gap else None,
+        "advice": {name: _advice_report(name, each) for name, each in answer.advice.items()},
+        "lower_bound_bytes": answer.lower_bound_bytes,
+        "placement": _placement_report(answer.placement),
+        "recorded_order": compiled
+        and {"peak_bytes": compiled.peak_bytes, "peak_step": compiled.peak_position},
         "settings": [_outcome_report(outcome) for outcome in ranking.outcomes],
-        "resident_bytes": sum(map(resident_bytes, shown)),
-        "unknown_sizes": sum(len(size_faults(graph).unknown) for graph in shown),
+        "resident_bytes": answer.resident_bytes,
+        "unknown_sizes": sum(len(size_faults(graph).unknown) for graph in answer.graphs),
     }
+
+
+def _advice_report(front_end: str, outcome: Outcome | None) -> dict[str, Any] | None:
+    if outcome is None:
+        return None
+    return {
+        "mode": outcome.setting.mode.value,
+        "memory_priority": outcome.setting.memory_priority,
+        "peak_bytes": outcome.peak_bytes,
+        "write": outcome.setting.spellings()[front_end],
+    }
+
+
+def _placement_report(placement: Placement | None) -> dict[str, int] | None:
+    if placement is None:
+        return None
+    return {"arena_bytes": placement.arena_bytes, "reusable_bytes": placement.reusable_bytes}
 
 
 def _graph_report(model: Model, sort: Sort, ids: list[int] | None) -> dict[str, Any]:

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from weakref import WeakKeyDictionary
 
 from skviz.common.trace import Action, Step, Trace
 from skviz.ge.memory.estimate import Memory, estimate
 from skviz.ge.model.graph import Edge, Graph
-from skviz.ge.model.options import Setting
+from skviz.ge.model.options import Mode, Setting
 from skviz.ge.sorting import backward, forward, steps
 from skviz.ge.sorting.delay import delay
 
@@ -55,7 +56,39 @@ class Sort:
 
     @cached_property
     def memory(self) -> Memory | None:
-        return None if self.order is None else estimate(self.graph, self.order)
+        if self.order is None:
+            return None
+        _learn_subgraph_peaks(self.graph, self.setting)
+        return _estimate(self)
+
+
+_peaks: WeakKeyDictionary[Graph, dict[Setting, int]] = WeakKeyDictionary()
+"""Of each subgraph, with its own subgraphs. One whose sort fails counts as 0."""
+
+
+def _learn_subgraph_peaks(graph: Graph, setting: Setting) -> None:
+    """Innermost first, since subgraphs may nest deeper than Python recurses."""
+    callees = (callee for called in graph.callees.values() for callee in called)
+    if all(setting in _peaks.get(callee, ()) for callee in callees):
+        return
+    for subgraph in reversed(graph.with_subgraphs()[1:]):
+        sort = sort_graph(subgraph, setting)
+        peak = 0 if sort.order is None else _estimate(sort).peak_bytes
+        _peaks.setdefault(subgraph, {})[setting] = peak
+
+
+def _estimate(sort: Sort) -> Memory:
+    called = {
+        node: max(_peaks[callee][sort.setting] for callee in callees)
+        for node, callees in sort.graph.callees.items()
+    }
+    return estimate(sort.graph, sort.order or (), called)
+
+
+def as_recorded(graph: Graph) -> Sort:
+    """The file's own order, which in a compiled graph is the one that GE runs."""
+    order = range(len(graph))
+    return Sort(graph, Setting(Mode.STABLE_RDFS), order, order, (), None)
 
 
 def sort_graph(graph: Graph, setting: Setting, *, record: bool = False) -> Sort:

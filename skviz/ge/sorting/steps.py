@@ -32,6 +32,11 @@ RUNS = "RUNS"
 SORTED = "SORTED"
 STUCK = "STUCK"
 
+RULES = (
+    *(QUEUE_FRONT, STACK_TOP, LOWEST_PRIORITY_KEY, NEXT_START, PRODUCERS_DONE, MET_WHILE_OPEN),
+    *(MOVED, PINNED, NOT_ONE_SLOT, NO_GAP, RUNS, SORTED, STUCK),
+)
+
 
 class Waiting(NamedTuple):
     """A node in the frontier: one that is ready or, walking backwards, whose visit is open."""

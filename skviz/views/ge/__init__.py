@@ -10,8 +10,6 @@ VIEW = EngineView(
     title=msg("GE topo"),
     question=msg("Which topological sort needs the least memory, and why is a node where it is?"),
     recipe="export DUMP_GE_GRAPH=2\nexport DUMP_GRAPH_LEVEL=2",
-    remark=msg(
-        "Open a ge_proto_*.txt or ge_onnx_*.pbtxt file, a folder of them, or an .onnx model."
-    ),
+    remark=msg("Open a folder of ge_proto_*.txt stages, the .om that atc made, or an .onnx model."),
     picture="ge/templates/picture.svg",
 )

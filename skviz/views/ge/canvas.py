@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from skviz.common.trace import Trace
+from skviz.ge.memory.blocks import plan_of
 from skviz.ge.model.dump import Op
 from skviz.ge.model.graph import Edge
 from skviz.ge.sentences import SENTENCES
@@ -22,7 +23,6 @@ from skviz.views.scene import Box, LegendItem, Mark, Phase, Scene
 
 WIDTH, HEIGHT = 144, 52
 LINE_CHARACTERS = 21
-NAME_CHARACTERS = 28
 OUTSIDE_KEY = " out of focus "  # not a message
 
 _PHASE_LABELS = {
@@ -32,14 +32,16 @@ _PHASE_LABELS = {
 }
 
 
-def build_scene(sort: Sort, trace: Trace, layout: Layout) -> Scene:
+def build_scene(
+    sort: Sort, trace: Trace, layout: Layout, findable: Sequence[scene.Findable], has_peak: bool
+) -> Scene:
     end = len(trace.steps)
     faulty = blocking_cycle(sort) or sort.violations
     return Scene(
         words=translate_all(SENTENCES),
         boxes=list(_boxes(sort, layout)),
         edges=_edges(sort, layout),
-        steps=narrate(sort, trace),
+        steps=narrate(sort, trace, has_peak),
         phases=[
             Phase(each.start, tr(_PHASE_LABELS[each.name]), sort.setting.label)
             for each in trace.phases
@@ -51,6 +53,8 @@ def build_scene(sort: Sort, trace: Trace, layout: Layout) -> Scene:
         legend_note=_legend_note(sort, layout),
         break_name=tr("fault") if faulty else tr("memory peak"),
         phase_name=tr("phase"),
+        findable=findable,
+        codes=steps.RULES,
     )
 
 
@@ -70,17 +74,17 @@ def _legend(sort: Sort, *, has_faults: bool) -> Iterator[LegendItem]:
 def _legend_note(sort: Sort, layout: Layout) -> str:
     notes = []
     if layout.hosts:
-        notes.append(tr("{0:constant/constants} folded into consumers", len(layout.hosts)))
+        notes.append(tr("{0:constant/constants} shown at consumers", len(layout.hosts)))
     if not all(edge.is_data for edge in sort.graph.edges()):
         notes.append(tr("control edges are dotted"))
     return "; ".join(notes)
 
 
-def _naming(op: Op) -> dict[str, Any]:
+def _naming(op: Op, name: str) -> dict[str, Any]:
     """Sentences and boards use a shortened name; a search finds the whole."""
-    name = elide(op.name, NAME_CHARACTERS)
-    search = op.type if name == op.name else f"{op.type} {op.name}"
-    return {"key": op.name, "name": name, "search": search}
+    if name == op.name:
+        return {"key": op.name, "name": name, "search": op.type}
+    return {"key": op.name, "name": name, "search": f"{op.type} {op.name}", "full_name": op.name}
 
 
 def _boxes(sort: Sort, layout: Layout) -> Iterator[Box]:
@@ -93,7 +97,9 @@ def _boxes(sort: Sort, layout: Layout) -> Iterator[Box]:
             continue
         host = layout.hosts.get(node, len(graph))
         x, y = layout.centres.get(host, corner)
-        yield Box(**_naming(op), x=x, y=y, width=WIDTH, height=HEIGHT, host=host)
+        yield Box(
+            **_naming(op, layout.names[node]), x=x, y=y, width=WIDTH, height=HEIGHT, host=host
+        )
     if layout.outside:
         label = tr("{0:node/nodes}\nout of focus", len(layout.outside))
         yield Box(OUTSIDE_KEY, tr("Out of focus"), *corner, WIDTH, HEIGHT, label=label)
@@ -110,13 +116,14 @@ def _drawn_box(sort: Sort, layout: Layout, node: int) -> Box:
     constants = {edge.producer for edge in graph.incoming[node] if edge.producer in layout.hosts}
     captions = {msg("+{0} const"): len(constants), msg("+{0} subgraph"): len(op.subgraphs)}
     x, y = layout.centres[node]
+    folded = plan_of(graph).folded
     return Box(
-        **_naming(op),
+        **_naming(op, layout.names[node]),
         x=x,
         y=y,
         width=WIDTH,
         height=HEIGHT,
-        tone="neutral" if graph.is_resident(node) else "cube",
+        tone="neutral" if graph.is_resident(node) or node in folded else "cube",
         label=f"{elide(op.type, LINE_CHARACTERS)}\n{elide(op.name, LINE_CHARACTERS)}",
         foot=place,
         caption=" ".join(tr(caption, count) for caption, count in captions.items() if count),
@@ -148,12 +155,14 @@ def _live_edges(sort: Sort, layout: Layout) -> Iterator[Mark]:
     """A tensor lights the edge to each consumer that has yet to read it."""
     if sort.memory is None:
         return
-    lifetimes = {(each.producer, each.slot): each for each in sort.memory.lifetimes if each.size}
+    lifetimes = {(each.producer, each.slot) for each in sort.memory.lifetimes if each.size}
+    plan = plan_of(sort.graph)
     for producer, slot, consumer in sort.graph.edges():
-        index, lifetime = layout.edges.get((producer, consumer)), lifetimes.get((producer, slot))
-        if index is not None and lifetime and sort.positions[consumer] > lifetime.first:
+        index, made = layout.edges.get((producer, consumer)), sort.positions[producer]
+        is_live = plan.home.get((producer, slot)) in lifetimes and consumer not in plan.folded
+        if index is not None and is_live and sort.positions[consumer] > made:
             read = sort.step_at(sort.positions[consumer])
-            yield Mark(sort.step_at(lifetime.first), read + 1, index, "live")
+            yield Mark(sort.step_at(made), read + 1, index, "live")
 
 
 def _faulty_edges(edges: Sequence[Edge], layout: Layout, end: int) -> Iterator[Mark]:

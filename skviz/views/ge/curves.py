@@ -1,6 +1,7 @@
 """Every setting's live memory in one plot."""
 
 import math
+import textwrap
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -11,10 +12,11 @@ from skviz.ge.sorting.sorts import Sort
 from skviz.text import tr
 from skviz.text.phrases import format_bytes
 from skviz.views.ge.boards import LIVE_BOARD
-from skviz.views.plots import Cursor, Plot
+from skviz.views.plots import Cursor, Plot, plot_text
 
 MOST_EXACT_POINTS = 1500
 ENVELOPE_POINTS = 300
+NOTE_CHARACTERS = 70
 FEW_POSITIONS = 20
 """Up to here, plotly would put ticks between positions."""
 LABEL_HEIGHT = 0.1
@@ -59,10 +61,23 @@ def opening_step(sort: Sort) -> int:
     return -1 if peak is None or sort.violations else sort.step_at(peak)
 
 
+def unit_for(highest: int) -> tuple[str, int]:
+    """The unit of an axis, and its bytes."""
+    return next((each for each in _UNITS if highest >= 2 * each[1]), ("B", 1))
+
+
+def empty_plot(why: str) -> Plot:
+    hidden = {"visible": False}
+    text = "<br>".join(map(plot_text, textwrap.wrap(why, NOTE_CHARACTERS)))
+    note = {"text": text, "xref": "paper", "yref": "paper", "x": 0.5, "y": 0.5, "showarrow": False}
+    layout = {"xaxis": hidden, "yaxis": hidden, "annotations": [note]}
+    return Plot(tr("Live memory by position"), "", {"data": [], "layout": layout})
+
+
 def memory_plot(ranking: Ranking, present: Sort, hint: str) -> Plot:
     curves = _curves(ranking, present)
     highest = max((curve.memory.peak_bytes for curve in curves), default=0)
-    unit, scale = next((each for each in _UNITS if highest >= 2 * each[1]), ("B", 1))
+    unit, scale = unit_for(highest)
     # The present setting comes first in `curves`, and is drawn last, on top.
     data = [_line(curve, present.setting, unit, scale) for curve in reversed(curves)]
     data += _peaks(curves, present.setting, _labelled(ranking, present, highest), scale)

@@ -1,14 +1,16 @@
 """Where each node is drawn. It depends on the graph alone, so no node moves between settings."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
 
 from skviz.ge.model.graph import CONSTANT_TYPES, Graph
 from skviz.ge.reports.frames import to_networkx
-from skviz.views.dataflow import layered
+from skviz.views.dataflow import elide, layered
 
 COLUMN_PITCH = 184
 ROW_PITCH = 80
+NAME_CHARACTERS = 28
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,8 @@ class Layout:
     """The index of each drawn edge, by its producer and consumer."""
     outside: Sequence[int]
     """The nodes that are out of focus."""
+    names: Sequence[str]
+    """Of all nodes: short, and no two alike."""
 
 
 def lay_out(graph: Graph, focus: int | None) -> Layout:
@@ -36,7 +40,29 @@ def lay_out(graph: Graph, focus: int | None) -> Layout:
     }
     pairs = dict.fromkeys((edge.producer, edge.consumer) for edge in edges)
     outside = [node for node in range(len(graph)) if node not in inside]
-    return Layout(centres, hosts, {pair: index for index, pair in enumerate(pairs)}, outside)
+    return Layout(
+        centres,
+        hosts,
+        {pair: index for index, pair in enumerate(pairs)},
+        outside,
+        short_names([op.name for op in graph.ops]),
+    )
+
+
+def short_names(names: Sequence[str]) -> list[str]:
+    """Names that would be shortened to the same text keep more of their own.
+
+    >>> short_names([f"encoder/layers/block_{n}/attention/output/dense/MatMul" for n in "12"])[0]
+    'encoder/layers/block_1/…ense/MatMul'
+    """
+    short = dict.fromkeys(names, "")
+    width, clashing = NAME_CHARACTERS, list(short)
+    while clashing:
+        short |= {name: elide(name, width) for name in clashing}
+        namesakes = Counter(short.values())
+        clashing = [name for name in clashing if namesakes[short[name]] > 1 and short[name] != name]
+        width += width // 4
+    return [short[name] for name in names]
 
 
 def _lineage(graph: Graph, node: int) -> set[int]:

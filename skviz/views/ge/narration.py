@@ -1,11 +1,11 @@
 """What each step of a sort says."""
 
 from collections.abc import Iterator
-from itertools import groupby
 
 from skviz.common import trace as recorded
 from skviz.common.trace import Action, Trace
-from skviz.ge.memory.estimate import resident_bytes
+from skviz.ge.memory.blocks import plan_of
+from skviz.ge.memory.estimate import Lifetime
 from skviz.ge.model.options import Mode
 from skviz.ge.reports.explain import Caveat, size_phrase, sort_caveats
 from skviz.ge.sorting import steps
@@ -19,8 +19,8 @@ LONG_WAIT = 10
 SPOTLIT_EDGES = 40
 
 
-def narrate(sort: Sort, trace: Trace) -> list[Step]:
-    narrator = _Narrator(sort)
+def narrate(sort: Sort, trace: Trace, has_peak: bool) -> list[Step]:
+    narrator = _Narrator(sort, has_peak)
     return [narrator.tell(number, step) for number, step in enumerate(trace.steps)]
 
 
@@ -32,7 +32,7 @@ def spotlight(caveat: Caveat) -> Spotlight | None:
 
 
 class _Narrator:
-    def __init__(self, sort: Sort) -> None:
+    def __init__(self, sort: Sort, has_peak: bool) -> None:
         self.sort = sort
         self.graph = sort.graph
         self.emitted_at = {node: step for step, node in enumerate(sort.pop_order)}
@@ -41,10 +41,18 @@ class _Narrator:
             for step, decision in enumerate(sort.delays, len(sort.pop_order))
             if decision.action is Action.MOVE
         }
-        lifetimes = sort.memory.lifetimes if sort.memory else ()
-        by_producer = groupby(filter(lambda each: each.size, lifetimes), lambda each: each.producer)
-        self.lifetimes = {producer: list(outputs) for producer, outputs in by_producer}
+        self.has_peak = has_peak
+        self.plan = plan_of(sort.graph)
+        self.lifetimes: dict[int, list[Lifetime]] = {}
+        for each in sort.memory.lifetimes if sort.memory else ():
+            if each.size and each.slot >= 0:
+                self.lifetimes.setdefault(each.producer, []).append(each)
         self.too_soon = {edge.consumer: edge.producer for edge in sort.violations}
+
+    @property
+    def _has_true_peak(self) -> bool:
+        memory = self.sort.memory
+        return bool(self.has_peak and memory and memory.peak_bytes and not self.too_soon)
 
     def tell(self, number: int, step: recorded.Step) -> Step:
         if step.node is None:
@@ -76,7 +84,7 @@ class _Narrator:
             sentences += self._consequences(node)
             if node in self.too_soon:
                 headline, stops = ("runs_too_soon", node, self.too_soon[node]), stops | Stop.BREAK
-            elif position == memory.peak_position and memory.peak_bytes and not self.too_soon:
+            elif position == memory.peak_position and self._has_true_peak:
                 headline, stops = ("runs_at_peak", node, memory.peak_bytes), stops | Stop.BREAK
             elif (wait := self._wait(node)) >= LONG_WAIT:
                 headline = ("runs_early", node, wait)
@@ -118,6 +126,8 @@ class _Narrator:
         return ("kept_place", self.emitted_at[node])
 
     def _consequences(self, node: int) -> Iterator[Phrase]:
+        if node in self.plan.folded:
+            yield ("folded",)
         if node not in self.lifetimes or self.sort.order is None:
             return
         size = sum(each.size for each in self.lifetimes[node])
@@ -141,7 +151,7 @@ class _Narrator:
         ]
         if move.pins:
             sentences.append(("pins", move.target))
-        phrase = (steps.MOVED, node, move.distance, sentences)
+        phrase = (steps.MOVED, node, move.target, sentences)
         arrow = Spotlight(path=[(node, move.target)])
         return Step(node, phrase, steps.MOVED, also=(move.target,), spotlight=arrow)
 
@@ -152,6 +162,8 @@ class _Narrator:
             return Step(NO_NODE, phrase, rule, Stop.BREAK.value, spotlight=spotlight(caveat))
         if not sort.order or sort.memory is None:
             return Step(NO_NODE, ("empty",), rule)
+        if not self.has_peak:
+            return Step(NO_NODE, ("unmeasured", label), rule)
         peak = sort.memory.peak_position or 0
-        sentences = [("peak_at", peak, sort.order[peak]), ("estimate", resident_bytes(self.graph))]
+        sentences = [("peak_at", peak, sort.order[peak]), ("estimate", self.plan.resident_bytes)]
         return Step(NO_NODE, (rule, label, sort.memory.peak_bytes, sentences), rule)

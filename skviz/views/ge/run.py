@@ -1,18 +1,23 @@
 """One graph of a dump under one setting, beside all the other settings."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache, partial
 
 from markupsafe import Markup
 
 from skviz.common.options import Settings
-from skviz.ge.memory.estimate import resident_bytes
-from skviz.ge.model.dump import Dump, Recorded
-from skviz.ge.model.graph import Graph
-from skviz.ge.model.nesting import build_model
-from skviz.ge.model.options import ALSO, GraphKind, chosen_setting, every_setting, recorded_setting
-from skviz.ge.ranking import Ranking, rank_settings
-from skviz.ge.reports import explain
+from skviz.ge.answer import Answer, answer_for
+from skviz.ge.loading import open_model
+from skviz.ge.model.dump import Dump
+from skviz.ge.model.nesting import Model
+from skviz.ge.model.options import (
+    ATC,
+    GE_API,
+    GraphKind,
+    chosen_setting,
+    recorded_setting,
+)
+from skviz.ge.reports import explain, verdict
 from skviz.ge.sorting.faults import size_faults
 from skviz.ge.sorting.sorts import sort_graph
 from skviz.text import tr
@@ -23,37 +28,46 @@ from skviz.views.ge.controls import controls
 from skviz.views.ge.details import LISTED_ROWS, node_page, open_graph
 from skviz.views.ge.layout import lay_out
 from skviz.views.ge.narration import spotlight
+from skviz.views.ge.placement import placement_plot
 from skviz.views.ge.report import report
+from skviz.views.ge.shapes import shape_form
 from skviz.views.panels import Panels
 from skviz.views.plots import Plot
-from skviz.views.scene import NODE, Scene
+from skviz.views.scene import NODE, Findable, Scene
 
 CACHED = 4
 GRAPHS = "graphs"
 
 
 class Prepared:
-    """A model, with the work that a change of setting need not repeat."""
+    """A dump, with the work that a change of setting need not repeat."""
 
     def __init__(self, dump: Dump) -> None:
-        self.model = build_model(dump)
+        self.model = lru_cache(CACHED)(partial(open_model, dump))
+        self.model(None)
         self.layout = lru_cache(CACHED)(lay_out)
-        self.ranking = lru_cache(CACHED)(partial(_rank, self.model.recorded))
+        self.answer = lru_cache(CACHED)(partial(_answer, self.model))
 
 
-def _rank(recorded: Recorded | None, graph: Graph, kind: GraphKind) -> Ranking:
-    return rank_settings([graph], every_setting({"graph_kind": kind.value}, recorded))
+def _answer(
+    model_for: Callable[[str | None], Model], shapes: str | None, graph: str | None, kind: GraphKind
+) -> Answer:
+    model = model_for(shapes)
+    return answer_for(model, model.select(graph)[:1], {"graph_kind": kind.value})
 
 
 class SortView(base.RunView):
     def __init__(self, prepared: Prepared, settings: Settings) -> None:
-        self.model = model = prepared.model
+        shapes = settings.get("input_shape")
+        setting = chosen_setting(settings, prepared.model(shapes).recorded)
+        self.found = prepared.answer(shapes, settings.get("graph"), setting.graph_kind)
+        self.model = model = self.found.model
         self.settings = settings
-        self.graph = graph = model.select(settings.get("graph"))[0]
+        self.graph = graph = self.found.graphs[0]
         self.focus = graph.node(settings["focus"]) if "focus" in settings else None
         self.layout = prepared.layout(graph, self.focus)
-        self.sort = sort_graph(graph, chosen_setting(settings, model.recorded), record=True)
-        self.ranking = prepared.ranking(graph, self.sort.setting.graph_kind)
+        self.sort = sort_graph(graph, setting, record=True)
+        self.ranking = self.found.ranking
         self.every_graph = [
             self.sort if each is graph else sort_graph(each, self.sort.setting)
             for each in model.graphs
@@ -70,7 +84,12 @@ class SortView(base.RunView):
 
     def scene(self) -> Scene:
         assert self.sort.trace
-        return build_scene(self.sort, self.sort.trace, self.layout)
+        others = [
+            Findable(handle, graph.name, open_graph(self.model, graph))
+            for graph, handle in self.model.handles.items()
+            if graph is not self.graph
+        ]
+        return build_scene(self.sort, self.sort.trace, self.layout, others, self.found.has_peaks)
 
     def size(self) -> str:
         return tr("{0:node/nodes}", len(self.graph))
@@ -79,13 +98,16 @@ class SortView(base.RunView):
         return explain.basis(self.sort.setting)
 
     def answer(self) -> Markup:
-        headline, remark = explain.verdict(self.ranking, self.model.recorded)
+        headline, remark = verdict.verdict(self.found)
         caller = self.model.callers.get(self.graph)
         return self.panels.render(
             "answer.html",
             headline=headline,
             remark=remark,
             has_peak=bool(self.ranking.best and self.ranking.best.peak_bytes),
+            is_recorded=self.found.placement is not None,
+            gap=self.ranking.gap,
+            is_whole=not self.graph.is_subgraph and self.model.format != "ge_onnx",
             setting=self.sort.setting,
             handle=self.model.handles[self.graph],
             caveats=self.caveats,
@@ -103,6 +125,9 @@ class SortView(base.RunView):
             base.Tab("memory", tr("Memory"), panel=self._ranking_panel, plots=self._plots),
             base.Tab("order", tr("Order"), table=partial(tables.order_table, self.sort)),
         ]
+        if self.found.placement:
+            panel, plots = self._placement_panel, self._placement_plots
+            tabs.insert(0, base.Tab("placement", tr("Placement"), panel=panel, plots=plots))
         if self.caveats:
             tabs.append(
                 base.Tab("caveats", tr("Caveats"), len(self.caveats), panel=self._caveats_panel)
@@ -113,7 +138,7 @@ class SortView(base.RunView):
         return [*tabs, base.STEPS_TAB]
 
     def opening(self) -> base.Opening:
-        step = curves.opening_step(self.sort)
+        step = curves.opening_step(self.sort) if self.found.has_peaks else 0
         return base.Opening(step, dock_on_top=True, dock_share=0.48, details_follow_step=True)
 
     def details(self, selection: str) -> base.Details | None:
@@ -145,29 +170,53 @@ class SortView(base.RunView):
         return tables.timeline(self.sort)
 
     def report(self) -> Sequence[base.Section]:
-        return report(self.model, self.sort, self.ranking, self.every_graph, self.caveats.values())
+        return report(self.found, self.sort, self.every_graph, self.caveats.values())
 
     def result(self) -> object:
         return {"pop_order": self.sort.pop_order, "order": self.sort.order}
 
     def _plots(self) -> list[Plot]:
         unknown = len(size_faults(self.graph).unknown)
-        hint = tr("an estimate, not what GE allocates; {0:size/sizes} unknown", unknown)
+        hint = tr("an estimate, without GE's packing")
+        if unknown:
+            hint = tr("an estimate, without {0:unknown size/unknown sizes}", unknown)
         if (stride := curves.positions_per_point(len(self.graph))) > 1:
             hint = tr("{0}; the highest of every {1:count}", hint, stride)
+        if not self.found.has_peaks:
+            return [curves.empty_plot(verdict.ranking_verdict(self.found).line)]
         return [curves.memory_plot(self.ranking, self.sort, hint)]
 
+    def _placement_plots(self) -> list[Plot]:
+        found = self.found
+        assert found.placement is not None
+        live = None if found.packing_bytes is None else found.recorded_bytes
+        return [placement_plot(found.placement, live, self.sort)]
+
+    def _placement_panel(self, _selection: str) -> Markup:
+        return self.panels.render(
+            "placement.html",
+            answer=self.found,
+            placement=self.found.placement,
+            estimate=verdict.ranking_verdict(self.found),
+            largest=list(verdict.largest_at_peak(self.found)),
+        )
+
     def _ranking_panel(self, _selection: str) -> Markup:
+        tips = verdict.tips(self.found)
+        writing = [tip.front_end for tip in tips if tip.write]
+        # GE's own dumps may come from any front end, and atc is the commonest.
+        leading = ATC if self.found.front_end == GE_API and ATC in writing else self.found.front_end
         return self.panels.render(
             "ranking.html",
-            ranking=self.ranking,
-            also=ALSO,
+            answer=self.found,
+            has_peaks=self.found.has_peaks,
             present=self.sort.setting,
-            all_equal=self.ranking.all_equal,
-            advised=explain.advised(self.ranking, self.model.recorded),
+            tips=tips,
+            leading=leading,
+            largest=list(verdict.largest_at_peak(self.found)),
+            form=shape_form(self.model),
             recorded=recorded_setting(self.model.recorded),
             highest=max(each.peak_bytes or 0 for each in self.ranking.outcomes),
-            resident=resident_bytes(self.graph),
             shared=curves.shared_curves(self.ranking, self.sort),
             stroke=curves.stroke,
             switch_to=curves.switch_to,

@@ -76,5 +76,5 @@ def test_graphs_of_one_name_are_chosen_by_place():
 def test_results_go_to_pandas_and_networkx():
     subject = graph(*TWO_BRANCHES)
     frame = ge.to_dataframe(ge.sort(subject, "rdfs")).set_index("name")
-    assert frame.loc["b", ["position", "pop_position", "live_bytes"]].tolist() == [5, 3, 164]
+    assert frame.loc["b", ["position", "pop_position", "live_bytes"]].tolist() == [5, 3, 164 * 1024]
     assert set(ge.to_networkx(subject).predecessors("mul")) == {"b", "cast"}

@@ -17,6 +17,7 @@ from skviz.discovery import find_entries, find_entry
 from skviz.errors import InputError
 from skviz.ge.engine import ENGINE
 from skviz.ge.model.dump import Dump, Recorded, Tensor
+from skviz.ge.onnx_models.models import graphs_as_declared
 from skviz.ge.reports.explain import graph_caveats
 
 GE_PROTO = """\
@@ -208,7 +209,7 @@ def test_ge_onnx_gives_both_kinds_of_description_and_its_subgraphs(read):
 
 @pytest.mark.parametrize("name", ["model.onnx", "model.textproto"])
 def test_onnx_gets_data_const_and_output_nodes_and_bodies_capture_values(read, name):
-    root, body, _ = read(VALID[name], name).graphs
+    root, body, _ = graphs_as_declared(read(VALID[name], name).onnx)
     assert [op.name for op in root.ops] == ["x", "c", "w", "x#2", "If_1", "Node_Output"]
     assert root.ops[4].inputs == ("c:0", "x#2:0")
     assert (body.name, body.ops[0].name, body.ops[0].type) == ("g/If_1/else_branch", "y", "Data")

@@ -27,7 +27,7 @@ PRIORITY = {"memory_priority": True}
 def test_each_setting_orders_two_branches_in_its_own_way(mode, switches, expected, peak):
     subject = graph(*TWO_BRANCHES)
     assert order(subject, mode, **switches) == expected
-    assert ge.sort(subject, mode, **switches).memory.peak_bytes == peak
+    assert ge.sort(subject, mode, **switches).memory.peak_bytes == peak * 1024
 
 
 def test_bfs_drains_the_queue_before_the_next_start_node():
@@ -118,7 +118,7 @@ def test_a_loop_back_node_that_runs_first_releases_its_consumer_too_soon():
 def test_a_graph_may_be_deeper_than_the_recursion_limit():
     chain = [op(f"n{index}", f"n{index - 1}") for index in range(1, 3000)]
     ranking = ge.rank(graph(*reversed(chain), op("n0")))
-    assert {outcome.peak_bytes for outcome in ranking.outcomes} == {2}
+    assert {outcome.peak_bytes for outcome in ranking.outcomes} == {2 * 512}
 
 
 @given(op_lists(cycles=False))

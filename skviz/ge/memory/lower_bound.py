@@ -1,0 +1,107 @@
+"""A peak that no valid order can stay below.
+
+While a node runs, its ancestors have run and its descendants have not. Each other node is on one
+side or the other, and the blocks that cross between the sides are live. The lightest such crossing
+is a minimum cut.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from skviz.ge.memory.blocks import Block, plan_of
+from skviz.ge.memory.estimate import Memory
+from skviz.ge.model.graph import Graph
+
+TRIED_NODES = 6
+MOST_CUT_BLOCKS = 2000
+"""With more blocks between the sides, a cut takes seconds, and only the certain ones count."""
+
+_BEFORE, _AFTER = "before", "after"
+
+
+def near_the_peak(order: Sequence[int], memory: Memory) -> list[int]:
+    """The nodes at which a bound is most likely to reach this order's peak."""
+    own = [0] * len(order)
+    for each in memory.lifetimes:
+        own[each.first] += each.size
+        own[each.last] += each.size if each.last > each.first else 0
+    positions = range(len(order))
+    fullest = sorted(positions, key=lambda at: (-memory.live_bytes[at], -own[at]))[:TRIED_NODES]
+    largest = sorted(positions, key=lambda at: -own[at])[:1]
+    return [order[position] for position in dict.fromkeys([*fullest, *largest])]
+
+
+def lower_bound(graph: Graph, nodes: Iterable[int], called: Mapping[int, int], goal: int) -> int:
+    """The highest bound at these nodes. It stops at `goal`, a peak that some order has.
+
+    `called` gives a bound for each node's subgraphs.
+    """
+    blocks = _certain_blocks(graph)
+    bound = max(called.values(), default=0)
+    for node in nodes:
+        if bound >= goal:
+            break
+        bound = max(bound, bound_at(graph, blocks, node, goal) + called.get(node, 0))
+    return bound
+
+
+def _certain_blocks(graph: Graph) -> list[Block]:
+    """Without those that may share memory: work in place, and all branches by batch but one."""
+    blocks = [block for block in plan_of(graph).blocks if block.size and not block.replaces]
+    batch = next((block.batch for block in blocks if block.batch), "")
+    return [block for block in blocks if block.batch in ("", batch)]
+
+
+def bound_at(graph: Graph, blocks: Iterable[Block], node: int, goal: int) -> int:
+    before, after = _reached(graph, node, upwards=True), _reached(graph, node, upwards=False)
+    certain, undecided = 0, []
+    for block in blocks:
+        users = [*block.writers, *block.readers]
+        is_begun = any(writer in before for writer in block.writers)
+        if block.is_kept or (is_begun and any(user in after for user in users)):
+            certain += block.size
+        elif not after.issuperset(block.writers) and not before.issuperset(users):
+            undecided.append(block)
+    if not undecided or certain >= goal or len(undecided) > MOST_CUT_BLOCKS:
+        return certain
+    return certain + _lightest_cut(graph, undecided, before, after)
+
+
+def _reached(graph: Graph, start: int, *, upwards: bool) -> set[int]:
+    """The node with its ancestors, or with its descendants. No order respects loop-back edges."""
+    reached, pending = {start}, [start]
+    while pending:
+        node = pending.pop()
+        for edge in graph.incoming[node] if upwards else graph.outgoing[node]:
+            other = edge.producer if upwards else edge.consumer
+            if other not in reached and not graph.loops_back(edge):
+                reached.add(other)
+                pending.append(other)
+    return reached
+
+
+def _lightest_cut(graph: Graph, blocks: Sequence[Block], before: set[int], after: set[int]) -> int:
+    """An edge without a capacity cannot be cut: if its tail has run, so has its head."""
+    # Imported here, because it takes longer than sorting most graphs, and a chain needs no cut.
+    import networkx as nx
+
+    def as_writer(node: int) -> object:
+        return _BEFORE if node in before else _AFTER if node in after else node
+
+    def as_reader(node: int) -> object:
+        return _AFTER if node in after else as_writer(node)
+
+    network: nx.DiGraph[object] = nx.DiGraph()
+    network.add_nodes_from([_BEFORE, _AFTER])
+    for number, block in enumerate(blocks):
+        written, read = (number, "written"), (number, "read")
+        network.add_edge(written, read, capacity=block.size)
+        network.add_edges_from((as_writer(node), written) for node in block.writers)
+        network.add_edges_from((read, as_reader(node)) for node in block.writers + block.readers)
+    folded = plan_of(graph).folded
+    for edge in graph.edges():
+        is_free = not {edge.producer, edge.consumer} & before and edge.consumer not in after
+        is_weight = edge.producer in folded or graph.is_resident(edge.producer)
+        if is_free and not is_weight and not graph.loops_back(edge):
+            network.add_edge(edge.consumer, edge.producer)
+    flow = nx.algorithms.flow.boykov_kolmogorov
+    return int(nx.maximum_flow_value(network, _BEFORE, _AFTER, flow_func=flow))

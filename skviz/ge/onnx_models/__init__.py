@@ -1,0 +1,1 @@
+"""From an ONNX model and its input shapes to graphs whose sizes are known."""

@@ -1,3 +1,0 @@
-from skviz.work.jobs import foreground
-
-__all__ = ["foreground"]
