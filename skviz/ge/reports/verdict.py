@@ -152,7 +152,7 @@ def gap_verdict(model: Model, gap: Gap) -> Verdict:
         remark = tr("since this graph runs on {0} streams", gap.amount)
         return Verdict(tr("The estimate does not hold"), remark)
     if gap.cause is Cause.DYNAMIC_INPUTS and model.open_inputs:
-        remark = tr("so give those of {0} with --input-shape", names)
+        remark = tr("so give the dynamic dimensions, as with --input-shape")
         return Verdict(tr("No best sort until shapes are known"), remark)
     if gap.cause is Cause.DYNAMIC_INPUTS:
         remark = tr("as those of {0} are dynamic; compile with fixed ones", names)

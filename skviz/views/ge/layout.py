@@ -50,19 +50,14 @@ def lay_out(graph: Graph, focus: int | None) -> Layout:
 
 
 def short_names(names: Sequence[str]) -> list[str]:
-    """Names that would be shortened to the same text keep more of their own.
+    """Names that would be shortened to the same text get their place in the file.
 
-    >>> short_names([f"encoder/layers/block_{n}/attention/output/dense/MatMul" for n in "12"])[0]
-    'encoder/layers/block_1/…ense/MatMul'
+    >>> short_names([f"encoder/layers/block_{n}/attention/output/dense/MatMul" for n in "12"])
+    ['encoder/layers/blo…se/MatMul #0', 'encoder/layers/blo…se/MatMul #1']
     """
-    short = dict.fromkeys(names, "")
-    width, clashing = NAME_CHARACTERS, list(short)
-    while clashing:
-        short |= {name: elide(name, width) for name in clashing}
-        namesakes = Counter(short.values())
-        clashing = [name for name in clashing if namesakes[short[name]] > 1 and short[name] != name]
-        width += width // 4
-    return [short[name] for name in names]
+    short = [elide(name, NAME_CHARACTERS) for name in names]
+    namesakes = Counter(short)
+    return [f"{name} #{node}" if namesakes[name] > 1 else name for node, name in enumerate(short)]
 
 
 def _lineage(graph: Graph, node: int) -> set[int]:
