@@ -10,7 +10,7 @@ import { seek } from "#player/state/seek.js";
 const SETTLE_MS = 150;
 const PLAY_MS = 350;
 /** The parts of a link that lead to another run. */
-const OTHER_RUN = ["set", "open", "settings"];
+const OTHER_RUN = ["set", "add", "open", "settings"];
 
 export class Player {
   scene = null;
@@ -23,7 +23,6 @@ export class Player {
   selectionLeads = false;
   tab = "";
   breakpoints = [];
-  notes = [];
 
   #listeners = new Map();
   #settling = 0;
@@ -37,7 +36,8 @@ export class Player {
 
   /** Events: load, whole (a long run's steps have come), step, select, details, settle, tab, board,
    * breakpoints, play; and from the parts of the page: notes, action, theme, dock, view, draw,
-   * and link (the address is needed now). */
+   * and trail. Also: link (the address is needed now), jump (a link is about to change the step),
+   * and hit (these breakpoints have stopped the run). */
   on(events, listener) {
     for (const event of events.split(" ")) {
       this.#listeners.set(event, [...(this.#listeners.get(event) ?? []), listener]);
@@ -50,6 +50,10 @@ export class Player {
 
   get step() {
     return this.frame.number;
+  }
+
+  get notes() {
+    return this.page.notes;
   }
 
   get selectedNode() {
@@ -69,7 +73,8 @@ export class Player {
   load(scene, page, place) {
     this.pause();
     const { opening } = page;
-    Object.assign(this, { scene, page, notes: page.notes, details: null });
+    const isNewScene = scene !== this.scene;
+    Object.assign(this, { scene, page, details: null });
     this.frame = new Frame(scene, scene.within(place.step ?? opening.step));
     const isOpening = this.step === scene.within(opening.step);
     this.selection = place.selection ?? (isOpening ? opening.selection : "");
@@ -79,7 +84,7 @@ export class Player {
     this.emit("load", place);
     this.#fetchDetails({ reveal: Boolean(place.reveal) });
     this.emit("settle");
-    this.#completing = scene.isWhole ? null : this.#complete();
+    if (isNewScene) this.#completing = scene.isWhole ? null : this.#complete();
   }
 
   /** Do what needs all the steps: at once or, in the order of asking, when they have come. */
@@ -135,6 +140,7 @@ export class Player {
       this.withSteps(() => this.follow(link));
       return;
     }
+    if (link.step !== undefined && this.scene.within(link.step) !== this.step) this.emit("jump");
     if (link.tab !== undefined) this.openTab(link.tab);
     if (link.step !== undefined) this.goTo(link.step);
     if (link.node !== undefined) this.select(this.scene.selectionOf(link.node));
@@ -157,6 +163,7 @@ export class Player {
   continue(direction) {
     const hit = seek(this.scene, this.step, direction, hitTest(this.scene, this.breakpoints));
     this.goTo(hit ?? (direction > 0 ? this.scene.lastStep : 0));
+    if (hit !== null) this.#reportHit();
   }
 
   play() {
@@ -164,6 +171,7 @@ export class Player {
     this.#playing = setInterval(() => {
       this.stepBy(1);
       const isHit = hitTest(this.scene, this.breakpoints)(this.frame.step);
+      if (isHit) this.#reportHit();
       if (isHit || this.step === this.scene.lastStep) this.pause();
     }, PLAY_MS);
     this.emit("play");
@@ -179,6 +187,11 @@ export class Player {
   /** Fetch the details again, because background work may have changed them. */
   refreshDetails() {
     return this.#fetchDetails({ reveal: false });
+  }
+
+  #reportHit() {
+    const hasFired = (breakpoint) => hitTest(this.scene, [breakpoint])(this.frame.step);
+    this.emit("hit", this.breakpoints.filter(hasFired));
   }
 
   async #complete() {

@@ -2,8 +2,15 @@
 
 import { Scene } from "#player/state/scene.js";
 import { tr } from "#player/state/words.js";
+import { withLastMember } from "#player/state/zip.js";
 import { byId, commandButton, download } from "#player/ui/dom.js";
-import { keepPlaceInAddress, placeToOpen, recoverPlace } from "#player/ui/location.js";
+import {
+  keepJumpsInHistory,
+  keepPlaceInAddress,
+  placeOf,
+  placeToOpen,
+  recoverPlace,
+} from "#player/ui/location.js";
 import { notify } from "#player/ui/notices.js";
 import { setup } from "#player/ui/setup.js";
 import { assemble } from "#player/workbench.js";
@@ -12,11 +19,18 @@ function embedded(id) {
   const text = atob(byId(id).textContent);
   const bytes = new Uint8Array(text.length);
   for (let place = 0; place < text.length; place += 1) bytes[place] = text.charCodeAt(place);
-  return new Blob([bytes]);
+  return bytes;
+}
+
+async function saveSession() {
+  const place = placeOf(player, stage);
+  const atThisPlace = (text) => JSON.stringify({ ...JSON.parse(text), place });
+  const session = await withLastMember(embedded("session"), "skviz-session.json", atThisPlace);
+  download(session, `${data.page.fileStem}.skviz`);
 }
 
 const data = await new Response(
-  embedded("data").stream().pipeThrough(new DecompressionStream("gzip")),
+  new Blob([embedded("data")]).stream().pipeThrough(new DecompressionStream("gzip")),
 ).json();
 
 const graph = window.React.createElement(window.dash_cytoscape.Cytoscape, {
@@ -37,7 +51,7 @@ const { player, stage } = await assemble({
       notify("brief", tr("That needs another replay. Save the session, and open it in skviz.")),
   },
   commands: {
-    saveSession: { run: () => download(embedded("session"), `${data.page.fileStem}.skviz`) },
+    saveSession: { run: saveSession },
   },
   buttons: [
     commandButton(
@@ -52,4 +66,5 @@ const { player, stage } = await assemble({
 });
 recoverPlace();
 keepPlaceInAddress(player, stage, () => true);
+keepJumpsInHistory(player);
 player.load(new Scene(data.scene), data.page, placeToOpen(data.page));

@@ -12,18 +12,18 @@ from msgspec import Struct
 
 from skviz.app import chrome
 from skviz.app.arrivals import Arrivals
-from skviz.app.library import Address, Library
+from skviz.app.library import Address, Library, VersusLacksSettingsError
 from skviz.app.uploads import Uploads
 from skviz.common.engine import all_engines
 from skviz.common.options import Kind
 from skviz.errors import MissingSettingsError, SkvizError, UsageError
 from skviz.export import Extras, export, format_named
+from skviz.sessions import store
 from skviz.sessions.format import Note, Place
-from skviz.sessions.notes import Pages
 from skviz.text import tr
 from skviz.views.libraries import plotly_path
 from skviz.views.opened import Opened
-from skviz.views.page import page_data, tab_content, to_json
+from skviz.views.page import described_notes, page_data, tab_content, to_json
 from skviz.work.progress import Progress, watched
 
 T = TypeVar("T")
@@ -49,7 +49,6 @@ class Api:
     def blueprint(self) -> Blueprint:
         routes = Blueprint("api", __name__, url_prefix="/api")
         routes.get("/start")(self.start)
-        routes.get("/groups")(self.groups)
         routes.get("/arrivals")(self.arrivals)
         routes.get("/page")(self.page)
         routes.get("/scene")(self.scene)
@@ -59,21 +58,20 @@ class Api:
         routes.get("/progress/<job>")(self.progress)
         routes.get("/plotly.js")(self.plotly)
         routes.put("/action/<action>")(self.act)
-        routes.route("/notes", methods=["PUT", "DELETE"])(self.notes)
+        routes.route("/notes", methods=["GET", "PUT", "DELETE"])(self.notes)
+        routes.get("/notes/revision")(self.notes_revision)
         routes.route("/draft", methods=["PUT", "DELETE"])(self.draft)
         routes.put("/export")(self.export)
         routes.put("/upload/<batch>/file")(self.receive)
         routes.put("/upload/<batch>")(self.finish)
+        routes.delete("/upload/<batch>")(self.remove_upload)
         routes.before_request(self._watch)
         routes.teardown_request(lambda _: g.watching.close())
         routes.errorhandler(SkvizError)(_refuse)
         return routes
 
     def start(self) -> Response:
-        return _json(chrome.start_screen(self._library))
-
-    def groups(self) -> Response:
-        return _json(chrome.groups_panel(self._library))
+        return _json(chrome.start_screen(self._library, request.args.get("groups")))
 
     def arrivals(self) -> Response:
         if not self._library.watched:
@@ -83,12 +81,10 @@ class Api:
 
     def page(self) -> Response:
         address, opened = self._address(), self._opened()
-        try:
-            kept, trouble = self._library.load(address.dump_id).notebook.read(), ""
-        except UsageError as damaged:
-            kept, trouble = Pages(), str(damaged)
+        kept = self._library.load(address.dump_id).notebook.read()
         page = page_data(opened, opened.saved_place, kept.notes)
-        page["warning"] = page["warning"] or trouble
+        page["notesRevision"] = kept.revision
+        page["warning"] = page["warning"] or kept.trouble
         page |= chrome.header(self._library, address, opened)
         page["hasEdits"] = any(
             option.kind is Kind.LIST and option.name in address.settings
@@ -123,9 +119,19 @@ class Api:
         return _json(None)
 
     def notes(self) -> Response:
-        notebook = self._library.load(self._address().dump_id).notebook
-        change = notebook.put if request.method == "PUT" else notebook.remove
-        return _json(change(_body(Note)))
+        opened, notebook = self._opened(), self._library.load(self._address().dump_id).notebook
+        change = {"PUT": notebook.put, "DELETE": notebook.remove}.get(request.method)
+        is_as_asked = change(_body(Note)) if change else True
+        kept = notebook.read()
+        notes = described_notes(opened, kept.notes)
+        return _json({"notes": notes, "notesRevision": kept.revision, "isAsAsked": is_as_asked})
+
+    def notes_revision(self) -> Response:
+        """Tabs poll this, so it reads no dump. The page reports a damaged store."""
+        try:
+            return _json(store.revision())
+        except UsageError:
+            return _json(0)
 
     def draft(self) -> Response:
         address = self._address()
@@ -135,8 +141,9 @@ class Api:
 
     def export(self) -> Response:
         asked = _body(ExportRequest)
-        notes = self._library.load(self._address().dump_id).notebook.read().notes
-        extras = Extras(asked.place, notes, asked.table)
+        address = self._address()
+        versus_notes = self._notes_of(self._library.parse(address.versus)) if address.versus else ()
+        extras = Extras(asked.place, self._notes_of(address), asked.table, versus_notes)
         content = export(self._opened(), format_named(asked.suffix), extras, asked.anonymise)
         return Response(content, mimetype="application/octet-stream")
 
@@ -146,7 +153,14 @@ class Api:
         return _json(None)
 
     def finish(self, batch: str) -> Response:
-        return _json(self._library.address_for(self._uploads.finish(batch)))
+        wants_one = request.args.get("wantsOne") == "true"
+        return _json(self._library.address_for(self._uploads.finish(batch), wants_one))
+
+    def remove_upload(self, batch: str) -> Response:
+        return _json(self._uploads.remove(batch))
+
+    def _notes_of(self, address: Address) -> tuple[Note, ...]:
+        return self._library.load(address.dump_id).notebook.read().notes
 
     def _address(self) -> Address:
         return self._library.parse(request.args.get("address", ""))
@@ -182,7 +196,8 @@ def _body(shape: type[T]) -> T:
 def _refuse(refusal: SkvizError) -> Response:
     names = refusal.names if isinstance(refusal, MissingSettingsError) else ()
     missing = [{"name": name, "label": _label_of(name)} for name in names]
-    return _json({"message": str(refusal), "missing": missing}, REFUSED)
+    is_of_versus = isinstance(refusal, VersusLacksSettingsError)
+    return _json({"message": str(refusal), "missing": missing, "isOfVersus": is_of_versus}, REFUSED)
 
 
 def _label_of(name: str) -> str:

@@ -61,24 +61,27 @@ def draft_offer(address: Address, draft: Settings) -> str:
     return render("templates/draft.html", address=target, draft=draft)
 
 
-def start_screen(library: Library) -> dict[str, Any]:
+def start_screen(library: Library, grouped: str | None = None) -> dict[str, Any]:
+    """`grouped` is the key of a list whose dumps are shown in groups."""
     engines = [{"view": view_named(name), "samples": samples_of(name)} for name in ENGINE_NAMES]
-    listed = _listed(library).items()
-    html = render(
-        "templates/start.html",
-        engines=engines,
-        listed=listed,
-        skipped=dict(library.skipped),
-        sample_prefix=SAMPLE,
-    )
+    lists = [
+        {
+            "key": key,
+            "entries": _listed(library, key),
+            "skipped": dict(each.skipped),
+            "groups": groups_panel(library, key) if key == grouped else "",
+        }
+        for key, each in reversed(list(library.lists.items()))
+    ]
+    html = render("templates/start.html", engines=engines, lists=lists, sample_prefix=SAMPLE)
     return {"html": html, "wanted": wanted_pattern()}
 
 
-def groups_panel(library: Library) -> str:
-    """The listed dumps in groups of identical ones, with the odd ones out."""
+def groups_panel(library: Library, key: str = "") -> str:
+    """The dumps of one list in groups of identical ones, with the odd ones out."""
     # The other side of a session's comparison is no dump of its own.
-    listed = {address: entry for address, entry in _listed(library).items() if entry.origin}
-    entries = list(listed.values())
+    listed = {address: entry for address, entry in _listed(library, key).items() if entry.origin}
+    entries, skipped = list(listed.values()), library.lists[key].skipped
     if len(entries) < 2:
         raise UsageError(tr("there is only one dump here, and nothing to compare it with"))
     result = group_dumps(entries)
@@ -91,7 +94,7 @@ def groups_panel(library: Library) -> str:
         ),
         entries=entries,
         addresses=list(listed),
-        left_out=result.not_compared([_full_name(entry) for entry in entries], library.skipped),
+        left_out=result.not_compared([_full_name(entry) for entry in entries], skipped),
         order_remark=order_remark,
     )
 
@@ -100,10 +103,11 @@ def _full_name(entry: Entry[Any]) -> str:
     return f"{entry.source_name} / {entry.title}"
 
 
-def _listed(library: Library) -> dict[str, Entry[Any]]:
-    """What the user named or uploaded, by address, with the settings that it opens with."""
+def _listed(library: Library, key: str) -> dict[str, Entry[Any]]:
+    """The dumps of one list by address, each with the settings that it opens with."""
     return {
-        library.address_of(dump_id): replace(entry, settings=library.settings_of(dump_id))
-        for dump_id, entry in list(library.entries.items())
-        if not dump_id.startswith(SAMPLE)
+        library.address_of(dump_id): replace(
+            library.entry(dump_id), settings=library.settings_of(dump_id)
+        )
+        for dump_id in library.lists[key].dump_ids
     }

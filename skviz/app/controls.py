@@ -28,7 +28,6 @@ def describe(control: Control) -> dict[str, Any]:
         "value": control.value,
         "unset": control.unset,
         "clears": list(control.clears),
-        "changesGraph": control.changes_graph,
     }
 
 

@@ -49,21 +49,16 @@ GRID_TEXT = {
 """What the grid itself shows, by its own keys."""
 
 
-def grid(table: Table, key: str) -> Component:
+def grid(table: Table, component_id: str) -> Component:
     columns = [_column(table.frame[key], heading, key) for key, heading in table.headings.items()]
     component: Component = dash_ag_grid.AgGrid(
-        id={"table": key},
+        id=component_id,
         rowData=table.plain_cells().to_dict("records"),
         columnDefs=columns,
         defaultColDef={"sortable": True, "filter": True, "resizable": True},
         dashGridOptions={
             "rowHeight": ROW_HEIGHT,
             "headerHeight": ROW_HEIGHT,
-            "rowSelection": {
-                "mode": "singleRow",
-                "checkboxes": False,
-                "enableClickSelection": True,
-            },
             "tooltipShowDelay": 400,
             "localeText": translate_all(GRID_TEXT),
             "animateRows": False,

@@ -6,26 +6,28 @@ A browser never names a path, so it can open only what was added here.
 
 import gzip
 import hashlib
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
-from urllib.parse import parse_qs, urlencode
+from urllib.parse import parse_qsl, urlencode
 
 import msgspec
 
 from skviz.app.cache import Cache
-from skviz.common.options import Kind, Settings, merge_settings, parse_settings, run_borrowing
+from skviz.common.options import Settings, merge_settings, run_borrowing
 from skviz.compare_many.ranks import in_order_of_time
 from skviz.discovery import Entry, discover, find_entry, preferred
-from skviz.errors import UsageError, naming
+from skviz.errors import MissingSettingsError, UsageError, naming
 from skviz.inputs.sources import StrPath
 from skviz.samples import sample_path
+from skviz.sessions.format import Note
 from skviz.sessions.notes import Notebook
 from skviz.text import msg, tr
 from skviz.text.language import current_language
 from skviz.views.base import RunView, view_named
-from skviz.views.opened import Opened, as_query
+from skviz.views.opened import Opened, as_query, from_query
 from skviz.views.scene import Scene
 from skviz.work.jobs import foreground
 from skviz.work.progress import stage
@@ -41,6 +43,19 @@ class _Loaded:
     dump: Any
     prepared: Any
     notebook: Notebook
+
+
+@dataclass
+class DumpList:
+    """Dumps that came together, and so are listed, grouped and removed together."""
+
+    dump_ids: list[str] = field(default_factory=list)
+    skipped: dict[str, str] = field(default_factory=dict)
+    """The places beside them that gave no dump, each with the cause."""
+
+
+class VersusLacksSettingsError(MissingSettingsError):
+    """It is the other side of the comparison that lacks them."""
 
 
 def join_address(dump_id: str, settings: Settings, versus: str = "") -> str:
@@ -67,8 +82,9 @@ class Library:
         """Those named on the command line or uploaded, by id."""
         self.flags: dict[str, Settings] = {}
         """What the command line set for each of its dumps."""
-        self.skipped: dict[str, str] = {}
-        """The places beside the entries that gave no dump, each with the cause."""
+        self.lists: dict[str, DumpList] = {}
+        """The command line's dumps under an empty key, and those of each upload under its own."""
+        self._session_notes: dict[str, Sequence[Note]] = {}
         self.watched: list[str] = []
         """The folders in which new dumps are looked for."""
         self.home = ""
@@ -79,38 +95,56 @@ class Library:
         self._scenes: Cache[bytes] = Cache(2 * CACHED_RUNS)
 
     def add(
-        self, path: StrPath, name: Callable[[Entry[Any]], Entry[Any]] = lambda entry: entry
+        self,
+        path: StrPath,
+        name: Callable[[Entry[Any]], Entry[Any]] = lambda entry: entry,
+        list_key: str = "",
     ) -> list[str]:
         """Offer the dumps at `path`. Their ids outlive the server, so that addresses do."""
         found = discover(path)
         if found.damage and len(found.entries) == 1:
             raise found.damage  # a lone dump opens at once, with no list that would show this
+        listed = self.lists.setdefault(list_key, DumpList())
         source = found.entries[0].source_name
-        self.skipped |= {f"{source} / {label}": why for label, why in found.skipped.items()}
+        listed.skipped |= {f"{source} / {label}": why for label, why in found.skipped.items()}
+        taken = {entry.source_name for entry in self.entries.values()}
         added = []
         for entry in found.entries:
             place = repr((Path(path).expanduser().resolve(), entry.label)).encode()
-            dump_id = hashlib.sha256(place).hexdigest()[:10]
-            self.entries[dump_id] = name(entry)
-            if entry.versus:
-                self.entries[f"{dump_id}-versus"] = entry.versus
-            added.append(dump_id)
+            added.append(hashlib.sha256(place).hexdigest()[:10])
+            if added[-1] not in self.entries:
+                named = name(entry)
+                named = replace(named, source_name=_unused(named.source_name, taken))
+                self._offer(added[-1], named, listed)
         return added
 
     def add_entry(self, entry: Entry[Any], version: str) -> str:
         """Offer a dump that has appeared since. Each version has an id of its own."""
         dump_id = hashlib.sha256(repr((entry.origin, version)).encode()).hexdigest()[:10]
-        self.entries = {**self.entries, dump_id: entry}  # another thread may be listing them
+        self._offer(dump_id, entry, self.lists.setdefault("", DumpList()))
         return dump_id
+
+    def _offer(self, dump_id: str, entry: Entry[Any], listed: DumpList) -> None:
+        sides = {dump_id: entry}
+        if entry.session:
+            self._session_notes[dump_id] = entry.session.notes
+        if entry.session and entry.versus:
+            sides[f"{dump_id}-versus"] = replace(entry.versus, source_name=entry.source_name)
+            self._session_notes[f"{dump_id}-versus"] = entry.session.versus_notes
+        self.entries = self.entries | sides  # another thread may be listing them
+        listed.dump_ids += sides
 
     def add_sample(self, name: str) -> str:
         self.entries[SAMPLE + name] = self.entry(SAMPLE + name)
         return SAMPLE + name
 
-    def remove(self, dump_ids: list[str]) -> None:
+    def remove(self, list_key: str) -> list[str]:
+        """Take a list's dumps off the server, and give their ids."""
+        dump_ids = self.lists.pop(list_key, DumpList()).dump_ids
+        self.entries = {key: each for key, each in self.entries.items() if key not in dump_ids}
         for dump_id in dump_ids:
-            self.entries.pop(dump_id, None)
-            self.entries.pop(f"{dump_id}-versus", None)
+            self._session_notes.pop(dump_id, None)
+        return dump_ids
 
     def entry(self, dump_id: str) -> Entry[Any]:
         if dump_id in self.entries:
@@ -129,7 +163,7 @@ class Library:
         versus = self.address_of(f"{dump_id}-versus") if self.entry(dump_id).versus else ""
         return join_address(dump_id, self.settings_of(dump_id), versus)
 
-    def address_for(self, dump_ids: list[str]) -> str:
+    def address_for(self, dump_ids: list[str], wants_one: bool = False) -> str:
         """Where to go once these have been added; empty for the list on the start screen.
 
         One dump opens. Two of an engine that can compare them are compared, if they were named
@@ -140,7 +174,7 @@ class Library:
         entries = [self.entry(dump_id) for dump_id in dump_ids]
         if len(entries) == 1:
             return self.address_of(dump_ids[0])
-        if len(set(dump_ids)) == len(entries) == 2 and _side_by_side(*entries):
+        if len(set(dump_ids)) == len(entries) == 2 and not wants_one and _side_by_side(*entries):
             a, b = in_order_of_time(dict(zip(dump_ids, entries, strict=True)))
             return join_address(a, self.settings_of(a), self.address_of(b))
         return ""
@@ -156,18 +190,10 @@ class Library:
         return [key for key, entry in zip(dump_ids, entries, strict=True) if id(entry) in kept]
 
     def parse(self, query: str) -> Address:
-        values = parse_qs(query, keep_blank_values=True)
-        dump_id = values.pop("dump", [""])[-1]
-        versus = values.pop("versus", [""])[-1]
-        options = self.entry(dump_id).engine.options
-        raw = {
-            option.name: values[option.name]
-            if option.kind is Kind.LIST
-            else values[option.name][-1]
-            for option in options
-            if option.name in values
-        }
-        return Address(dump_id, parse_settings(options, raw), versus)
+        parts = dict(parse_qsl(query))
+        dump_id = parts.get("dump", "")
+        settings = from_query(self.entry(dump_id).engine.options, query)
+        return Address(dump_id, settings, parts.get("versus", ""))
 
     def load(self, dump_id: str) -> _Loaded:
         def read() -> _Loaded:
@@ -175,7 +201,8 @@ class Library:
             dump = entry.read()
             with naming(entry.label):
                 prepared = view_named(entry.engine.name).prepare(dump)
-            notebook = Notebook(entry.engine.as_format_1(dump), entry.session)
+            notebook = Notebook(entry.engine, dump, self._session_notes.get(dump_id, ()))
+            notebook.adopt()
             return _Loaded(dump, prepared, notebook)
 
         return self._loaded.get(dump_id, read)
@@ -196,11 +223,14 @@ class Library:
         if not address.versus:
             return opened
         other = self.parse(address.versus)
-        versus = run_borrowing(
-            lambda settings: self._run(replace(other, settings=settings)),
-            other.settings,
-            address.settings,
-        )
+        try:
+            versus = run_borrowing(
+                lambda settings: self._run(replace(other, settings=settings)),
+                other.settings,
+                address.settings,
+            )
+        except MissingSettingsError as missing:
+            raise VersusLacksSettingsError(str(missing), missing.names) from missing
         swapped = join_address(other.dump_id, versus.settings, address.alone)
         return self._pairs.get(
             (swapped, current_language()),
@@ -244,6 +274,11 @@ class Library:
 
         with foreground():
             return self._runs.get((address.alone, current_language()), run)
+
+
+def _unused(name: str, taken: Collection[str]) -> str:
+    numbered = (f"{name} ({number})" for number in count(2))
+    return next(each for each in chain([name], numbered) if each not in taken)
 
 
 def _whole(run: RunView) -> Scene:

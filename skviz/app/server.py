@@ -77,7 +77,8 @@ def _connect_form(app: Dash, library: Library) -> None:
         items = opened.run.controls()
         in_header = [item for item in items if isinstance(item, Control) and item.changes_graph]
         in_bar = [item for item in items if item not in in_header]
-        state = {control.option: controls.describe(control) for control in opened.controls}
+        described = {control.option: controls.describe(control) for control in opened.controls}
+        state = {"serial": asked["serial"], "controls": described}
         return controls.form(in_bar, options), controls.form(in_header, options), state
 
     app.clientside_callback(
@@ -98,13 +99,7 @@ def _connect_grid(app: Dash, library: Library) -> None:
             return None
         table = _open(library, asked["address"]).tab(asked["tab"]).table
         with foreground():
-            return grid(table(), asked["tab"]) if table else None
-
-    app.clientside_callback(
-        ClientsideFunction("skviz", "rowSelected"),
-        Input({"table": ALL}, "selectedRows"),
-        prevent_initial_call=True,
-    )
+            return grid(table(), asked["id"]) if table else None
 
 
 def _open(library: Library, address: str) -> Opened:

@@ -58,28 +58,31 @@ class Uploads:
     def finish(self, batch: str) -> list[str]:
         """Add the batch to the library, and give the ids of its dumps."""
         folder = self._inside(batch)
-        added: list[str] = []
         try:
             dropped = sorted(folder.iterdir()) if folder.is_dir() else []
             if not dropped:
                 raise InputError(tr("that holds no file that skviz reads"))
-            added = self._add(folder, dropped)
+            added = self._add(batch, dropped)
             # Reading now refuses a bad file before anything that is open is replaced.
             if len(added) == 1:
                 self._library.load(added[0])
         except SkvizError as refusal:
-            self._library.remove(added)
-            self._discard(batch)
+            self.remove(batch)
             raise InputError(_without_folder(str(refusal), folder)) from refusal
         return added
+
+    def remove(self, batch: str) -> list[str]:
+        """Delete its files, and give the ids of the dumps that it had."""
+        self._discard(batch)
+        return self._library.remove(batch)
 
     def close(self) -> None:
         self._folder.cleanup()
 
-    def _add(self, folder: Path, dropped: list[Path]) -> list[str]:
+    def _add(self, batch: str, dropped: list[Path]) -> list[str]:
         if len(dropped) == 1:
-            return self._library.add(dropped[0])
-        return self._library.add(folder, _named_as_dropped)
+            return self._library.add(dropped[0], list_key=batch)
+        return self._library.add(self._inside(batch), _named_as_dropped, batch)
 
     def _inside(self, batch: str, *names: str) -> Path:
         joined = safe_join(self._folder.name, batch, DROP, *names)

@@ -25,7 +25,7 @@ from skviz.discovery import Entry, find_entry
 from skviz.errors import UsageError
 from skviz.export import Extras, export, format_named
 from skviz.export.pids import input_without_pids
-from skviz.sessions.format import Place
+from skviz.sessions.format import Note, Place
 from skviz.sessions.notes import Notebook
 from skviz.text import msg, tr
 from skviz.views.opened import Opened
@@ -63,21 +63,40 @@ def run(args: argparse.Namespace) -> int:
     entry = chosen_entry(args)
     settings, dump = settings_for(entry, args), entry.read()
     opened = _with_versus(_open(entry, dump, settings), args)
-    notes = Notebook(entry.engine.as_format_1(dump), entry.session).read().notes
-    extras = Extras(_place(opened, args.step), notes, args.table)
+    wants_notes = form.has_notes and not args.anonymise
+    of_session = entry.session.notes if entry.session else ()
+    notes = _notes(entry, dump, of_session) if wants_notes else ()
+    versus_notes = _versus_notes(opened, args) if wants_notes else ()
+    extras = Extras(_place(opened, args.step), notes, args.table, versus_notes)
     content = export(opened, form, extras, args.anonymise)
     write_file(args.output, content, replace=args.force)
     if args.json:
         print_json({"file": str(args.output), "format": form.suffix, "bytes": len(content)})
     else:
-        has_notes = notes and form.has_notes and not args.anonymise
         wrote = (
             msg("Wrote {0} ({1:bytes}), with your notes.")
-            if has_notes
+            if notes or versus_notes
             else msg("Wrote {0} ({1:bytes}).")
         )
         print_lines(tr(wrote, args.output, len(content)))
     return 0
+
+
+def _notes(entry: Entry[Any], dump: Any, of_session: tuple[Note, ...]) -> tuple[Note, ...]:
+    kept = Notebook(entry.engine, dump, of_session).read()
+    if kept.trouble:
+        raise UsageError(kept.trouble)
+    return kept.notes
+
+
+def _versus_notes(opened: Opened, args: argparse.Namespace) -> tuple[Note, ...]:
+    if opened.versus is None:
+        return ()
+    other, session = opened.versus.entry, opened.entry.session
+    of_session = other.session.notes if other.session else ()
+    if session and args.versus is None:
+        of_session = session.versus_notes
+    return _notes(other, other.read(), of_session)
 
 
 def _open(entry: Entry[Any], dump: Any, settings: Settings) -> Opened:

@@ -56,7 +56,7 @@ def export(opened: Opened, form: Format, extras: Extras, anonymise: bool = False
     extras = extras_without_pids(opened.entry.engine, extras)
     if anonymise:
         opened = _anonymous(opened)
-        extras = replace(extras, notes=(), place=_without_names(extras.place))
+        extras = replace(extras, notes=(), versus_notes=(), place=_without_names(extras.place))
     return form.write(opened, extras)
 
 

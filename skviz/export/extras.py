@@ -11,3 +11,5 @@ class Extras:
     notes: tuple[Note, ...] = ()
     table: str | None = None
     """The key of the tab whose table is wanted; None for the first."""
+    versus_notes: tuple[Note, ...] = ()
+    """Those on the other side of a comparison."""

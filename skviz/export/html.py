@@ -34,7 +34,7 @@ def page(opened: Opened, extras: Extras) -> bytes:
 
 
 def _answers(opened: Opened, extras: Extras) -> dict[str, Any]:
-    run, entry = opened.run, opened.entry
+    run = opened.run
     tabs = {
         tab.key: tab_content(tab, "")
         for tab in opened.tabs()
@@ -44,7 +44,7 @@ def _answers(opened: Opened, extras: Extras) -> dict[str, Any]:
     described["tabs"] = [
         tab | {"hasTable": False} for tab in described["tabs"] if tab["key"] in tabs
     ]
-    described["crumbs"] = render("templates/crumbs.html", kind=opened.kind, name=entry.short_name)
+    described["crumbs"] = render("templates/crumbs.html", kind=opened.kind, name=opened.names[0])
     described["size"] = run.size()
     return {
         "page": described,

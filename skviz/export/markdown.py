@@ -2,7 +2,7 @@
 
 import re
 import shlex
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from urllib.parse import unquote_plus
 
 from skviz import __version__
@@ -21,7 +21,7 @@ _PLACES = {"step": msg("step {0}"), "node": msg("node {0}")}
 def report(opened: Opened, extras: Extras) -> bytes:
     opened.run.settle()
     entry = opened.entry
-    blocks = [f"# {entry.engine.title}: {as_text(entry.short_name)}"]
+    blocks = [f"# {entry.engine.title}: {as_text(opened.names[0])}"]
     blocks.append(tr("{0}. Replayed by skviz {1}.", as_text(opened.run.size()), __version__))
     if opened.settings:
         blocks += [tr("With these settings:"), _fenced(shlex.join(as_arguments(opened.settings)))]
@@ -45,16 +45,19 @@ def _sections(opened: Opened, extras: Extras) -> Iterator[Section]:
     yield from opened.run.report()
     if opened.versus and opened.comparison:
         other = opened.versus
-        title = tr("This run (A) against {0} (B; {1})", other.entry.short_name, other.run.basis())
+        title = tr("This run (A) against {0} (B; {1})", opened.names[1], other.run.basis())
         yield Section(title, opened.comparison.summary)
-    if notes := [_described(note, opened.variants()) for note in extras.notes if note.text]:
+    if notes := [_described(note, opened) for note in extras.notes if note.text]:
         yield Section(tr("Notes"), notes)
+    only_on_b = [note for note in extras.versus_notes if note.text and note not in extras.notes]
+    if opened.versus and only_on_b:
+        yield Section(tr("Notes on B"), [_described(note, opened.versus) for note in only_on_b])
 
 
-def _described(note: Note, variants: Mapping[str, str]) -> str:
+def _described(note: Note, opened: Opened) -> str:
     kind, _, name = note.target.partition(":")
     place = tr(_PLACES[kind], name) if kind in _PLACES else f"{kind} {name}"
-    if note.variant == variants.get(kind):
+    if opened.is_about(note):
         return f"{place}: {note.text}"
     settings = unquote_plus(note.variant) or tr("as recorded")
     return tr("{0}, under other settings ({1}): {2}", place, settings, note.text)

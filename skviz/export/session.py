@@ -19,12 +19,14 @@ def session(opened: Opened, extras: Extras) -> bytes:
     versus = None
     if opened.versus:
         dumps[VERSUS_MEMBER] = opened.versus.dump
-        versus = _saved(opened.versus)
-    saved = Session(FORMAT, __version__, _saved(opened), versus, extras.place, extras.notes)
+        versus = _saved(opened.versus, opened.names[1])
+    run = _saved(opened, opened.names[0])
+    saved = Session(
+        FORMAT, __version__, run, versus, extras.place, extras.notes, extras.versus_notes
+    )
     return pack(saved, dumps)
 
 
-def _saved(opened: Opened) -> SavedRun:
-    entry = opened.entry
+def _saved(opened: Opened, name: str) -> SavedRun:
     result = digest(opened.run.result())
-    return SavedRun(entry.engine.name, entry.short_name, dict(opened.settings), result)
+    return SavedRun(opened.entry.engine.name, name, dict(opened.settings), result)

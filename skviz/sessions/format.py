@@ -52,6 +52,9 @@ class Note(Struct, frozen=True):
     """Empty for a plain bookmark."""
     variant: str = ""
     """The settings, as a query string, under which the target means what it does."""
+    id: str = ""
+    history: tuple[str, ...] = ()
+    """A random name for each version of its text, the present one last."""
 
 
 class SavedRun(Struct, frozen=True):
@@ -70,6 +73,7 @@ class Session(Struct, frozen=True):
     versus: SavedRun | None = None
     place: Place = Place()
     notes: tuple[Note, ...] = ()
+    versus_notes: tuple[Note, ...] = ()
 
 
 class _Versioned(Struct):
@@ -84,7 +88,8 @@ def pack(session: Session, dumps: Mapping[str, object]) -> bytes:
     """The file's content, given the dump for each member's name."""
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as zipped:
-        for name, data in {SESSION_MEMBER: session, **dumps}.items():
+        # An exported page rewrites the last member, with the place that its reader has reached.
+        for name, data in {**dumps, SESSION_MEMBER: session}.items():
             # A bare ZipInfo has a fixed date, so equal sessions are equal files.
             zipped.writestr(zipfile.ZipInfo(name), msgspec.json.encode(data), zipfile.ZIP_DEFLATED)
     return content.getvalue()

@@ -1,82 +1,73 @@
-"""Unsaved notes and edits, kept in the user's state folder under the input's hash."""
+"""A graph's notes and kept edits, wherever they came from."""
 
-import os
-import threading
-from collections.abc import Callable
-from pathlib import Path
-from typing import Any
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple, TypeVar
 
-import msgspec
-from msgspec import Struct
-from msgspec.structs import replace
-from platformdirs import user_state_path
-
-from skviz.common.atomic import PRIVATE, write_file
+from skviz.common.engine import Engine
 from skviz.common.options import Settings
 from skviz.errors import UsageError
-from skviz.sessions.format import Note, Session, digest
-from skviz.text import tr
+from skviz.sessions import merging, store
+from skviz.sessions.format import Note, digest
+from skviz.sessions.released_notes import Released, released_notes
 
-_changing = threading.Lock()
+T = TypeVar("T")
 
 
-class Pages(Struct, frozen=True):
-    notes: tuple[Note, ...] = ()
-    draft: dict[str, Any] = {}
+class Pages(NamedTuple):
+    notes: tuple[Note, ...]
+    draft: dict[str, Any]
     """The settings of the latest run that had edits."""
+    revision: int
+    trouble: str = ""
+    """Why some may be missing."""
 
 
 class Notebook:
-    """Each change rereads the file, so that tabs and servers do not undo one another's notes."""
+    """The stored notes, with those of the session that is open and those of release 0.1.0."""
 
-    def __init__(self, dump: object, session: Session | None) -> None:
-        self._first_notes = session.notes if session else ()
-        folder = os.environ.get("SKVIZ_STATE_DIR") or user_state_path("skviz", appauthor=False)
-        self._path = Path(folder, "notes", f"{digest((dump, self._first_notes))}.json")
+    def __init__(self, engine: Engine[T], dump: T, of_session: Sequence[Note] = ()) -> None:
+        identity = engine.graph_identity or engine.as_format_1
+        self._graph = digest((engine.name, identity(dump)))
+        self._trouble = ""
+        released = None
+        try:
+            released = released_notes(lambda: engine.as_format_1(dump), of_session)
+        except UsageError as damaged:
+            self._trouble = str(damaged)
+        self._brought = released or Released(tuple(of_session))
 
     def read(self) -> Pages:
         try:
-            return msgspec.json.decode(self._path.read_bytes(), type=Pages)
-        except (FileNotFoundError, NotADirectoryError, PermissionError):
-            # In a folder that is closed to us there are none; saving one will say why.
-            return Pages(self._first_notes)
-        except (OSError, msgspec.DecodeError) as fault:
-            raise UsageError(
-                tr(
-                    "your notes in {0} cannot be read ({1}); mend or remove that file",
-                    self._path,
-                    fault,
-                )
-            ) from fault
+            contents, trouble = store.read(self._graph), self._trouble
+        except UsageError as damaged:
+            contents, trouble = store.Contents({}), str(damaged)
+        self._take_in(contents)
+        notes = tuple(kept.note for kept in contents.shelf.values() if not kept.is_removed)
+        return Pages(notes, contents.draft or {}, contents.revision, trouble)
 
-    def put(self, note: Note) -> tuple[Note, ...]:
-        return self._change(lambda pages: replace(pages, notes=(*_others(pages, note), note)))
+    def adopt(self) -> None:
+        """Store what came with the dump, so that it shows however the graph is opened next."""
+        if self._brought.notes or self._brought.draft:
+            # It is still shown, and the first change will say why it cannot be stored.
+            with suppress(UsageError):
+                self._change(lambda _: None)
 
-    def remove(self, note: Note) -> tuple[Note, ...]:
-        return self._change(lambda pages: replace(pages, notes=_others(pages, note)))
+    def put(self, note: Note) -> bool:
+        return self._change(lambda contents: merging.put(contents.shelf, note))
+
+    def remove(self, note: Note) -> bool:
+        return self._change(lambda contents: merging.remove(contents.shelf, note))
 
     def keep_draft(self, settings: Settings) -> None:
-        self._change(lambda pages: replace(pages, draft=dict(settings)))
+        self._change(lambda contents: setattr(contents, "draft", dict(settings)))
 
-    def _change(self, change: Callable[[Pages], Pages]) -> tuple[Note, ...]:
-        with _changing:
-            pages = change(self.read())
-            try:
-                self._path.parent.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-                self._path.parent.mkdir(mode=0o700, exist_ok=True)
-            except OSError as fault:
-                raise UsageError(
-                    tr(
-                        "notes and edits cannot be kept in {0}: {1}; "
-                        "set SKVIZ_STATE_DIR to another folder",
-                        self._path.parent,
-                        fault.strerror,
-                    )
-                ) from fault
-            write_file(self._path, msgspec.json.encode(pages), replace=True, mode=PRIVATE)
-        return pages.notes
+    def _change(self, change: Callable[[store.Contents], T]) -> T:
+        with store.changing(self._graph) as contents:
+            self._take_in(contents)
+            return change(contents)
 
-
-def _others(pages: Pages, note: Note) -> tuple[Note, ...]:
-    place = (note.target, note.variant)
-    return tuple(other for other in pages.notes if (other.target, other.variant) != place)
+    def _take_in(self, contents: store.Contents) -> None:
+        merging.merge(contents.shelf, self._brought.notes)
+        if contents.draft is None and self._brought.draft:
+            contents.draft = self._brought.draft

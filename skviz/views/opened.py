@@ -4,19 +4,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
-from urllib.parse import urlencode
+from urllib.parse import parse_qs, urlencode
 
 from markupsafe import Markup
 
 from skviz.common.engine import Comparison
-from skviz.common.options import Settings
+from skviz.common.options import Kind, Option, Settings, parse_settings
 from skviz.compare_many.ranks import order_remark
 from skviz.discovery import Entry
 from skviz.errors import UsageError
-from skviz.sessions.format import Place, digest
+from skviz.sessions.format import Note, Place, digest
 from skviz.text import msg, tr
 from skviz.views.base import STEPS_TAB, Control, Menu, RunView, Tab, view_named
 from skviz.views.panels import render
+from skviz.views.side_names import side_names
 
 COMPARE_TAB = "compare"
 CHANGED_REPLAY = msg(
@@ -35,6 +36,17 @@ def as_query(settings: Settings) -> str:
         for name, value in sorted(settings.items())
     }
     return urlencode(spelled, doseq=True)
+
+
+def from_query(options: Sequence[Option], query: str) -> Settings:
+    """Parts that are none of these options are left out."""
+    values = parse_qs(query, keep_blank_values=True)
+    raw = {
+        option.name: values[option.name] if option.kind is Kind.LIST else values[option.name][-1]
+        for option in options
+        if option.name in values
+    }
+    return parse_settings(options, raw)
 
 
 @dataclass(frozen=True)
@@ -111,6 +123,34 @@ class Opened:
             "node": as_query(graph),
             "plain": as_query(view_named(self.entry.engine.name).plain_settings),
         }
+
+    def is_about(self, note: Note) -> bool:
+        """Whether the note's target means the same in this run as where it was written."""
+        kind = note.target.partition(":")[0]
+        if note.variant == self.variants().get(kind):
+            return True
+        try:
+            settings = from_query(
+                self.entry.engine.options, note.variant or self.variants()["plain"]
+            )
+        except UsageError:
+            return False
+        return kind == "step" and self._for_steps(settings) == self._for_steps(self.settings)
+
+    def _for_steps(self, settings: Settings) -> Settings:
+        """Without those that say only what holds anyway."""
+        unset = {control.option: control.unset for control in self.controls}
+        deciding = self.run.settings_for_notes(settings)
+        return {name: value for name, value in deciding.items() if value != unset.get(name)}
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        """Its own name and, in a comparison, that of the other side."""
+        other = self.versus
+        if other is None:
+            return (self.entry.short_name,)
+        sides = (self.entry, self.settings), (other.entry, other.settings)
+        return side_names(*sides, is_one_dump=self.dump == other.dump)
 
     @property
     def kind(self) -> str:

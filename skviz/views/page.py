@@ -20,17 +20,21 @@ def page_data(opened: Opened, place: Place, notes: Sequence[Note]) -> dict[str, 
     if opened.comparison:
         opening = msgspec.structs.replace(opening, selection="")
     return {
-        "title": f"{opened.entry.short_name} · {opened.kind}",
+        "title": f"{opened.names[0]} · {opened.kind}",
         "fileStem": opened.entry.short_name.partition(".")[0] or "model",
         "basis": opened.run.basis(),
         "answer": opened.run.answer(),
         "tabs": [_describe(tab) for tab in opened.tabs()],
         "opening": opening,
         "place": place,
-        "notes": notes,
+        "notes": described_notes(opened, notes),
         "variants": opened.variants(),
         "warning": opened.change_since_saved,
     }
+
+
+def described_notes(opened: Opened, notes: Sequence[Note]) -> list[dict[str, Any]]:
+    return [msgspec.structs.asdict(note) | {"isHere": opened.is_about(note)} for note in notes]
 
 
 def tab_content(tab: Tab, selection: str) -> dict[str, Any]:

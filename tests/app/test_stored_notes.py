@@ -5,6 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from skviz.sessions.notes import Notebook
+from skviz.superkernel.engine import ENGINE
+
 TESTS = Path(__file__).parent.parent
 
 
@@ -37,3 +40,14 @@ def test_notes_that_were_added_to_a_session_are_found(client, library, engine):
     texts = [note["text"] for note in page_at(client, library.address_of(dump_id))["notes"]]
 
     assert sorted(texts) == ["", f"Added to {name}", "Look here: 看这里"]
+
+
+def test_what_was_removed_since_does_not_return_from_the_released_files(client, library):
+    address = {"address": "dump=sample-small"}
+    for note in page_at(client, "dump=sample-small")["notes"]:
+        client.delete("/api/notes", query_string=address, json=note)
+    client.delete("/api/draft", query_string=address)
+
+    kept = Notebook(ENGINE, library.load("sample-small").dump).read()
+
+    assert (kept.notes, kept.draft) == ((), {})

@@ -191,8 +191,8 @@ def test_damaged_notes_do_not_keep_a_dump_from_opening(debug, tmp_path):
     app = debug("--sample", "small")
     app.press("m")
     expect(app.page.locator("#tabs")).to_contain_text("Notes 1")
-    (notes,) = (tmp_path / "state").rglob("*.json")
-    notes.write_text("{")
+    (notes,) = (tmp_path / "state").rglob("*.sqlite")
+    notes.write_text("not a database")
 
     app.page.reload()
 

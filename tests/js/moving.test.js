@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 
-import { rebased } from "#player/state/address.js";
 import { hitTest, matchesPattern, parseBreakpoint } from "#player/state/breakpoints.js";
 import { historyOf } from "#player/state/history.js";
+import { hitsAt } from "#player/state/hits.js";
 import { formatPlace, parsePlace } from "#player/state/place.js";
 import { STOP } from "#player/state/scene.js";
 import { Search } from "#player/state/search.js";
@@ -104,11 +104,46 @@ test("nonsense in the address bar is passed over", () => {
   assert.deepEqual(parsePlace("#step=x&view=1_2_0&break=other:1"), {});
 });
 
-test("a change made while another is loading keeps both", () => {
-  const [shown, loading] = ["dump=x&edit=a&edit=b", "dump=x&heap=id&edit=b&edit=c"];
-  assert.equal(
-    rebased({ edit: ["a", "b", "d"] }, shown, loading),
-    "dump=x&heap=id&edit=b&edit=c&edit=d",
+const hashed = scene({
+  boxes: [
+    box("1", "#1 Add", { search: "Add_0123456789abcdef0123 nodeId 1 sym_728_dim_0" }),
+    box("2", "#2 Cast", { search: "Cast_77add0123456789abcde scopeId 3427 ubTensor_25" }),
+    box("3427", "#3427 COPY_IN", { search: "scopeId 34270" }),
+  ],
+  steps: [step(0), step(1)],
+  codes: ["NONE"],
+  findable: [{ label: "leaf1_9", search: "9912837", link: { set: { function: "leaf1_9" } } }],
+});
+
+test("a short pattern does not match inside a hash, and a piece of the hash does", () => {
+  const hits = (value) => hashed.steps.map(hitTest(hashed, [{ kind: "name", value }]));
+  assert.deepEqual(hits("Add"), [true, false]);
+  assert.deepEqual(hits("77add0123"), [false, true]);
+});
+
+test("a reason that the run lacks is still a reason", () => {
+  const kinds = ["DEADLOCK_DETECTED", "none", "COPY_IN"].map(
+    (text) => parseBreakpoint(hashed, text).kind,
   );
-  assert.equal(rebased({ edit: ["a"], heap: null }, shown, shown), "dump=x&edit=a");
+  assert.deepEqual(kinds, ["code", "code", "name"]);
+});
+
+test("search takes text as it was pasted", () => {
+  const labels = (text) => new Search(hashed).find(text).map((found) => found.label);
+  for (const text of ["scope id: 3427", '"scopeId": 3427,', "scope_id=3427", "≈ubTensor_25"]) {
+    assert.deepEqual(labels(text), ["#2 Cast"], text);
+  }
+  assert.deepEqual(labels("sym_728_dim_0"), ["#1 Add"]);
+  assert.deepEqual(labels('"hash": "9912837"'), ["leaf1_9"]);
+  assert.deepEqual(labels("a: ("), []);
+});
+
+test("a click means a thin bar nearby before the wide one beneath it", () => {
+  const [wide, thin, far] = [
+    [0, 50],
+    [50, 0],
+    [60, 1],
+  ].map(([x, width]) => ({ x, width, y: 0, height: 10 }));
+  assert.deepEqual(hitsAt({ x: 48, y: 5 }, [wide, thin, far]), [thin, wide]);
+  assert.deepEqual(hitsAt({ x: 48, y: 15 }, [wide, thin, far]), []);
 });

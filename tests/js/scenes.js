@@ -4,7 +4,9 @@ import { Scene } from "#player/state/scene.js";
 
 // The order of these is the tests' own: the player takes it from the scene.
 const fields = {
-  Box: "key name x y width height shape tone label foot caption search far host".split(" "),
+  Box: "key name x y width height shape tone label foot caption search far host full_name".split(
+    " ",
+  ),
   Edge: "source target dotted".split(" "),
   Step: "node phrase tag stops wanted also spotlight".split(" "),
   Mark: "start stop index look".split(" "),
@@ -13,7 +15,7 @@ const fields = {
 };
 
 export function box(key, name, { x = 0, y = 0, search = "", host = -1 } = {}) {
-  return [key, name, x, y, 60, 52, "box", "neutral", name, "", "", search, false, host];
+  return [key, name, x, y, 60, 52, "box", "neutral", name, "", "", search, false, host, ""];
 }
 
 export function step(node, { tag = "", stops = 0, wanted = [], also = [] } = {}) {
@@ -27,7 +29,10 @@ export function scene(parts) {
     lost: "brief | {1:node} lost",
   };
   const lists = ["boxes", "edges", "marks", "edge_marks", "boards", "lanes", "members", "bands"];
-  const empty = [...lists, "landmarks", "legend", "far_legend"].map((name) => [name, []]);
+  const empty = [...lists, "landmarks", "legend", "far_legend", "findable", "codes"].map((name) => [
+    name,
+    [],
+  ]);
   return new Scene({
     ...Object.fromEntries(empty),
     fields,

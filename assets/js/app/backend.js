@@ -1,9 +1,10 @@
 // What the player asks of the server.
 
 import { isAnonymous } from "#player/app/anonymity.js";
-import { showGrid } from "#player/app/dash.js";
+import { Grid } from "#player/app/grid.js";
 import { API, call, getJson, withProgress } from "#player/app/http.js";
-import { fetchSteps } from "#player/app/navigator.js";
+import { NoteSync } from "#player/app/notes.js";
+import { fetchSteps } from "#player/app/runs.js";
 import { loadScript } from "#player/app/scripts.js";
 import { tr } from "#player/state/words.js";
 import { download } from "#player/ui/dom.js";
@@ -11,8 +12,16 @@ import { placeOf } from "#player/ui/location.js";
 
 export class Backend {
   isLive = true;
-  /** Set once the page is assembled. */
   navigator = null;
+  #grid;
+  #notes;
+
+  /** Once the page is assembled. */
+  connect(navigator) {
+    this.navigator = navigator;
+    this.#grid = new Grid(navigator.player);
+    this.#notes = new NoteSync(navigator.player, () => navigator.address);
+  }
 
   get #run() {
     return { address: this.navigator.address };
@@ -39,16 +48,15 @@ export class Backend {
   }
 
   showTable(tab) {
-    showGrid(this.navigator.address, tab);
+    this.#grid.show(this.navigator.address, tab);
   }
 
   act(action) {
     return call(`action/${encodeURIComponent(action)}`, this.#run, { method: "PUT" });
   }
 
-  /** Gives all the notes that there now are. */
-  saveNote(note, method) {
-    return getJson("notes", this.#run, { method, body: JSON.stringify(note), keepalive: true });
+  noteStore() {
+    return this.#notes.store();
   }
 
   async export(suffix, table) {

@@ -17,11 +17,12 @@ const FAILURES = {
   413: msg("That file is larger than the server takes. Open it from the shell instead: skviz PATH"),
 };
 
-/** A failure with a message for the user. `missing` has the name and label of each setting that would mend it. */
+/** A failure with a message for the user. `missing` has the name and label of each setting that would mend it,
+ * for the run or, if `isOfVersus`, for the one that it is compared with. */
 export class Refusal extends Error {
-  constructor(message, missing = []) {
+  constructor(message, { missing = [], isOfVersus = false } = {}) {
     super(message);
-    this.missing = missing;
+    Object.assign(this, { missing, isOfVersus });
   }
 }
 
@@ -32,8 +33,8 @@ export async function call(route, parameters = {}, options = {}) {
   });
   if (response.ok) return response;
   if (response.status === REFUSED) {
-    const { message, missing } = await response.json();
-    throw new Refusal(message, missing);
+    const { message, ...facts } = await response.json();
+    throw new Refusal(message, facts);
   }
   const failure = response.status > 500 ? FAILURES.gone : FAILURES[response.status];
   throw new Refusal(

@@ -8,7 +8,7 @@ function field({ name, label }) {
   return element("label.field", {}, element("span", {}, label), input);
 }
 
-export function askFor(settings, onAnswer) {
+export function askFor({ missing, isOfVersus }, onAnswer) {
   const submit = ({ target }) => {
     box.close();
     onAnswer(Object.fromEntries(new FormData(target)));
@@ -16,9 +16,15 @@ export function askFor(settings, onAnswer) {
   const form = element(
     "form",
     { onsubmit: submit, "data-testid": "missing-settings" },
-    element("h2", {}, tr("The dump does not record these")),
+    element(
+      "h2",
+      {},
+      isOfVersus
+        ? tr("The other dump does not record these")
+        : tr("The dump does not record these"),
+    ),
     element("p.muted", {}, tr("The result depends on them, so skviz does not guess.")),
-    settings.map(field),
+    missing.map(field),
     element("div.buttons", {}, element("button.button.primary", {}, tr("Open"))),
   );
   const box = dialog("missing", form);

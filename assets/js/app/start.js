@@ -3,12 +3,11 @@
 import { getJson, withProgress } from "#player/app/http.js";
 import { chosenFiles, droppedFiles, upload } from "#player/app/upload.js";
 import { tr } from "#player/state/words.js";
-import { byId, element, showPanel } from "#player/ui/dom.js";
+import { byId, element, fill, showPanel } from "#player/ui/dom.js";
 import { dismissNotices } from "#player/ui/notices.js";
 
 export class StartScreen {
-  /** Whether what is opened next is to be compared with the run beneath. */
-  isForComparing = false;
+  #isForComparing = false;
 
   /** `onOpened` gets the address of what was uploaded. */
   constructor(onOpened) {
@@ -38,27 +37,27 @@ export class StartScreen {
     return document.body.classList.contains("at-start");
   }
 
-  async show({ canReturn, forComparing = false }) {
-    const { html } = await getJson("start");
+  /** `groups` names a list whose dumps are to be put into groups of identical ones. */
+  async fetch(groups = null) {
+    const label = groups === null ? tr("Opening") : tr("Comparing");
+    const parameters = groups === null ? {} : { groups };
+    return (await withProgress(label, (watched) => getJson("start", parameters, watched()))).html;
+  }
+
+  show(html, canReturn, isForComparing) {
     const panel = element("div");
-    const label = forComparing
+    const label = isForComparing
       ? tr("Choose what to compare with, or go back (Esc)")
       : tr("Back to the open run (Esc)");
     const back = element("a.back", { href: "#", "data-command": "dismiss" }, `← ${label}`);
     showPanel(panel, html);
-    byId("start").replaceChildren(...(canReturn ? [back] : []), panel);
-    this.isForComparing = forComparing;
+    fill(byId("start"), canReturn && back, panel);
+    this.#isForComparing = isForComparing;
     this.#cover(true);
   }
 
-  /** Put the listed dumps into groups of identical ones. */
-  async groupDumps() {
-    const html = await withProgress(tr("Comparing"), (watched) => getJson("groups", {}, watched()));
-    showPanel(byId("dump-list"), html);
-  }
-
   hide() {
-    this.isForComparing = false;
+    this.#isForComparing = false;
     this.#cover(false);
   }
 
@@ -72,6 +71,6 @@ export class StartScreen {
   async #send(files) {
     dismissNotices("error");
     const { wanted } = await getJson("start");
-    await this.onOpened(await upload(files, new RegExp(wanted)));
+    await this.onOpened(await upload(files, new RegExp(wanted), this.#isForComparing));
   }
 }

@@ -42,8 +42,9 @@ export function chosenFiles(list) {
   return [...list].map((file) => ({ path: file.webkitRelativePath || file.name, file }));
 }
 
-/** Gives the address to open, which is empty if there are several dumps to choose from. */
-export async function upload(files, wanted) {
+/** Gives the address to open, which is empty if there are several dumps to choose from.
+ * Two are compared with each other, unless the caller `wantsOne`. */
+export async function upload(files, wanted, wantsOne) {
   const isWanted = ({ path, file }) => !path.includes("/") || wanted.test(file.name.toLowerCase());
   const sending = files.filter(isWanted);
   const batch = `upload/${randomName()}`;
@@ -56,5 +57,7 @@ export async function upload(files, wanted) {
   } finally {
     notice.close();
   }
-  return withProgress(tr("Reading"), (watched) => getJson(batch, {}, watched({ method: "PUT" })));
+  return withProgress(tr("Reading"), (watched) =>
+    getJson(batch, { wantsOne }, watched({ method: "PUT" })),
+  );
 }

@@ -16,7 +16,7 @@ export function drawBadges(brush, picture) {
     picture.targets.push({
       rect: grown(rect, box.shape === "box" ? 0 : 2),
       link: { node: box.index },
-      title: box.name,
+      title: box.full_name || box.name,
     });
     if (isReadable) drawText(brush, box, rect, looks.get(box), projection);
     drawSigns(brush, box, rect, looks.get(box));

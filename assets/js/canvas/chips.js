@@ -124,7 +124,7 @@ function drawChip(brush, picture, { rect, others, isEvidence }) {
   picture.taken.push(rect);
   const title = distinct
     .slice(0, 12)
-    .map((box) => box.name)
+    .map((box) => box.full_name || box.name)
     .join("\n");
   picture.targets.push({ rect, link: { node: distinct[0].index }, title });
 }

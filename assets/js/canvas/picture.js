@@ -44,13 +44,13 @@ export function compose(player, camera) {
   };
 }
 
-function flaggedBoxes({ scene, breakpoints, notes, page }) {
+function flaggedBoxes({ scene, breakpoints, notes }) {
   const boxOf = (selection) => {
     const node = scene.nodeOf(selection);
     return node === NO_NODE ? null : scene.shown(node);
   };
   const onNodes = breakpoints.filter(({ kind }) => kind === "node");
-  const current = notes.filter(({ variant }) => variant === page.variants.node);
+  const current = notes.filter((note) => note.isHere);
   return {
     breakpoints: new Set(onNodes.map(({ value }) => boxOf(`node:${value}`))),
     notes: new Set(current.map(({ target }) => boxOf(target))),

@@ -113,7 +113,8 @@ function edgeRules({ muted, outline, problem, waiting }) {
     ],
     ["edge.waiting", coloured(waiting, 1.4)],
     ["edge.live", { ...coloured(waiting, 2.2), "z-index": 1 }],
-    ["edge.problem", { ...coloured(problem, 2.4), "line-style": "solid", "z-index": 2 }],
+    ["edge.problem", { ...coloured(problem, 2.4), "z-index": 2 }],
+    ["edge.problem.ahead.across-lanes", { "line-style": "solid" }],
   ];
 }
 

@@ -1,32 +1,43 @@
-// Which run is meant, as the query of the address: the dump's id, and the settings.
+// An address is the query that says what to show. With `dump`, it is a run: the dump's id, the
+// settings, and perhaps `versus`, the address of another run. Without, it is the start screen.
 
-export function dumpOf(address) {
-  return new URLSearchParams(address).get("dump");
+export function partOf(address, name) {
+  return new URLSearchParams(address).get(name);
 }
 
-/** A change is a value, a list of them, or null to remove the setting. */
-export function withSettings(address, changes) {
+export function dumpOf(address) {
+  return partOf(address, "dump");
+}
+
+/** A change is a value, a list of them, or null to remove the setting. The result is spelled in
+ * one way only, so that equal runs have equal addresses. */
+export function withSettings(address, changes = {}) {
   const parts = new URLSearchParams(address);
   for (const [name, value] of Object.entries(changes)) {
     parts.delete(name);
     for (const item of [value ?? []].flat()) parts.append(name, item);
   }
-  return parts.toString();
+  parts.sort();
+  const dump = parts.get("dump");
+  parts.delete("dump");
+  return new URLSearchParams([...(dump === null ? [] : [["dump", dump]]), ...parts]).toString();
 }
 
-/** Changes that were made to the run on show, carried over to one that is still loading.
- * A list, such as the edits, keeps what the earlier change added to it or took from it. */
-export function rebased(changes, shown, loading) {
-  const carried = Object.entries(changes).map(([name, value]) => {
-    if (!Array.isArray(value)) return [name, value];
-    const [before, earlier] = [shown, loading].map((address) =>
-      new URLSearchParams(address).getAll(name),
-    );
-    const kept = earlier.filter((item) => value.includes(item) || !before.includes(item));
-    return [
-      name,
-      [...kept, ...value.filter((item) => !before.includes(item) && !kept.includes(item))],
-    ];
-  });
-  return withSettings(loading, Object.fromEntries(carried));
+/** Where a link leads from `address`. skviz/views/base.py lists its parts. */
+export function addressAfter(address, { open, settings, set, add = {} }) {
+  let target = open ?? address;
+  if (settings !== undefined) {
+    target = withSettings(settings, { dump: dumpOf(target), versus: partOf(target, "versus") });
+  }
+  const parts = new URLSearchParams(withSettings(target, set));
+  for (const [name, items] of Object.entries(add)) {
+    for (const item of items) parts.append(name, item);
+  }
+  return withSettings(parts);
+}
+
+/** With settings that its dump, or that of its other side, lacks. */
+export function completed(address, settings, isForVersus) {
+  if (!isForVersus) return withSettings(address, settings);
+  return withSettings(address, { versus: withSettings(partOf(address, "versus"), settings) });
 }

@@ -19,10 +19,16 @@ export class Scene {
       row: rowReader(data.fields.Row, { board: null }),
     };
     this.boxes = data.boxes.map((row, index) => this.#readBox(row, index));
-    this.words = new Words(data.words, (node) => this.boxes[node].name);
+    this.words = new Words(
+      data.words,
+      (node) => this.boxes[node].name,
+      (node) => this.boxes[node].full_name,
+    );
     this.phases = data.phases;
     this.lanes = data.lanes;
     this.landmarks = data.landmarks;
+    this.findable = data.findable;
+    this.codes = data.codes;
     this.legend = data.legend;
     this.farLegend = data.far_legend;
     this.legendNote = data.legend_note;

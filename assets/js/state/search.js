@@ -4,6 +4,11 @@ import { codesOf } from "#player/state/breakpoints.js";
 import { seek } from "#player/state/seek.js";
 import { plain, tr } from "#player/state/words.js";
 
+/** What comes along when a name is copied from a file or from the screen. */
+const WRAPPING = /["'`“”≈]|[,;.]$/g;
+/** As in `scope id: 3427`, or `scopeId=3427`. */
+const LABELLED = /^([a-z][a-z_ ]*?)\s*[:= ]\s*([^\s:=]+)$/;
+
 function candidates(scene) {
   const bands = scene.finalBands.map((band) => {
     const [name, detail = []] = scene.words.cells(band.title);
@@ -17,7 +22,12 @@ function candidates(scene) {
       : [];
   });
   const nodes = scene.boxes.map((box) => {
-    return { key: box.key, label: box.name, detail: box.search, link: { node: box.index } };
+    return {
+      key: box.key,
+      label: box.name,
+      detail: [box.full_name, box.search].filter(Boolean).join(" "),
+      link: { node: box.index },
+    };
   });
   const codes = codesOf(scene).map((code) => ({
     key: code,
@@ -25,7 +35,10 @@ function candidates(scene) {
     detail: tr("next step with this code"),
     code,
   }));
-  return [...codes, ...lanes, ...nodes, ...bands].map((found) => {
+  const others = scene.findable.map(({ label, search, link }) => {
+    return { key: label, label, detail: search, link };
+  });
+  return [...codes, ...lanes, ...nodes, ...bands, ...others].map((found) => {
     const text = found.code ?? `${found.label} ${found.detail}`;
     return { ...found, key: found.key.toLowerCase(), text: text.toLowerCase() };
   });
@@ -44,9 +57,34 @@ export class Search {
     this.candidates = candidates(scene);
   }
 
-  /** Everything that has all the typed words, an exact id or name first. */
+  /** What the text stands for, as typed or else as pasted from a file. */
   find(typed) {
     const query = typed.trim().toLowerCase();
+    const bare = query.replace(WRAPPING, "").trim();
+    const [, label, value] = LABELLED.exec(bare) ?? [];
+    const ways = [
+      () => (label ? this.#labelled(label, value) : []),
+      () => this.#containing(query),
+      () => this.#containing(bare),
+      () => (label && /[:=]/.test(bare) ? this.#containing(value) : []),
+    ];
+    for (const way of ways) {
+      const found = way();
+      if (found.length) return found;
+    }
+    return [];
+  }
+
+  /** Whatever has this value behind this label, however the label's words are joined. */
+  #labelled(label, value) {
+    const letters = [...label.replace(/[_ ]/g, "")].join("[_ ]?");
+    const escaped = value.replace(/\W/g, "\\$&");
+    const pattern = new RegExp(`\\b${letters}[:= ]+${escaped}(?!\\w)`);
+    return this.candidates.filter((found) => pattern.test(found.text));
+  }
+
+  /** Everything that has all the words, an exact id or name first. */
+  #containing(query) {
     if (!query) return [];
     const key = query.replace(/^#/, "");
     const parts = query.split(/\s+/);

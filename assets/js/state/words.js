@@ -32,9 +32,10 @@ function piece(text, role = "text", target = null) {
 }
 
 export class Words {
-  constructor(table, nodeName) {
+  constructor(table, nodeName, fullName = () => "") {
     this.table = table;
     this.nodeName = nodeName;
+    this.fullName = fullName;
   }
 
   text(phrase) {
@@ -75,7 +76,7 @@ export class Words {
       case "code":
         return [piece(value, "code")];
       case "node":
-        return [piece(this.nodeName(value), "node", value)];
+        return [{ ...piece(this.nodeName(value), "node", value), hint: this.fullName(value) }];
       case "nodes": {
         const listed = this.#joined(value.slice(0, LISTED_NODES), "node", ", ");
         const others = value.length - LISTED_NODES;

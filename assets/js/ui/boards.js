@@ -40,7 +40,11 @@ function comparisonTable(frame, { board, entries, decided }) {
       rank,
       element(
         "a",
-        { href: "#", "data-node": row.node, title: scene.boxes[row.node].name },
+        {
+          href: "#",
+          "data-node": row.node,
+          title: scene.boxes[row.node].full_name || scene.boxes[row.node].name,
+        },
         scene.boxes[row.node].name,
       ),
     );

@@ -5,14 +5,19 @@ import { msg } from "#player/state/language.js";
 import { NO_NODE } from "#player/state/scene.js";
 import { tr } from "#player/state/words.js";
 import { commandButton, element, fill, kicker } from "#player/ui/dom.js";
+import { notify } from "#player/ui/notices.js";
 
 const KINDS = { node: msg("node"), name: msg("name"), code: msg("code") };
 
+function labelOf(scene, { kind, value }) {
+  const node = kind === "node" ? scene.nodeOf(`node:${value}`) : NO_NODE;
+  return node === NO_NODE ? value : scene.boxes[node].name;
+}
+
 function breakpointRow(player, breakpoint) {
   const { scene } = player;
-  const { kind, value } = breakpoint;
-  const node = kind === "node" ? scene.nodeOf(`node:${value}`) : NO_NODE;
-  const label = node === NO_NODE ? value : scene.boxes[node].name;
+  const { kind } = breakpoint;
+  const label = labelOf(scene, breakpoint);
   const hits = scene.steps.filter(hitTest(scene, [breakpoint])).length;
   const remove = {
     onclick: () => player.toggleBreakpoint(breakpoint),
@@ -89,5 +94,11 @@ export function breakpointMenu(player) {
   }
 
   player.on("load whole breakpoints", show);
+  let stop = null;
+  player.on("step", () => stop?.close());
+  player.on("hit", (fired) => {
+    const labels = fired.map((breakpoint) => labelOf(player.scene, breakpoint));
+    stop = notify("brief", tr("Stopped at the breakpoint {0}.", labels.join(", ")));
+  });
   return menu;
 }

@@ -6,7 +6,7 @@ import { NO_NODE, STOP } from "#player/state/scene.js";
 import { seekPhase, seekStop } from "#player/state/seek.js";
 import { tr } from "#player/state/words.js";
 import { byId, download } from "#player/ui/dom.js";
-import { currentTarget, editNote, toggleBookmark } from "#player/ui/notes.js";
+import { currentTarget, writeOn, toggleBookmark } from "#player/ui/notes.js";
 import { notify } from "#player/ui/notices.js";
 
 const ZOOM_STEP = 1.5;
@@ -132,7 +132,7 @@ function marking(player, stage) {
     note: {
       keys: ["M"],
       help: tr("write a note on it"),
-      run: () => editNote(player, currentTarget(player)),
+      run: () => writeOn(player, currentTarget(player)),
     },
   };
   return {

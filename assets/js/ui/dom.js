@@ -66,9 +66,12 @@ export function link(target, ...children) {
 }
 
 export function sentence(pieces) {
-  return pieces.map(({ text, role, target }) => {
+  return pieces.map(({ text, role, target, hint }) => {
     if (role === "text") return text;
-    return role === "code" ? element("code", {}, text) : link({ [role]: target }, text);
+    if (role === "code") return element("code", {}, text);
+    const made = link({ [role]: target }, text);
+    if (hint) made.title = hint;
+    return made;
   });
 }
 

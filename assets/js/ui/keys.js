@@ -33,7 +33,8 @@ export function listenToKeys(find) {
   );
   document.addEventListener("keydown", (event) => {
     const isTyped = event.getModifierState("AltGraph");
-    if (!isTyped && (event.ctrlKey || event.metaKey || event.altKey)) return;
+    if (!isTyped && event.altKey) return;
+    const modifier = !isTyped && (event.ctrlKey || event.metaKey) ? "Ctrl+" : "";
     const { target } = event;
     if (event.key === "Tab") clicked = null;
     if (
@@ -45,7 +46,7 @@ export function listenToKeys(find) {
       return;
     }
     if (belongsToTarget(event, clicked)) return;
-    const command = find(event.key);
+    const command = find(modifier + event.key);
     if (!command) return;
     event.preventDefault();
     command.run();

@@ -8,6 +8,8 @@ const LINK_PARTS = {
   select: String,
   tab: String,
   set: JSON.parse,
+  add: JSON.parse,
+  visit: Boolean,
   open: String,
   settings: String,
 };
@@ -28,7 +30,8 @@ function filledLink(form) {
       ? value.replace(/\{(\w+)\}/g, (whole, name) => fields.get(name) ?? whole)
       : value;
   };
-  return { ...linkOf(form), set: JSON.parse(form.dataset.set, fillIn) };
+  const { set = "{}", add = "{}" } = form.dataset;
+  return { ...linkOf(form), set: JSON.parse(set, fillIn), add: JSON.parse(add, fillIn) };
 }
 
 export function closeMenus(except) {
@@ -44,7 +47,7 @@ export function listenToLinks(player, commands) {
     const { copy, action, command, export: suffix, table } = source.dataset;
     if (source.matches(".item")) closeMenus(null);
     if (copy !== undefined) await copyText(copy);
-    else if (command) await commands[command].run();
+    else if (command) await commands[command].run(source.dataset);
     else if (suffix) await player.backend.export(suffix, table);
     else if (!action) player.follow(linkOf(source));
     else {
@@ -65,7 +68,7 @@ export function listenToLinks(player, commands) {
   });
   document.addEventListener("submit", (event) => {
     event.preventDefault();
-    if (event.target.dataset.set) player.follow(filledLink(event.target));
+    if (event.target.matches("[data-set], [data-add]")) player.follow(filledLink(event.target));
   });
   document.addEventListener("pointerdown", (event) => closeMenus(event.target));
 }

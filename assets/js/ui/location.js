@@ -15,12 +15,14 @@ export function recoverPlace() {
   const left = sessionStorage.getItem(UNWRITTEN);
   sessionStorage.removeItem(UNWRITTEN);
   const isReload = performance.getEntriesByType("navigation")[0]?.type === "reload";
-  if (isReload && left?.startsWith(`${location.search}#`)) history.replaceState(null, "", left);
+  if (isReload && left?.startsWith(`${location.search}#`)) {
+    history.replaceState(history.state, "", left);
+  }
 }
 
 /** The place that a page was saved with, and on top of it what the address says. */
-export function placeToOpen(page) {
-  const asked = parsePlace(location.hash);
+export function placeToOpen(page, fragment = location.hash) {
+  const asked = parsePlace(fragment);
   return "step" in asked ? asked : { ...page.place, ...asked };
 }
 
@@ -29,7 +31,7 @@ export function keepPlaceInAddress(player, stage, isCurrent) {
   const fragment = () => formatPlace(placeOf(player, stage));
   const hasPlace = () => player.scene && isCurrent();
   const isBehind = () => hasPlace() && fragment() !== location.hash;
-  const write = () => isBehind() && history.replaceState(null, "", fragment());
+  const write = () => isBehind() && history.replaceState(history.state, "", fragment());
   let waiting = 0;
 
   // Rewriting the address takes as long as drawing a step, so it waits for a pause.
@@ -42,11 +44,16 @@ export function keepPlaceInAddress(player, stage, isCurrent) {
     // Even if the address has caught up by now, a reload goes to the one that it began with.
     if (hasPlace()) sessionStorage.setItem(UNWRITTEN, location.search + fragment());
   });
-  window.addEventListener("hashchange", () => {
-    if (!hasPlace()) return;
-    const place = parsePlace(location.hash);
-    player.withSteps(() =>
-      player.load(player.scene, { ...player.page, notes: player.notes }, place),
-    );
+}
+
+/** For a page with one run: Back returns from a jump, and a typed fragment is followed. */
+export function keepJumpsInHistory(player) {
+  player.on("jump", () => {
+    player.emit("link");
+    history.pushState(null, "", location.hash);
+  });
+  window.addEventListener("popstate", () => {
+    const { scene, page, breakpoints } = player;
+    player.load(scene, page, { breakpoints, ...parsePlace(location.hash) });
   });
 }

@@ -3,22 +3,35 @@
 import { NO_NODE } from "#player/state/scene.js";
 import { plain, tr } from "#player/state/words.js";
 import { byId, dialog, element, fill, link } from "#player/ui/dom.js";
+import { notify } from "#player/ui/notices.js";
 
 const LONGEST_NOTE = 20_000;
 
-function variantFor(player, target) {
-  return player.page.variants[target.split(":")[0]];
+function notesOn(player, target) {
+  return player.notes.filter((note) => note.isHere && note.target === target);
 }
 
-function noteOn(player, target) {
-  return player.notes.find(
-    (note) => note.target === target && note.variant === variantFor(player, target),
-  );
+function newNote(player, target) {
+  const variant = player.page.variants[target.split(":")[0]];
+  return { target, variant, text: "", isHere: true };
 }
 
-async function save(player, note, method) {
-  player.notes = await player.backend.saveNote(note, method);
-  player.emit("notes");
+function action(label, onclick) {
+  return element("a.needs-server", { href: "#", onclick }, label);
+}
+
+async function remove(store, note) {
+  if (!(await store.remove(note))) {
+    notify("info", tr("That note has been changed elsewhere, so it was not removed."));
+  } else if (note.text) {
+    const restore = () => store.put(note).then(notice.close);
+    const notice = notify(
+      "info",
+      tr("The note is removed."),
+      " ",
+      action(tr("Restore it"), restore),
+    );
+  }
 }
 
 /** The selected node, or else the step. */
@@ -29,92 +42,106 @@ export function currentTarget(player) {
 }
 
 export function toggleBookmark(player, target) {
-  const note = noteOn(player, target);
+  const notes = notesOn(player, target);
   // One key press must not lose what someone wrote.
-  if (note?.text) return editNote(player, target);
-  return save(player, { target, variant: variantFor(player, target) }, note ? "DELETE" : "PUT");
+  if (notes.some((note) => note.text)) return writeOn(player, target);
+  const store = player.backend.noteStore();
+  return notes.length ? remove(store, notes[0]) : store.put(newNote(player, target));
 }
 
-export function editNote(player, target, note = noteOn(player, target)) {
-  const place = { target, variant: note?.variant ?? variantFor(player, target) };
-  const text = element(
-    "textarea",
-    { rows: 6, maxlength: LONGEST_NOTE, "aria-label": tr("Note") },
-    note?.text,
-  );
-  const finish = (method) => async () => {
-    await save(player, { ...place, text: text.value }, method);
+/** Edit the latest note there, or begin the first. */
+export function writeOn(player, target) {
+  const notes = notesOn(player, target);
+  editNote(player, notes.findLast((note) => note.text) ?? notes[0] ?? newNote(player, target));
+}
+
+function editNote(player, note) {
+  // Taken now, since Back may change the run beneath the editor.
+  const store = player.backend.noteStore();
+  const attributes = { rows: 6, maxlength: LONGEST_NOTE, "aria-label": tr("Note") };
+  const text = element("textarea", attributes, note.text);
+  const isChanged = () => text.value !== note.text;
+
+  async function save() {
+    const isAsAsked = await store.put({ ...note, text: text.value });
     box.close();
-  };
+    if (!isAsAsked) notify("info", tr("That note was also changed elsewhere. Both are kept."));
+  }
+
+  const button = (name, onclick, label) => element(`button.button.${name}`, { onclick }, label);
   const buttons = [
-    element("button.button.primary", { onclick: finish("PUT") }, tr("Save")),
-    element("button.button", { onclick: () => box.close() }, tr("Cancel")),
-    note && element("button.button", { onclick: finish("DELETE") }, tr("Remove")),
+    button("primary", save, tr("Save")),
+    button("", () => box.close(), tr("Cancel")),
+    note.id && button("", () => remove(store, note).then(() => box.close()), tr("Remove")),
   ];
-  const heading = element("h2", {}, tr("Note on {0}", nameOf(player, place)));
-  const box = dialog(
-    "note-editor",
-    element("div", {}, heading, text, element("div.buttons", {}, buttons)),
-  );
-  // What was typed survives a reload, or the closing of the tab.
-  const rescue = () => {
-    if (text.value !== (note?.text ?? "")) finish("PUT")();
-  };
+  const heading = element("h2", {}, tr("Note on {0}", nameOf(player, note)));
+  const body = element("div", {}, heading, text, element("div.buttons", {}, buttons));
+  const box = dialog("note-editor", body);
+  // What was typed survives Esc, a reload, and the closing of the tab. Only Cancel drops it.
+  const rescue = () => isChanged() && save();
   window.addEventListener("beforeunload", rescue);
   box.addEventListener("close", () => window.removeEventListener("beforeunload", rescue));
-  text.addEventListener(
-    "keydown",
-    (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && finish("PUT")(),
-  );
+  box.addEventListener("keydown", (event) => {
+    const isSubmit = event.key === "Enter" && (event.ctrlKey || event.metaKey);
+    if (event.isComposing || !(isSubmit || (event.key === "Escape" && isChanged()))) return;
+    event.preventDefault();
+    save();
+  });
 }
 
 export function noteTools(player, target, ...others) {
-  const note = noteOn(player, target);
-  const tool = (label, action) =>
-    element("a.needs-server", { href: "#", onclick: () => action(player, target) }, label);
+  const notes = notesOn(player, target);
+  const written = notes.filter((note) => note.text);
+  const shown = written.map((note) => [
+    element("p.note", {}, note.text),
+    element(
+      "div.tools.of-note",
+      {},
+      action(tr("Edit note"), () => editNote(player, note)),
+    ),
+  ]);
+  const bookmark = notes.length ? tr("★ Bookmarked") : tr("☆ Bookmark");
+  const next = notes.find((note) => !note.text) ?? newNote(player, target);
   const tools = [
-    !note?.text && tool(note ? tr("★ Bookmarked") : tr("☆ Bookmark"), toggleBookmark),
-    tool(note?.text ? tr("Edit note") : tr("Add note"), editNote),
+    !written.length && action(bookmark, () => toggleBookmark(player, target)),
+    action(tr("Add note"), () => editNote(player, next)),
   ];
-  return [note?.text && element("p.note", {}, note.text), element("div.tools", {}, others, tools)];
-}
-
-function isCurrent(player, note) {
-  return note.variant === variantFor(player, note.target);
+  return [shown, element("div.tools", {}, others, tools)];
 }
 
 function nameOf(player, note) {
-  const node = isCurrent(player, note) ? player.scene.nodeOf(note.target) : NO_NODE;
+  const node = note.isHere ? player.scene.nodeOf(note.target) : NO_NODE;
   if (node !== NO_NODE) return player.scene.boxes[node].name;
   const key = note.target.slice(note.target.indexOf(":") + 1);
   return note.target.startsWith("step:") ? tr("step {0}", key) : tr("node {0}", key);
 }
 
+/** The step's headline, or the settings that the note belongs to. */
+function contextOf({ scene }, note, step) {
+  if (note.isHere) {
+    return scene.steps[step] && plain(scene.words.cells(scene.steps[step].phrase)[1]);
+  }
+  const settings = [...new URLSearchParams(note.variant)].map((pair) => pair.join("="));
+  return tr("under other settings: {0}", settings.join(", ") || tr("as recorded"));
+}
+
 function noteRow(player, note) {
-  const { scene } = player;
-  const step = note.target.startsWith("step:")
-    ? Number(note.target.slice("step:".length))
-    : undefined;
+  const step = note.target.startsWith("step:") ? Number(note.target.split(":")[1]) : undefined;
   const target = step === undefined ? { select: note.target } : { step };
-  const here = isCurrent(player, note);
-  const elsewhere = here ? {} : { settings: note.variant || player.page.variants.plain };
-  const about =
-    here && scene.steps[step] ? plain(scene.words.cells(scene.steps[step].phrase)[1]) : "";
-  const other = here
-    ? ""
-    : tr("under other settings: {0}", decodeURIComponent(note.variant) || tr("as recorded"));
-  const edit = element(
-    "a.needs-server",
-    { href: "#", onclick: () => editNote(player, note.target, note) },
-    tr("Edit"),
-  );
+  const elsewhere = note.isHere
+    ? {}
+    : { settings: note.variant || player.page.variants.plain, visit: true };
   return element(
     "tr",
     {},
     element("td.nowrap", {}, link({ ...target, ...elsewhere }, `★ ${nameOf(player, note)}`)),
-    element("td.muted", {}, about, other),
+    element("td.muted", {}, contextOf(player, note, step)),
     element("td.note-text", {}, note.text),
-    element("td.number", {}, edit),
+    element(
+      "td.number",
+      {},
+      action(tr("Edit"), () => editNote(player, note)),
+    ),
   );
 }
 

@@ -3,6 +3,7 @@
 
 import { Brush, readPalette } from "#player/canvas/paint.js";
 import { layoutOf } from "#player/private/plotly.js";
+import { hitsAt } from "#player/state/hits.js";
 import { NO_NODE } from "#player/state/scene.js";
 import { element, fill } from "#player/ui/dom.js";
 
@@ -15,6 +16,7 @@ const CONFIG = {
 };
 const COLOUR = /^var\(--([a-z]+)\)$/;
 const AXIS = /^[xy]axis\d*$/;
+const DRAG_PIXELS = 4;
 const VEIL_OPACITY = 0.82;
 
 function themed(figure, palette) {
@@ -57,6 +59,8 @@ export class PlotPane {
   #graph = element("div.plot-graph");
   #overlay = element("canvas.plot-overlay");
   #resizing = null;
+  /** The latest press on patches that have links: where it was, and which of them it means. */
+  #press = null;
 
   constructor(player, plot) {
     this.player = player;
@@ -74,13 +78,36 @@ export class PlotPane {
     await Plotly.react(this.#graph, data, layout, CONFIG);
     if (!this.#resizing && this.#graph.isConnected) {
       this.#graph.on("plotly_afterplot", () => this.drawCursor());
-      this.#graph.on("plotly_click", ({ points }) => this.player.follow(linkOf(points[0])));
+      this.#graph.on(
+        "plotly_click",
+        ({ points }) => this.#press || this.player.follow(linkOf(points[0])),
+      );
+      this.#graph.addEventListener("pointerdown", (event) => this.#pressed(event), true);
       this.#resizing = new ResizeObserver(
         () => this.#graph.offsetParent && Plotly.Plots.resize(this.#graph),
       );
       this.#resizing.observe(this.#graph);
     }
     this.drawCursor();
+  }
+
+  /** Plotly misses thin bars, so patches are found here. Clicks on one spot take turns among them. */
+  #pressed({ clientX, clientY, button }) {
+    const layout = layoutOf(this.#graph);
+    const { left, top } = this.#graph.getBoundingClientRect();
+    const rects = this.plot.patches.flatMap(({ link, subplot, x0, x1, y0, y1 }) => {
+      const rect = link && layout.pixels(subplot, [x0, x1], [y0, y1]);
+      return rect ? [{ ...rect, link }] : [];
+    });
+    const hits = button === 0 ? hitsAt({ x: clientX - left, y: clientY - top }, rects) : [];
+    const spot = `${clientX} ${clientY}`;
+    const turn = this.#press?.spot === spot ? this.#press.turn + 1 : 0;
+    this.#press = hits.length ? { spot, turn } : null;
+    const released = (event) => {
+      const isClick = Math.hypot(event.clientX - clientX, event.clientY - clientY) < DRAG_PIXELS;
+      if (isClick) this.player.follow(hits[turn % hits.length].link);
+    };
+    if (hits.length) window.addEventListener("pointerup", released, { once: true });
   }
 
   remove(Plotly) {

@@ -11,7 +11,8 @@ import { byId, commandButton, element, fill, trElements } from "#player/ui/dom.j
 /** Of the slider, this much goes by label, so that a short phase can still be read and hit. */
 const LABEL_SHARE = 0.85;
 const LETTERS_ACROSS = 125;
-const MOST_TRIANGLES = 60;
+/** The slider has room for this many triangles. One stands for all the breaks in its stretch. */
+const TRIANGLES_ACROSS = 80;
 
 /** Each phase's steps and its stretch of the slider, from 0 to 1. */
 function segmentsOf({ phases, lastStep }) {
@@ -52,7 +53,7 @@ class Slider {
   }
 
   build() {
-    const { scene, notes, page } = this.player;
+    const { scene, notes } = this.player;
     this.segments = segmentsOf(scene);
     this.parts = this.segments.map(({ label, context, left, width }) => {
       const title = [label, context].filter(Boolean).join(", ");
@@ -67,13 +68,17 @@ class Slider {
     const marker = (kind, sign) => (step) =>
       element(`b.${kind}`, { style: `left: ${percent(this.#shareOf(step))}` }, sign);
     const breaks = scene.stepsWhere((step) => step.stops & STOP.break);
-    const noted = notes.filter(
-      (note) => note.target.startsWith("step:") && note.variant === page.variants.step,
-    );
+    const noted = notes.filter((note) => note.isHere && note.target.startsWith("step:"));
     const stars = noted
       .map((note) => Number(note.target.split(":")[1]))
       .filter((step) => step <= scene.lastStep);
-    const triangles = breaks.length <= MOST_TRIANGLES && breaks.map(marker("problem", "▲"));
+    const stretchOf = (step) => Math.round(this.#shareOf(step) * TRIANGLES_ACROSS);
+    const isCrowded = breaks.length > TRIANGLES_ACROSS;
+    const isFirstThere = (step, place) =>
+      !place || stretchOf(step) !== stretchOf(breaks[place - 1]);
+    const triangles = (isCrowded ? breaks.filter(isFirstThere) : breaks).map(
+      marker("problem", "▲"),
+    );
     fill(this.element, this.parts, triangles, stars.map(marker("waiting", "★")), this.knob);
     this.element.setAttribute("aria-valuemax", scene.lastStep);
     this.#hideCrampedLabels();

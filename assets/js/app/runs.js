@@ -1,0 +1,53 @@
+// Fetching a run, and choosing the place at which it opens.
+
+import { getJson, withProgress } from "#player/app/http.js";
+import { Scene } from "#player/state/scene.js";
+import { matchingStep } from "#player/state/seek.js";
+import { tr } from "#player/state/words.js";
+
+/** Both at once, since the server makes them from one replay. A long run's scene is only its ending,
+ * unless it must be `whole`. */
+export function fetchRun(address, whole = false) {
+  return withProgress(tr("Opening"), (watched) =>
+    Promise.all([
+      getJson("page", { address }, watched()),
+      getJson("scene", { address, whole }, watched()),
+    ]),
+  );
+}
+
+export function fetchSteps(address) {
+  return withProgress(tr("Loading the steps"), (watched) =>
+    getJson("steps", { address }, watched()),
+  );
+}
+
+/** A long run's ending is enough to open it at its result. Any other step needs them all. */
+export async function readRun(address, [page, data], placeIn) {
+  const scene = new Scene(data);
+  const place = placeIn(scene, page);
+  if (scene.has(place.step ?? page.opening.step)) return { page, scene, place };
+  scene.readSteps(await fetchSteps(address));
+  return { page, scene, place: placeIn(scene, page) };
+}
+
+/** The place in another run of the same graph that matches the reader's. */
+export function matchingPlace(player, stage, scene) {
+  const isNode = player.selection.startsWith("node:");
+  return {
+    step: matchingStep(player.scene, player.step, scene),
+    selection: isNode ? player.selection : player.selection ? null : "",
+    tab: player.tab,
+    anchor: stage.anchor(),
+  };
+}
+
+/** `place`, with whatever a link says about where to go. */
+export function placeAfter(place, link, scene) {
+  const moved = { ...place, tab: link.tab ?? place.tab };
+  if (link.step !== undefined) {
+    Object.assign(moved, { step: link.step, selection: "", viewport: null, anchor: null });
+  }
+  const selection = link.node === undefined ? link.select : scene.selectionOf(link.node);
+  return selection === undefined ? moved : { ...moved, selection, reveal: true };
+}
