@@ -70,6 +70,24 @@ def edits() -> Iterator[Check]:
     yield "compare", first_difference([{"a": 176, "b": 176}], compared["changed_nodes"])
 
 
+def advice() -> Iterator[Check]:
+    """The plans that are known for the 3k model, and the counts that the hazards' spec gives."""
+    large = dump("moe-decode-3k")
+    bounds = {"": 143, "bypass": 113, "bypass,excluded": 93, "bypass,excluded,rebuild": 46}
+    for allow, most in bounds.items():
+        plan = skviz("advise", large, "--allow", allow)["plan"]
+        best = plan["if_fusible"] or plan
+        replayed = skviz("explain", large, *best["args"])["launches"]["after"]
+        is_right = replayed == best["launches"] <= most
+        yield (
+            f"plan with {allow!r}",
+            None if is_right else f"{best['launches']}, replayed {replayed}",
+        )
+    counts = {each["kind"]: each["count"] for each in skviz("explain", large)["findings"]}
+    yield "hazards", first_difference({"ONE_KERNEL": 6, "CROWDS_OUT": 15}, counts)
+    yield "cautions", sorted(counts.keys() & {"MAY_SYNC_ALL_CORES", "MIXED_RATIO"})
+
+
 def sizes() -> Iterator[Check]:
     large = dump("moe-decode-3k")
     with tarfile.open(large) as archive:
@@ -81,7 +99,7 @@ def sizes() -> Iterator[Check]:
 
 
 if __name__ == "__main__":
-    checks = [*replays(), *edits(), *sizes()]
+    checks = [*replays(), *edits(), *advice(), *sizes()]
     faults = [f"{name}: {fault}" for name, fault in checks if fault]
     print(*faults, f"{len(checks) - len(faults)} passed, {len(faults)} failed", sep="\n")
     sys.exit(bool(faults))

@@ -52,7 +52,7 @@ def test_a_deadlock_shows_its_witness_and_remedies_that_help_or_harm(debug):
 
     expect(debugger.part("causes").locator("ol.path li")).to_have_count(3)
     expect(debugger.part("cores")).to_contain_text("8 over")
-    expect(debugger.part("details")).to_contain_text("11 → 12, worse")
+    expect(debugger.part("details")).to_contain_text("11 → 10")
     assert {"20", "21", "24"} <= debugger.looks().keys()
 
 
@@ -102,3 +102,53 @@ def test_an_exported_page_names_its_options_and_has_room_for_remedies(skviz, vis
         box = remedy.bounding_box()
         assert box["x"] + box["width"] <= row["x"] + row["width"] - 16
         assert remedy.evaluate("each => each.scrollWidth <= each.clientWidth")
+
+
+def test_a_switch_allows_a_bolder_plan(debug):
+    debugger = debug("--sample", "small")
+    expect(debugger.part("advisor-done")).to_be_visible()
+
+    debugger.part("findings").get_by_text("rebuild kernels").click()
+
+    expect(debugger.part("plan")).to_contain_text("Bolder plan")
+    expect(debugger.part("findings").get_by_role("switch", checked=True)).to_have_count(1)
+
+
+def test_a_range_on_the_canvas_can_be_put_in_a_region(debug):
+    debugger = debug("--sample", "sync-all")
+    debugger.click_node("2")
+    debugger.page.keyboard.down("Shift")
+    debugger.click_node("3")
+    debugger.page.keyboard.up("Shift")
+
+    expect(debugger.part("range")).to_contain_text("2 kernels")
+    debugger.part("edits").get_by_text("add an unnamed region").click()
+
+    expect(debugger.answer).to_contain_text("exclude:2-3")
+    expect(debugger.answer).to_contain_text("3 launches")
+
+
+def test_both_task_queues_are_in_sight_and_a_lone_kernel_has_none(debug):
+    debugger = debug("--sample", "decoder")
+    debugger.page.set_viewport_size({"width": 1280, "height": 720})
+    debugger.open_tab("queues")
+    expect(debugger.part("queues").get_by_role("img")).to_be_in_viewport(ratio=0.01)
+    expect(debugger.part("queues").get_by_text("Vector", exact=True)).to_be_in_viewport(ratio=1)
+
+    debugger.search("GatherV2")
+
+    expect(debugger.part("queues")).to_contain_text("is in no super kernel")
+
+
+def test_the_deadlock_sample_opens_on_its_deadlock(debug):
+    debugger = debug("--sample", "deadlock")
+    expect(debugger.part("advisor-done")).to_be_visible()
+
+    expect(debugger.part("finding-details")).to_contain_text("Waiting could deadlock")
+
+
+def test_a_scopes_page_lists_its_nodes(debug):
+    debugger = debug("--sample", "small")
+    open_scope(debugger, 0)
+
+    expect(debugger.part("scope-nodes")).to_contain_text("#4 RmsNorm, #5 MatMulV2")

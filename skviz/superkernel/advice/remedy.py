@@ -85,14 +85,16 @@ def combined(remedies: Iterable[Remedy]) -> Settings:
     return reduce(merge_settings, (remedy.changes for remedy in remedies), {})
 
 
-def snippet_of(lines: Iterable[Text]) -> str:
+def snippet_of(lines: Iterable[Text], width: int = COMMENT_WIDTH) -> str:
     """The lines of a diff. A phrase becomes a comment, which no line break in a name can end."""
     say = Words(SENTENCES, str).text
-    return "\n".join(line if isinstance(line, str) else _comment(say(line)) for line in lines)
+    return "\n".join(
+        line if isinstance(line, str) else _comment(say(line), width) for line in lines
+    )
 
 
-def _comment(text: str) -> str:
+def _comment(text: str, width: int) -> str:
     lines = textwrap.wrap(
-        " ".join(text.split()), COMMENT_WIDTH, break_long_words=False, break_on_hyphens=False
+        " ".join(text.split()), width, break_long_words=False, break_on_hyphens=False
     )
     return "\n".join(f"# {line}" for line in lines)

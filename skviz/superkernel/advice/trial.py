@@ -1,5 +1,6 @@
 """Remedies that have been replayed."""
 
+import sys
 from collections.abc import Mapping
 from functools import reduce
 from typing import Any, NamedTuple
@@ -74,6 +75,11 @@ class Trial(NamedTuple):
     def snippet(self) -> str:
         """What to write, as a diff. Lines that begin with `#` say where."""
         return snippet_of(self.lines)
+
+    @property
+    def unwrapped_lines(self) -> list[str]:
+        """For a panel, which wraps the comments itself."""
+        return snippet_of(self.lines, sys.maxsize).splitlines()
 
     @property
     def added_code(self) -> str:

@@ -10,12 +10,13 @@ from msgspec.structs import replace
 
 from skviz.common.trace import Trace
 from skviz.superkernel.compiler.run import Run
+from skviz.superkernel.model.reasons import BreakReason, DeadlockDetail, PostStatus, Reason
 from skviz.superkernel.reports.summary import launches_phrase
 from skviz.superkernel.runs.checked_run import CheckedRun
 from skviz.superkernel.steps import CONSUMED, SCOPES, STREAMS, UNFUSIBLE
 from skviz.text import msg, tr
 from skviz.text.language import translate_all
-from skviz.views.scene import NO_NODE, LegendItem, Look, Mark, Phase, Scene, Step
+from skviz.views.scene import NO_NODE, Findable, LegendItem, Look, Mark, Phase, Scene, Step
 from skviz.views.superkernel.bands import Bands
 from skviz.views.superkernel.boards import boards
 from skviz.views.superkernel.layout import Layout
@@ -41,6 +42,12 @@ FAR_LEGEND = (
     LegendItem(msg("unfusible kernel or task"), "problem"),
     LegendItem(msg("task left out"), "loose"),
 )
+CODES = tuple(
+    dict.fromkeys(
+        code.value for kind in (Reason, BreakReason, DeadlockDetail, PostStatus) for code in kind
+    )
+)
+"""All that a breakpoint may name."""
 
 
 def build_scene(checked: CheckedRun, layout: Layout, since: int) -> Scene:
@@ -71,6 +78,8 @@ def build_scene(checked: CheckedRun, layout: Layout, since: int) -> Scene:
         members=bands.members,
         bands=bands.bands,
         landmarks=layout.landmarks(),
+        findable=list(_regions(checked)),
+        codes=CODES,
         far_legend=_translated(FAR_LEGEND),
         legend_note=tr("c cube, v vector cores"),
         break_name=tr("break"),
@@ -79,6 +88,15 @@ def build_scene(checked: CheckedRun, layout: Layout, since: int) -> Scene:
         landmark_name=tr("Regions"),
         first_step=since,
     )
+
+
+def _regions(checked: CheckedRun) -> Iterator[Findable]:
+    """The first region of each name."""
+    firsts = {span.name: span.begin for span in reversed(checked.run.regions.spans) if span.name}
+    for name, begin in reversed(firsts.items()):
+        yield Findable(
+            tr("Region {0}", name), f"scopeName {name}", {"node": begin}
+        )  # not a message
 
 
 def _translated(legend: Sequence[LegendItem]) -> list[LegendItem]:

@@ -24,6 +24,7 @@ from skviz.views.superkernel.tables import scopes_of_region
 
 LISTED_CAUSES = 8
 LISTED_CUTS = 4
+LISTED_MEMBERS = 60
 
 
 class Inspector:
@@ -69,8 +70,11 @@ class Inspector:
         causes = context.causes_of(place)
         evidence = evidence_for(run, causes[0]) if causes else None
         findings = self._findings.of_scope(run.scope_of[scope.nodes[0]]) if causes else []
+        members = [index for index in scope.nodes if not run.graph.nodes[index].marker]
         html = context.render(
             "scope.html",
+            members=members[:LISTED_MEMBERS],
+            more_members=len(members[LISTED_MEMBERS:]),
             is_pending=bool(findings) and context.advice_job.look(),
             place=place,
             scope=scope,

@@ -41,7 +41,8 @@ class Layout:
             key = str(node.id)
             caption = "" if node.marker else f"#{key}" if glyph.shape == "box" else key
             reason = run.final_standings[index].reason
-            search = node.region if node.marker else node.name
+            name = node.region if node.marker else node.name
+            search = f"{name} nodeId {key} taskId {key}"  # not a message
             boxes.append(
                 Box(
                     key,

@@ -168,7 +168,10 @@ class SuperKernelView(RunView):
     def _queues(self, selection: str) -> Markup:
         place = self._scopes.get(selection)
         if selection in self._nodes:
-            place = self.context.place_of_node.get(self._nodes[selection])
+            node = self._nodes[selection]
+            place = self.context.place_of_node.get(node)
+            if place is None and self.checked.record.queues:
+                return self.context.render("no_queues.html", index=node)
         return queues_panel(self.context, place)
 
     @cached_property

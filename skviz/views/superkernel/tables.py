@@ -1,9 +1,12 @@
 """The scopes, nodes and regions as tables. They list the scopes that are shown as the result."""
 
+from collections.abc import Sequence
+
 from skviz.superkernel.causes.cause import Cause, Kind
 from skviz.superkernel.model.regions import Region
 from skviz.superkernel.sentences import node_name, task_name, type_name
 from skviz.text import msg, tr
+from skviz.views.scene import NODE
 from skviz.views.superkernel.bands import SCOPE, launch_label
 from skviz.views.superkernel.context import Context
 from skviz.views.superkernel.device.columns import with_node_times, with_scope_times
@@ -92,8 +95,12 @@ def _scope_row(context: Context, place: int) -> tuple[object, ...]:
         ", ".join(run.regions.names_in(run.regions.flags[scope.nodes[0]])),
         scope.scope_id,
         scope.name,
-        {"step": -1, "select": f"{SCOPE}{place}"},
+        {"step": -1, "select": f"{SCOPE}{place}", "marks": _selections(context, scope.nodes)},
     )
+
+
+def _selections(context: Context, nodes: Sequence[int]) -> list[str]:
+    return [f"{NODE}{node_id}" for node_id in context.graph.ids(nodes)]
 
 
 def nodes_table(context: Context) -> Table:
