@@ -40,7 +40,7 @@ def test_a_finding_leads_to_its_places_and_their_steps(debug):
     debugger.part("finding").get_by_text("Waiting could deadlock").click()
     debugger.part("details").get_by_text("Go there").click()
     expect(debugger.part("details")).to_contain_text("Place 1")
-    debugger.part("details").locator(".buttons [data-step]:not([data-set])").click()
+    debugger.part("details").locator(".buttons [data-step]:not([data-settings])").click()
 
     expect(debugger.part("step")).to_contain_text("The scope is cut at wait #24")
 
@@ -67,7 +67,7 @@ def test_edits_of_a_node_add_up_and_are_undone_one_by_one(debug):
     expect(debugger.answer).to_contain_text("4 → 1 launch")
     edits.get_by_text("this one").first.click()
     expect(debugger.answer).to_contain_text("4 → 2 launches")
-    expect(debugger.part("fate")).to_contain_text("without a SuperKernel entry point")
+    expect(debugger.part("fate")).to_contain_text("lacks one at 1")
 
     debugger.answer.get_by_text("Undo").click()
     expect(debugger.answer).to_contain_text("4 → 1 launch")

@@ -136,7 +136,7 @@ def test_a_what_if_is_set_against_the_dump_and_each_edit_adds_to_the_others():
 
     assert "What-if: --edit blocks:20=12 · was 11" in text_of(run.answer())
     assert "Launches: 11 → 10" in page(run, "verdict")
-    assert '["blocks:20=12", "fusible:17"]' in html.unescape(run.details("node:17").html)
+    assert 'data-add="{"edit": ["fusible:17"]}"' in html.unescape(run.details("node:17").html)
 
 
 def test_the_regions_table_lists_the_scopes_that_each_became():

@@ -26,6 +26,7 @@ from skviz.superkernel.runs.checked_run import Baseline, check_run
 from skviz.superkernel.sentences import node_name, type_name
 from skviz.text.language import Language, current_language
 from skviz.text.phrases import Words, format_time
+from skviz.views.opened import as_query
 from skviz.views.panels import Panels
 from skviz.views.superkernel.advice_job import AdviceJob
 from skviz.views.superkernel.glyphs import cores_label, with_sync
@@ -107,13 +108,13 @@ class Context:
                 gaps[launch.node] = self.times.gaps[launch.node]
         return list(gaps.values())
 
-    def trying(self, changes: Settings) -> dict[str, Any]:
-        """What a link must set to add `changes` to this run."""
-        merged = merge_settings(self.settings, changes)
-        return {name: merged[name] for name in changes}
+    def trying(self, changes: Settings) -> str:
+        """The settings of a link to this run with `changes`, whatever else is being loaded."""
+        return as_query(merge_settings(self.settings, changes))
 
     def editing(self, edit: str) -> Mapping[str, Any]:
-        return self.trying({"edit": (edit,)})
+        """What a link adds to the settings."""
+        return {"edit": [edit]}
 
     def switch(self, allowance: Allowance) -> None:
         """Allow the plan this, or no longer. The advisor then starts again."""

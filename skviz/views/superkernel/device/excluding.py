@@ -1,15 +1,15 @@
 """The remedy that slow and faulty super kernels share: keeping kernels out of fusion."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from skviz.superkernel.advice.region_remedies import exclusion_by_stretches
 from skviz.views.superkernel.context import Context
 
 
 class Excluding(NamedTuple):
-    settings: Mapping[str, Any]
-    """What a link must set to replay it."""
+    settings: str
+    """Those of a link that replays it."""
     snippet: str
 
 
