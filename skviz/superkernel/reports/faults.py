@@ -205,11 +205,7 @@ class Located:
                 blocks,
                 kernel,
             )
-        elif (
-            len(group.numbers) == blocks
-            and is_narrow
-            and not self.graph.nodes[kernel].schedule_mode
-        ):
+        elif is_narrow and not self.graph.nodes[kernel].schedule_mode:
             yield sentence(
                 "Exactly the {0:block/blocks} of {1:node} are stuck, which is strong evidence that "
                 "it waits for cores that skip it.",
