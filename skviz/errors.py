@@ -12,6 +12,10 @@ class InputError(SkvizError):
     """A file is missing, damaged or of another kind, or the compiler would refuse it too."""
 
 
+class UnrecognisedError(InputError):
+    """A file is of no kind that was looked for."""
+
+
 class LimitError(InputError):
     """The input is past one of the limits in `skviz.inputs.limits`."""
 

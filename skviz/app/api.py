@@ -154,7 +154,8 @@ class Api:
 
     def finish(self, batch: str) -> Response:
         wants_one = request.args.get("wantsOne") == "true"
-        return _json(self._library.address_for(self._uploads.finish(batch), wants_one))
+        open_run = self._address() if request.args.get("address") else None
+        return _json(self._uploads.finish(batch, wants_one, open_run))
 
     def remove_upload(self, batch: str) -> Response:
         return _json(self._uploads.remove(batch))

@@ -118,10 +118,10 @@ class Library:
                 self._offer(added[-1], named, listed)
         return added
 
-    def add_entry(self, entry: Entry[Any], version: str) -> str:
+    def add_entry(self, entry: Entry[Any], version: str, list_key: str = "") -> str:
         """Offer a dump that has appeared since. Each version has an id of its own."""
         dump_id = hashlib.sha256(repr((entry.origin, version)).encode()).hexdigest()[:10]
-        self._offer(dump_id, entry, self.lists.setdefault("", DumpList()))
+        self._offer(dump_id, entry, self.lists.setdefault(list_key, DumpList()))
         return dump_id
 
     def _offer(self, dump_id: str, entry: Entry[Any], listed: DumpList) -> None:

@@ -4,6 +4,7 @@ import shutil
 import tempfile
 import threading
 from collections import Counter
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import IO, Any
@@ -11,11 +12,14 @@ from typing import IO, Any
 from werkzeug.security import safe_join
 
 from skviz import discovery
-from skviz.app.library import Library
+from skviz.app.library import Address, Library, join_address
 from skviz.common.engine import all_engines
+from skviz.common.options import run_borrowing
 from skviz.discovery import Entry
-from skviz.errors import InputError, SkvizError, UsageError
+from skviz.discovery.attaching import open_attachment, with_attachments
+from skviz.errors import InputError, SkvizError, UnrecognisedError, UsageError
 from skviz.inputs import limits
+from skviz.inputs.archives import SUFFIXES
 from skviz.inputs.files import reading
 from skviz.text import msg, tr
 
@@ -25,7 +29,8 @@ DROP = "dropped files"  # not a message
 
 def wanted_pattern() -> str:
     """Which files of a dropped folder are worth sending."""
-    return discovery.wanted_pattern(all_engines())
+    attached = [each.attaching.file_pattern for each in all_engines() if each.attaching]
+    return "|".join([discovery.wanted_pattern(all_engines()), *attached])
 
 
 class Uploads:
@@ -55,21 +60,24 @@ class Uploads:
             self._discard(batch)
             raise
 
-    def finish(self, batch: str) -> list[str]:
-        """Add the batch to the library, and give the ids of its dumps."""
+    def finish(self, batch: str, wants_one: bool = False, open_run: Address | None = None) -> str:
+        """Give the address to go to. What is no dump is attached to `open_run`, if it can be."""
         folder = self._inside(batch)
         try:
             dropped = sorted(folder.iterdir()) if folder.is_dir() else []
             if not dropped:
                 raise InputError(tr("that holds no file that skviz reads"))
-            added = self._add(batch, dropped)
-            # Reading now refuses a bad file before anything that is open is replaced.
-            if len(added) == 1:
-                self._library.load(added[0])
+            try:
+                return self._library.address_for(self._add_dumps(batch, dropped), wants_one)
+            except InputError:
+                self._library.remove(batch)
+                if open_run and self._library.entry(open_run.dump_id).engine.attaching:
+                    with suppress(UnrecognisedError):
+                        return self._attach(batch, dropped, open_run)
+                raise
         except SkvizError as refusal:
             self.remove(batch)
             raise InputError(_without_folder(str(refusal), folder)) from refusal
-        return added
 
     def remove(self, batch: str) -> list[str]:
         """Delete its files, and give the ids of the dumps that it had."""
@@ -79,10 +87,34 @@ class Uploads:
     def close(self) -> None:
         self._folder.cleanup()
 
-    def _add(self, batch: str, dropped: list[Path]) -> list[str]:
+    def _add_dumps(self, batch: str, dropped: list[Path]) -> list[str]:
         if len(dropped) == 1:
-            return self._library.add(dropped[0], list_key=batch)
-        return self._library.add(self._inside(batch), _named_as_dropped, batch)
+            added = self._library.add(dropped[0], list_key=batch)
+        else:
+            added = self._library.add(self._inside(batch), _named_as_dropped, batch)
+        # Reading now refuses a bad file before anything that is open is replaced.
+        if len(added) == 1:
+            self._library.load(added[0])
+        return added
+
+    def _attach(self, batch: str, dropped: list[Path], open_run: Address) -> str:
+        library = self._library
+        entry, dump = library.entry(open_run.dump_id), library.load(open_run.dump_id).dump
+        # Two folders or archives are two attachments, such as a profile and its baseline. Loose
+        # files may be the slices of one.
+        is_loose = not any(path.is_dir() or path.name.endswith(SUFFIXES) for path in dropped)
+        paths = [self._inside(batch)] if is_loose and dropped[1:] else dropped
+        attachments = [open_attachment(entry.engine, "", path) for path in paths]
+        name = f"{entry.source_name} + {dropped[0].name}"
+        plain = replace(entry, source_name=name, read=lambda: dump, session=None, versus=None)
+        attached = with_attachments(plain, attachments, open_run.settings)
+        attached.read()
+        dump_id = library.add_entry(attached, batch, list_key=batch)
+        # It tells of the run as it was compiled, so a what-if is left behind.
+        opened = run_borrowing(
+            lambda settings: library.open(Address(dump_id, settings, "")), {}, open_run.settings
+        )
+        return join_address(dump_id, opened.settings)
 
     def _inside(self, batch: str, *names: str) -> Path:
         joined = safe_join(self._folder.name, batch, DROP, *names)

@@ -30,6 +30,8 @@ class Attachment:
 class Attaching(Generic[DumpT]):
     """How an engine takes attachments."""
 
+    title: str
+    """A message that says what can be attached."""
     kinds: Mapping[str, str]
     """The name of each flag, with its help."""
     file_pattern: str

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from skviz.common.attachments import Attachment
 from skviz.common.options import Settings
-from skviz.errors import InputError, SkvizError, naming
+from skviz.errors import InputError, SkvizError, UnrecognisedError, naming
 from skviz.inputs.files import File
 from skviz.inputs.limits import MB
 from skviz.superkernel.faults.locate import locate_all
@@ -99,14 +99,12 @@ def _with_faults(
     if not reports:
         for file in attachment.files:
             file.refuse_utf_16()
-        raise InputError(
+        raise UnrecognisedError(
             tr(
                 "{0}: it reports no crash or hang. A hang is reported only when the device times "
                 "out, which can take 20 minutes",
                 attachment.name,
             )
-            if attachment.kind
-            else tr("{0}: it is neither a profile nor a report of a fault", attachment.name)
         )
     with naming(attachment.name):
         return replace(attached, faults=locate_all(checked, reports, dump_files))

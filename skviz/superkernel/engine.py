@@ -21,6 +21,7 @@ def _on_demand(name: str) -> Callable[..., Any]:
 
 
 ATTACHING = Attaching[Dump](
+    title=msg("A profile, or the log of a crash or hang"),
     kinds={
         "profile": msg("a profile of this run, with SuperKernel on: a folder, archive or file"),
         "baseline": msg("a profile of the same model with SuperKernel off"),

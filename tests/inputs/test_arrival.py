@@ -184,7 +184,7 @@ def test_so_does_dropping_the_folder_on_the_app(arrived, clean):
                 path = name if name == "outer" else f"收到/{name}"
                 uploads.receive("drop", path, io.BytesIO(data), len(data))
 
-        assert [library.load(each).dump for each in uploads.finish("drop")] == [clean]
+        assert library.load(library.parse(uploads.finish("drop")).dump_id).dump == clean
 
 
 def test_files_that_are_dropped_loose_are_one_dump_with_a_plain_name(originals):
@@ -192,7 +192,7 @@ def test_files_that_are_dropped_loose_are_one_dump_with_a_plain_name(originals):
         for name, data in originals["superkernel"].items():
             uploads.receive("x7q", name, io.BytesIO(data), len(data))
 
-        assert [library.entry(each).label for each in uploads.finish("x7q")] == ["dropped files"]
+        assert library.entry(library.parse(uploads.finish("x7q")).dump_id).label == "dropped files"
 
 
 def test_a_file_that_is_named_needs_no_suffix(files, clean, tmp_path):

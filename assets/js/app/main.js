@@ -46,8 +46,9 @@ const firstRun = dumpOf(firstAddress) ? fetchRun(firstAddress) : null;
 firstRun?.catch(() => {});
 
 const backend = new Backend();
-const start = new StartScreen((address) =>
-  address ? runs.go({ open: address }) : runs.showStart(),
+const start = new StartScreen(
+  (address) => (address ? runs.go({ open: address }) : runs.showStart()),
+  () => runs.address,
 );
 connectForm((link) => player.follow(link));
 startDash();

@@ -9,9 +9,10 @@ import { dismissNotices } from "#player/ui/notices.js";
 export class StartScreen {
   #isForComparing = false;
 
-  /** `onOpened` gets the address of what was uploaded. */
-  constructor(onOpened) {
+  /** `onOpened` gets the address of what was uploaded, and `openRun` gives that of the run on show. */
+  constructor(onOpened, openRun) {
     this.onOpened = onOpened;
+    this.openRun = openRun;
     const dragging = (isOver) => document.body.classList.toggle("dragging", isOver);
     document.addEventListener("dragover", (event) => {
       if (!event.dataTransfer.types.includes("Files")) return;
@@ -25,8 +26,14 @@ export class StartScreen {
       dragging(false);
       await this.#send(await droppedFiles(event.dataTransfer));
     });
+    document.addEventListener("paste", async ({ target, clipboardData }) => {
+      const text = clipboardData.getData("text/plain");
+      const isForField = target.closest?.("input, textarea, [contenteditable]");
+      if (!text.trim() || isForField || this.isShown || !byId("attach")) return;
+      await this.#send(chosenFiles([new File([text], "clipboard.log")]));
+    });
     document.addEventListener("change", async ({ target }) => {
-      if (!target.matches("#start input[type=file]")) return;
+      if (!target.matches(":is(#start, #attach) input[type=file]")) return;
       const files = chosenFiles(target.files);
       target.value = "";
       if (files.length) await this.#send(files);
@@ -71,6 +78,7 @@ export class StartScreen {
   async #send(files) {
     dismissNotices("error");
     const { wanted } = await getJson("start");
-    await this.onOpened(await upload(files, new RegExp(wanted), this.#isForComparing));
+    const purpose = { wantsOne: this.#isForComparing, address: this.isShown ? "" : this.openRun() };
+    await this.onOpened(await upload(files, new RegExp(wanted), purpose));
   }
 }

@@ -43,8 +43,9 @@ export function chosenFiles(list) {
 }
 
 /** Gives the address to open, which is empty if there are several dumps to choose from.
- * Two are compared with each other, unless the caller `wantsOne`. */
-export async function upload(files, wanted, wantsOne) {
+ * Two are compared with each other, unless the caller `wantsOne`. What is no dump is attached to
+ * the run at `address`. */
+export async function upload(files, wanted, { wantsOne, address }) {
   const isWanted = ({ path, file }) => !path.includes("/") || wanted.test(file.name.toLowerCase());
   const sending = files.filter(isWanted);
   const batch = `upload/${randomName()}`;
@@ -58,6 +59,6 @@ export async function upload(files, wanted, wantsOne) {
     notice.close();
   }
   return withProgress(tr("Reading"), (watched) =>
-    getJson(batch, { wantsOne }, watched({ method: "PUT" })),
+    getJson(batch, { wantsOne, address }, watched({ method: "PUT" })),
   );
 }
