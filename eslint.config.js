@@ -41,4 +41,6 @@ export default [
     languageOptions: { globals: globals.browser },
   },
   { files: ["tests/js/**"], languageOptions: { globals: globals.node } },
+  // It runs in Node, and sends functions to a page.
+  { files: [".ci/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

@@ -10,25 +10,30 @@ from typing import Any
 import msgspec
 
 from skviz.export.extras import Extras
-from skviz.text import tr
+from skviz.text import msg, tr
 from skviz.views.base import Timeline
 from skviz.views.opened import Opened
 
 PROCESS = 1
 """The format requires a `pid`; this is a constant, not any process's."""
 
+AXES = {
+    "positions": msg("Axis: positions, not time"),  # not a message
+    "estimated cycles": msg("Axis: estimated cycles, not time"),  # not a message
+    "simulated cycles": msg("Axis: simulated cycles, shown as microseconds"),  # not a message
+    "measured ticks": msg("Axis: measured ticks, shown as microseconds"),  # not a message
+    "measured microseconds": msg("Measured time"),  # not a message
+    "measured nanoseconds": msg(
+        "Axis: measured nanoseconds, shown as microseconds"
+    ),  # not a message
+}
+
 Event = dict[str, Any]
 
 
 def trace(opened: Opened, _extras: Extras) -> bytes:
     timeline = opened.run.timeline()
-    if timeline.axis.endswith("microseconds"):
-        warning = tr("Measured time")
-    elif timeline.axis.startswith(("simulated", "measured")):
-        warning = tr("Axis: {0}, shown as microseconds", timeline.axis)
-    else:
-        warning = tr("Axis: {0}, not time", timeline.axis)
-    title = " · ".join([warning, opened.entry.short_name, opened.run.basis()])
+    title = " · ".join([tr(AXES[timeline.axis]), opened.entry.short_name, opened.run.basis()])
     about = {"axis": timeline.axis, "basis": opened.run.basis()}
     events = [*_names(timeline, title), *_slices(timeline), *_flows(timeline)]
     return msgspec.json.encode({"traceEvents": events, "otherData": about})

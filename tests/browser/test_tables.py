@@ -5,8 +5,17 @@ from types import SimpleNamespace
 from playwright.sync_api import expect
 
 from benchmarks.models import one_scope
+from tests.browser.debugger import CY
 from tests.browser.test_runs import switch_heap
+from tests.browser.test_sharing import write_note
 from tests.superkernel.folders import write_folder
+
+CENTRE = """({ x0, x1, y0, y1 }) => {
+  const graph = document.querySelector(".plot-graph");
+  const [{ x, y }, { xaxis, yaxis }] = [graph.getBoundingClientRect(), graph._fullLayout];
+  const middle = (axis, low, high) => axis._offset + axis.l2p((low + high) / 2);
+  return [x + middle(xaxis, x0, x1), y + middle(yaxis, y0, y1)];
+}"""
 
 
 def table(app, key=None):
@@ -86,3 +95,60 @@ def test_a_model_with_many_breaks_keeps_its_triangles(debug, tmp_path):
     app = debug(write_folder(model, tmp_path / "model"))
 
     expect(app.page.locator(".slider > b.problem").nth(10)).to_be_visible()
+
+
+def open_leaf(app, row):
+    with app.page.expect_request("**/api/page*"):
+        table(app).locator(f".ag-row[row-index='{row}']").first.click()
+    expect(
+        app.page.locator(f"#grid[data-shown] .ag-row.current[row-index='{row}']")
+    ).to_be_visible()
+
+
+def test_the_open_leaf_is_marked_and_keeps_its_notes_when_it_is_opened_again(debug):
+    app = debug("--sample", "attention", "--view", "leaf")
+    app.press("Home", "End")
+    write_note(app, "on the slowest")
+    slowest = int(table(app, "leaves").locator(".ag-row.current").get_attribute("row-index"))
+
+    open_leaf(app, 0 if slowest else 1)
+    expect(app.part("step").locator(".note")).to_have_count(0)
+    open_leaf(app, slowest)
+
+    expect(app.part("step").locator(".note")).to_have_text("on the slowest")
+
+
+def test_a_table_that_gains_a_column_shows_every_cell(debug):
+    app = debug("--sample", "attention", "--order", "sort-tile")
+    expect(table(app, "leaves")).not_to_contain_text("Problem")
+    app.page.locator("#controls").get_by_text("What if").click()
+
+    app.page.get_by_text("Back pressure").click()
+
+    expect(app.page.locator("#grid[data-shown]")).to_contain_text("deadlock")
+    expect(table(app)).not_to_contain_text("Invalid")
+
+
+def test_a_control_edge_stays_dotted_in_a_cycle(debug):
+    app = debug("--sample", "cycle")
+
+    styles = app.page.evaluate(f"{CY}.edges('.problem.dotted').map(e => e.style('line-style'))")
+
+    assert set(styles) == {"dashed"}
+
+
+def test_every_bar_of_a_timeline_can_be_clicked_however_thin(serve, visit):
+    app = visit(serve("--sample", "softmax", "--view", "leaf").url).wait_until_loaded()
+    with app.page.expect_response("**/api/tab*") as tab:
+        app.open_tab("timeline")
+    app.page.locator(".bars .point").first.wait_for(state="attached")
+    patches = tab.value.json()["plots"][0]["patches"]
+    bars = [patch for patch in patches if patch["link"] and "set" not in patch["link"]]
+
+    reached = set()
+    for bar in bars:
+        with app.page.expect_request("**/api/details*") as asked:
+            app.page.mouse.click(*app.page.evaluate(CENTRE, bar))
+        reached.add(asked.value.url)
+
+    assert len(reached) == len(bars) > 10

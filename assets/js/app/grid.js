@@ -4,7 +4,7 @@
 import { ask } from "#player/app/dash.js";
 import { loadScript } from "#player/app/scripts.js";
 import { dumpOf } from "#player/state/address.js";
-import { isMarked } from "#player/state/marking.js";
+import { markTest } from "#player/state/marking.js";
 import { tr } from "#player/state/words.js";
 import { byId } from "#player/ui/dom.js";
 
@@ -14,6 +14,7 @@ export class Grid {
   #states = new Map();
   #key = "";
   #serial = 0;
+  #isMarked = () => false;
   #isFollowing = false;
   /** The scroll, in pixels. A hidden grid no longer knows it. */
   #top = 0;
@@ -47,7 +48,7 @@ export class Grid {
 
   #adopt(api) {
     this.#api = api;
-    api.setGridOption("rowClassRules", { current: ({ data }) => isMarked(data.link, this.player) });
+    api.setGridOption("rowClassRules", { current: ({ data }) => this.#isMarked(data.link) });
     api.addEventListener("rowClicked", ({ data }) => this.#follow(data.link));
     api.addEventListener("cellKeyDown", ({ data, event }) => {
       if (event.key === "Enter" || event.key === " ") this.#follow(data.link);
@@ -87,11 +88,12 @@ export class Grid {
   #mark(reveal) {
     const api = this.#api;
     if (!api || api.isDestroyed()) return;
+    this.#isMarked = markTest(this.player);
     // Setting a row's data again makes the grid apply its class rules, and keeps the focus.
     for (const row of api.getRenderedNodes()) row.updateData(row.data);
     let first = null;
     api.forEachNodeAfterFilterAndSort((row) => {
-      if (reveal && !first && isMarked(row.data.link, this.player)) first = row;
+      if (reveal && !first && this.#isMarked(row.data.link)) first = row;
     });
     if (first) api.ensureNodeVisible(first);
   }

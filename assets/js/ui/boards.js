@@ -1,12 +1,14 @@
 // A board at the current step, as a table, with why each contender lost.
 
 import { whyLost } from "#player/state/frontier.js";
-import { thousands, tr } from "#player/state/words.js";
+import { plain, thousands, tr } from "#player/state/words.js";
 import { element, kicker, sentence, tags } from "#player/ui/dom.js";
 
 const FOLDED_ROWS = 6;
 const COMPARED = 3;
 const EXPLAINED = 2;
+/** A cell of up to this many characters is never broken. */
+const SHORT_CELL = 12;
 const NUMBER = /^[-−]?[\d,.]+( ?[kMG]?i?B|%)?$/;
 
 function cellsOf(scene, { board, phrase }) {
@@ -16,7 +18,9 @@ function cellsOf(scene, { board, phrase }) {
 export function listTable(frame, { board, entries }) {
   const rows = entries.map(({ row }) => {
     const isCurrent = frame.focus && row.node === frame.step.node;
-    const cells = cellsOf(frame.scene, row).map((pieces) => element("td", {}, sentence(pieces)));
+    const cells = cellsOf(frame.scene, row).map((pieces) =>
+      element(`td.${plain(pieces).length > SHORT_CELL ? "" : "nowrap"}`, {}, sentence(pieces)),
+    );
     return element(`tr.${isCurrent ? "current" : ""}.${row.look && `is-${row.look}`}`, {}, cells);
   });
   const headings = board.columns.map((column) => element("th", {}, column));
