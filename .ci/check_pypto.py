@@ -26,9 +26,14 @@ def contains(found, expected):
     return found == expected
 
 
+def report_on(program):
+    run = pypto.kernel_run(program)
+    return tasks_json(run, run.check)
+
+
 def checks_of_a_run(archive, expected):
     program = pypto.load(archive)
-    found = tasks_json(pypto.kernel_run(program))
+    found = report_on(program)
     for key, value in expected.items():
         yield key, contains(found[key], value)
     if expected["unit"] != "cycles":
@@ -47,7 +52,7 @@ def swimlane_alone(archive):
         member = next(each for each in packed if each.name.endswith("merged_swimlane.json"))
         path = Path(folder, "renamed.json")
         path.write_bytes(packed.extractfile(member).read())
-        return tasks_json(pypto.kernel_run(pypto.load(path)))
+        return report_on(pypto.load(path))
 
 
 def all_checks(runs):

@@ -8,7 +8,7 @@ from skviz.pypto.engine import ENGINE
 from skviz.pypto.reports import kernel_wording as wording
 from skviz.pypto.reports.task_tables import LEAF_COLUMNS, TASK_COLUMNS, leaf_rows, task_rows
 from skviz.pypto.reports.tasks_json import tasks_json
-from skviz.pypto.tasks.run import KernelRun, kernel_run
+from skviz.pypto.tasks.run import LONG_RUN_TASKS, KernelRun, kernel_run
 from skviz.text import msg, tr
 
 DESCRIPTION = msg(
@@ -20,6 +20,13 @@ LISTED_ROWS = 20
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     inputs.add_input(parser)
+    parser.add_argument(
+        "--check-all",
+        action="store_true",
+        help=tr(
+            "replay all of a run of more than {0:count} tasks, not only its start", LONG_RUN_TASKS
+        ),
+    )
     inputs.add_json(parser)
 
 
@@ -28,8 +35,9 @@ def run(args: argparse.Namespace) -> int:
     program = entry.read()
     with naming(entry.label):
         kernel = kernel_run(program)
+    check = kernel.check if args.check_all else kernel.quick_check
     if args.json:
-        output.print_json(tasks_json(kernel))
+        output.print_json(tasks_json(kernel, check))
         return 0
     output.print_prose(tr("{0}: {1}.", wording.headline(kernel), wording.busyness(kernel)), "")
     output.print_prose(wording.evidence(kernel), *wording.advice(kernel), hang="  ")
@@ -37,7 +45,7 @@ def run(args: argparse.Namespace) -> int:
     if kernel.record.has_dependencies:
         _print_critical_path(kernel)
     output.print_prose(
-        "", wording.check_sentence(kernel, kernel.check), *wording.caveats(kernel), hang="  "
+        "", wording.check_sentence(kernel, check), *wording.caveats(kernel), hang="  "
     )
     return 0
 

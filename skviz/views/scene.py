@@ -20,7 +20,19 @@ NODE = "node:"
 """With a box's key, the selection of that box."""
 
 Shape = Literal["box", "diamond", "circle", "square", "tick"]
-Tone = Literal["cube", "vector", "mix", "waiting", "problem", "good", "neutral"]
+Tone = Literal[
+    "cube",
+    "vector",
+    "mix",
+    "waiting",
+    "problem",
+    "good",
+    "neutral",
+    "violet",
+    "teal",
+    "olive",
+    "brown",
+]
 Look = Literal["ahead", "done", "now", "candidate", "waiting", "problem", "loose", "live"]
 """How a node or an edge is drawn. A node may have several looks at once.
 
@@ -207,6 +219,8 @@ class Board(Struct, frozen=True):
     one marked. `lanes` has a row for each lane (`order[0]`), whose second cell labels the lane; it
     moves from the inspector to beside the list of steps while that is open, where `hint` stands
     for it when it is empty."""
+    let_win: Mapping[str, object] | None = None
+    """The settings to add so that a row that lost wins. `{key}` stands for its box's key."""
 
 
 class LegendItem(Struct, frozen=True, gc=False):

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -6,11 +8,11 @@ from tests.pypto.builder import add_of_exp, overfull, saved, unknown_opcode
 TIMELINE, MEMORY = 0, 1
 
 # Where the middle of the first bar with this hover text is, in the plot's own pixels.
-BAR = """(plot, text) => {
+BAR = """(plot, [text, ofOtherOrder]) => {
   const graph = plot.querySelector(".plot-graph");
   for (const trace of graph._fullData ?? []) {
     const index = trace.hovertext.findIndex((hover) => hover.startsWith(text));
-    if (index < 0) continue;
+    if (index < 0 || (ofOtherOrder && !trace.meta.set)) continue;
     const { xaxis, yaxis } = graph._fullLayout._plots[trace.xaxis + trace.yaxis];
     const left = xaxis._offset + xaxis.l2p(trace.base[index]);
     const x = xaxis._offset + xaxis.l2p(trace.base[index] + trace.x[index] / 2);
@@ -26,11 +28,11 @@ IS_PAINTED = """([canvas, x, y, painted]) => {
 class Bar:
     """One bar of a plot, and what the player paints over it."""
 
-    def __init__(self, debugger, plot, text):
+    def __init__(self, debugger, plot, text, of_other_order=False):
         self.page = debugger.page
         self.plot = debugger.part("plot").nth(plot)
         self.plot.locator(".bars .point").first.wait_for(state="attached")
-        self.place = self.plot.evaluate(BAR, text)
+        self.place = self.plot.evaluate(BAR, [text, of_other_order])
 
     def click(self):
         corner = self.plot.locator(".plot-graph").bounding_box()
@@ -128,3 +130,29 @@ def test_back_pressure_can_deadlock_and_a_broken_leaf_spares_the_others(debug, t
 
     page.get_by_role("gridcell", name="fine", exact=True).first.click()
     expect(debugger.answer).to_contain_text("3,425 estimated cycles")
+
+
+def test_a_selected_tile_is_marked_on_the_timeline_and_in_symbols(matmul):
+    reader = Bar(matmul, TIMELINE, "A_MULACC_B 10020")
+    reader.expect_outlined(False)
+
+    Bar(matmul, MEMORY, "tile 94<").click()
+    reader.expect_outlined()
+
+    matmul.open_tab("symbols")
+    expect(matmul.page.locator(".ag-row.current").first).to_contain_text("94")
+
+
+def test_a_bar_of_the_other_order_opens_that_order(matmul):
+    Bar(matmul, TIMELINE, "A_MULACC_B 10020", of_other_order=True).click()
+
+    expect(matmul.page).to_have_url(re.compile("order=sort-tile"))
+    expect(matmul.part("details")).to_contain_text("A_MULACC_B")
+
+
+def test_search_finds_a_symbol_and_a_leaf_by_its_hash(matmul):
+    matmul.search("sym_86_dim_0")
+    expect(matmul.part("details")).to_contain_text("sym_86_dim_0")
+
+    matmul.search("1833994052515902447")
+    expect(matmul.page).to_have_url(re.compile("function=.*leaf1_9"))

@@ -1,6 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from skviz.samples import sample_path
 from tests.browser.test_pypto import Bar
 
 
@@ -61,3 +62,15 @@ def test_a_page_steps_through_the_whole_kernel(skviz, visit, tmp_path):
 
     expect(page.answer).to_contain_text("41,830")
     expect(page.page.locator("#inspector")).to_contain_text("takes task")
+
+
+def test_a_folder_of_tilings_is_ranked_and_each_can_be_opened(serve, visit):
+    start = visit(serve(sample_path("attention").parent).url)
+
+    start.page.get_by_text("Rank or group them").click()
+
+    rows = start.part("ranking").locator("tr")
+    expect(rows.nth(1)).to_contain_text("41,830")
+    expect(rows.nth(2)).to_contain_text("32x16")
+    start.part("dump-list").locator(".row", has_text="32x16").click()
+    expect(start.answer).to_contain_text("66,017")

@@ -72,3 +72,16 @@ def test_several_tilings_are_ranked_and_ties_share_a_rank(skviz, tmp_path):
 
     assert [(each["rank"], each["time"]) for each in ranking] == [(1, 1000), (1, 1050), (3, 2000)]
     assert skviz("compare", tmp_path).out.startswith("A tie for the fastest: quick")
+
+
+@pytest.mark.parametrize(("total", "status"), [(1200, 1), (1050, 0), (500, 0)])
+def test_only_a_slower_kernel_is_worse(skviz, tmp_path, total, status):
+    a, b = simulated(tmp_path / "a", 1000), simulated(tmp_path / "b", total)
+    assert skviz("compare", a, b, "--fail-if-worse").status == status
+
+
+def test_leaves_alone_cannot_say_what_is_worse(skviz):
+    assert (
+        skviz("compare", "--sample", "matmul", "--sample", "matmul-k256", "--json").json["is_worse"]
+        is None
+    )

@@ -1,6 +1,10 @@
 // Drawing on a plain canvas in the theme's colours.
 
-export const TONES = ["cube", "vector", "mix", "waiting", "problem", "good", "neutral"];
+export const TONES = [
+  ...["cube", "vector", "mix", "waiting", "problem", "good", "neutral"],
+  // These mean nothing, and only tell groups apart.
+  ...["violet", "teal", "olive", "brown"],
+];
 const TOKENS = [
   ...TONES,
   "surface",

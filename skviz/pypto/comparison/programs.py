@@ -18,9 +18,10 @@ def compare(a: Program, settings_a: Settings, b: Program, settings_b: Settings) 
         if (changed := what_ifs(settings, settings.get("order")))
     ]
     data = kernels.data
+    is_worse = kernels.data["faster"] == "a" if kernels.is_decided else None
     if changes and a == b:
         # The recorded times are those of neither setting, or of only one.
-        summary, listings = [], []
+        summary, listings, is_worse = [], [], None
         data = {**data, "a": None, "b": None, "unit": None}
     if changes and (a.run or b.run):
         changes.append(tr("A what-if changes the leaves' estimates, not the recorded times."))
@@ -36,4 +37,6 @@ def compare(a: Program, settings_a: Settings, b: Program, settings_b: Settings) 
         skipped = [*kernels.summary[:1], *skipped]
     differs = kernels.differs or leaves.differs
     report = {"differs": differs, "kernel": data, **leaves.data}
-    return Comparison(differs, report, summary, [*listings, *leaves.listings], skipped=skipped)
+    return Comparison(
+        differs, report, summary, [*listings, *leaves.listings], skipped=skipped, is_worse=is_worse
+    )

@@ -30,7 +30,8 @@ def rank(programs: Iterable[tuple[str, Program]]) -> Comparison | None:
             summary.append(tr("{0} is not ranked. {1}", kernel or named[0][0], obstacle))
         elif len(named) > 1:
             entries = _entries(kernel, named)
-            summary.append(_verdict(entries, named[0][1]))
+            verdict = _verdict(entries, named[0][1])
+            summary.append(f"{kernel}: {verdict}" if kernel and len(kernels) > 1 else verdict)
             listings.append(_listing(kernel, entries))
             ranking += entries
     if not summary:

@@ -62,11 +62,11 @@ def read_dyn_topo(file: File) -> TaskGraph:
 
 def _rows(body: bytes) -> list[tuple[int, ...]]:
     """Without their empty fields. Read as JSON, they take a fifth of the time of `int`."""
-    body = body.replace(b", ", b",")
+    body = body.translate(None, b" \r") + b"\n"
     while b",," in body:
         body = body.replace(b",,", b",")
-    lines = filter(None, [line.rstrip(b", ") for line in body.splitlines()])
-    return json.decode(b"[[" + b"],[".join(lines) + b"]]", type=list[tuple[int, ...]])
+    lists = body.replace(b",\n", b"\n").replace(b"\n", b"],[")
+    return list(filter(None, json.decode(b"[[%b]]" % lists, type=list[tuple[int, ...]])))
 
 
 def _graph_of_rows(file: File, rows: list[tuple[int, ...]], columns: dict[str, int]) -> TaskGraph:

@@ -182,13 +182,13 @@ def check_sentence(run: KernelRun, check: Check) -> str:
     if check.obstacle:
         return tr(_OBSTACLES[check.obstacle])
     count = check.compared
+    if check.verdict is Verdict.PARTLY_CHECKED:
+        message = msg(
+            "Only the first {0:task was/tasks were} replayed, and those match in core, start and "
+            "end. `skviz tasks --check-all` checks the rest."
+        )
+        return tr(message, count)
     if check.verdict is Verdict.MATCH:
-        if check.dispatch and check.dispatch.was_stopped:
-            message = msg(
-                "The replay matches the core, start and end of the first {0:task/tasks}. "
-                "Opening any other part, or `skviz tasks`, checks them all."
-            )
-            return tr(message, count)
         if run.total is None:
             return tr("The replay matches the core, start and end of {0:task/tasks}.", count)
         return tr(
@@ -216,7 +216,17 @@ def _difference(record: TaskRecord, check: Check) -> str:
         )
         return tr(message, name, theirs.end - theirs.start, ours.end - ours.start)
     message = msg(
-        "{0:task differs/tasks differ}. The first is {1}: recorded on core {2} at cycle {3:count}, "
+        "{0:task differs/tasks differ} among the {6:count} replayed. "
+        "The first is {1}: recorded on core {2} at cycle {3:count}, "
         "and replayed on core {4} at cycle {5:count}."
     )
-    return tr(message, check.differing, name, theirs.core, theirs.start, ours.core, ours.start)
+    return tr(
+        message,
+        check.differing,
+        name,
+        theirs.core,
+        theirs.start,
+        ours.core,
+        ours.start,
+        check.compared,
+    )

@@ -2,11 +2,12 @@
 
 from typing import Any
 
+from skviz.pypto.tasks.check import Check
 from skviz.pypto.tasks.run import KernelRun
 
 
-def tasks_json(run: KernelRun) -> dict[str, Any]:
-    record, waits, check = run.record, run.waits, run.check
+def tasks_json(run: KernelRun, check: Check) -> dict[str, Any]:
+    record, waits = run.record, run.waits
     return {
         "unit": record.unit,
         "total": record.total,
@@ -20,6 +21,7 @@ def tasks_json(run: KernelRun) -> dict[str, Any]:
         "has_dependencies": record.has_dependencies,
         "verdict": check.verdict.value,
         "not_replayed": check.obstacle and check.obstacle.value,
+        "checked_tasks": check.compared,
         "differing_tasks": check.differing if check.dispatch else None,
         "busy": round(run.idleness.busy, 4),
         "main_reason": run.idleness.reason.value,

@@ -20,6 +20,8 @@ MOST_CORES = 4096
 class Verdict(str, Enum):
     MATCH = "match"
     MISMATCH = "mismatch"
+    PARTLY_CHECKED = "partly_checked"
+    """The replay was stopped early, and matched as far as it went."""
     NOT_REPLAYED = "not_replayed"
 
 
@@ -60,6 +62,10 @@ class Check:
     differing: int = 0
     """How many tasks differ. A mismatch without any is in the total alone."""
     first_difference: Difference | None = None
+
+    @property
+    def agrees(self) -> bool:
+        return self.verdict in (Verdict.MATCH, Verdict.PARTLY_CHECKED)
 
 
 def check_run(program: Program, record: TaskRecord, wanted: Collection[int] = ()) -> Check:
@@ -124,7 +130,9 @@ def _compare(record: TaskRecord, dispatch: Dispatch) -> Check:
             replayed = None if ours[0] == NO_CORE else Placed(*ours)
             differences.append(Difference(task, Placed(*theirs), replayed))
     is_same_total = dispatch.total is not None and record.total in (None, dispatch.total)
-    if not differences and (is_same_total or dispatch.was_stopped):
+    if not differences and dispatch.was_stopped:
+        return Check(Verdict.PARTLY_CHECKED, None, dispatch, len(timed))
+    if not differences and is_same_total:
         return Check(Verdict.MATCH, None, dispatch, len(timed))
     # A wrong duration explains all that follows it, so it is named before an earlier task.
     first = min(

@@ -3,7 +3,9 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
+from heapq import nsmallest
 
+from skviz.common.html_form import HasHtmlForm
 from skviz.common.trace import Trace
 from skviz.errors import InputError
 from skviz.pypto.model.program import Program
@@ -15,6 +17,8 @@ from skviz.pypto.tasks.steps import trace_of
 from skviz.pypto.tasks.waits import Waits
 from skviz.text import msg, tr
 
+LONG_RUN_TASKS, FIRST_TASKS = 20_000, 1000
+
 WHICH_FILES = msg(
     "A simulation writes dyn_topo.txt and CostModelSimulationOutput/ beside program.json, and a "
     "device run with runtime_debug_mode=1 writes dyn_topo.txt and tilefwk_L1_prof_data.json."
@@ -22,7 +26,7 @@ WHICH_FILES = msg(
 
 
 @dataclass(frozen=True, eq=False)
-class KernelRun:
+class KernelRun(HasHtmlForm):
     """Each part is worked out when it is first asked for. A task is a position in `record`."""
 
     program: Program = field(repr=False)
@@ -43,6 +47,15 @@ class KernelRun:
     @cached_property
     def check(self) -> Check:
         return check_run(self.program, self.record)
+
+    @cached_property
+    def quick_check(self) -> Check:
+        """The same, but only of the first tasks of a long run: replaying all takes a second."""
+        tasks = self.waits.tasks
+        if len(tasks) <= LONG_RUN_TASKS or self.record.simulator is None:
+            return self.check
+        first = nsmallest(FIRST_TASKS, tasks, key=self.record.starts.__getitem__)
+        return check_run(self.program, self.record, first)
 
     @property
     def verdict(self) -> Verdict:

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from skviz.common.trace import Action, Trace
 from skviz.pypto.model.task_record import NO_CORE
 from skviz.pypto.tasks import dispatch
-from skviz.pypto.tasks.check import Check, Verdict
+from skviz.pypto.tasks.check import Check
 from skviz.pypto.tasks.dispatch import Dispatch, Entry
 from skviz.pypto.tasks.waits import Waits
 
@@ -32,7 +32,7 @@ class Moment(NamedTuple):
 
 def trace_of(waits: Waits, check: Check, tasks: Collection[int]) -> Trace:
     """The steps that are about `tasks`."""
-    if check.verdict is Verdict.MATCH and check.dispatch:
+    if check.agrees and check.dispatch:
         return _replayed(waits, check.dispatch, tasks)
     return _recorded(waits, tasks)
 

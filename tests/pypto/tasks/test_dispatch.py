@@ -104,3 +104,14 @@ def test_each_pick_takes_the_head_of_its_queue():
             assert min(rivals, key=state["ready"].get) == step.node
             picks += 1
     assert picks == 80
+
+
+def test_a_long_run_is_no_match_until_all_of_it_is_checked(skviz, monkeypatch):
+    monkeypatch.setattr("skviz.pypto.tasks.run.LONG_RUN_TASKS", 50)
+    monkeypatch.setattr("skviz.pypto.tasks.run.FIRST_TASKS", 5)
+    command = ("tasks", "--sample", "attention-small-tiles", "--json")
+
+    quick, whole = skviz(*command).json, skviz(*command, "--check-all").json
+
+    assert (quick["verdict"], whole["verdict"]) == ("partly_checked", "match")
+    assert 5 <= quick["checked_tasks"] < whole["checked_tasks"] == 80

@@ -9,13 +9,31 @@ from skviz.pypto.tasks.run import KernelRun
 from skviz.text import tr
 from skviz.views.scene import Tone
 
-_FOR_CUBE: tuple[Tone, ...] = ("cube", "mix", "waiting", "vector")
-_FOR_VECTOR: tuple[Tone, ...] = ("vector", "waiting", "mix", "cube")
+_FOR_CUBE: tuple[Tone, ...] = (
+    "cube",
+    "mix",
+    "violet",
+    "brown",
+    "waiting",
+    "olive",
+    "teal",
+    "vector",
+)
+_FOR_VECTOR: tuple[Tone, ...] = (
+    "vector",
+    "waiting",
+    "teal",
+    "olive",
+    "brown",
+    "violet",
+    "mix",
+    "cube",
+)
 
 
 @dataclass(frozen=True)
 class Colours:
-    """There are few tones, so the groups with the most work get them, and the others are grey."""
+    """The eight groups that matter most get a tone each, and the others are grey."""
 
     run: KernelRun
     by_label: bool
@@ -34,11 +52,13 @@ class Colours:
     @cached_property
     def tones(self) -> dict[str, Tone]:
         work: Counter[str] = Counter()
+        # A leaf on the critical path holds up all cores, however little work it is.
+        cores = len(self.run.waits.cores)
         on_cube: dict[str, bool] = {}
         for use in self.run.leaves:
             labels = (self.run.record.kinds[kind].label for kind in use.kinds)
             for group in filter(None, labels) if self.by_label else [use.title]:
-                work[group] += use.time
+                work[group] += use.time + use.critical_time * cores
                 on_cube.setdefault(group, use.core_type == CUBE)
         tones: dict[str, Tone] = {}
         for group, _ in work.most_common(len(_FOR_CUBE)):

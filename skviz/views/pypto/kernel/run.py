@@ -134,7 +134,7 @@ class KernelView(RunView):
         return exports.report(self._run)
 
     def result(self) -> object:
-        data = tasks_json(self._run)
+        data = tasks_json(self._run, self._run.quick_check)
         return {key: data[key] for key in _DECISIONS}
 
     def settings_for_notes(self, settings: Settings) -> Settings:
