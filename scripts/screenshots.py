@@ -26,6 +26,7 @@ SHOTS = (
     Shot("findings", "--sample decoder"),
     Shot("break", "--sample small", clicks=["[data-tab=scopes]", ".ag-row[row-index='3']"]),
     Shot("what-if", "--sample decoder", clicks=["#panel >> text=Try it"]),
+    Shot("layers", "--sample decoder", clicks=["[data-tab=layers]"]),
     Shot("kernel", "--sample attention-small-tiles"),
     Shot("tiles", "--sample matmul --order sort-tile", ["Home", *["ArrowRight"] * 30]),
     Shot("topo", "--sample branchy"),

@@ -12,6 +12,8 @@ from skviz.superkernel.causes.cause import Cause
 from skviz.superkernel.causes.explanation import Explanation
 from skviz.superkernel.causes.findings import Finding, Severity
 from skviz.superkernel.reports.device import device_json, device_lines
+from skviz.superkernel.reports.experiments import experiment_phrases
+from skviz.superkernel.reports.layers import layers_headline, layers_json, layers_of, odd_lines
 from skviz.superkernel.reports.summary import (
     heading,
     launches_json,
@@ -20,6 +22,7 @@ from skviz.superkernel.reports.summary import (
     trust_json,
 )
 from skviz.superkernel.runs.checked_run import CheckedRun
+from skviz.superkernel.runs.experiments import count_overlaps
 from skviz.superkernel.sentences import node_name
 from skviz.text import msg, tr
 from skviz.text.phrases import Text
@@ -27,6 +30,7 @@ from skviz.work.progress import stage
 
 DESCRIPTION = msg("Say why each scope ended, and why kernels were left outside the super kernels.")
 LISTED_FINDINGS = 8
+LISTED_ODD_LAYERS = 2
 SCREEN_LINES = 30
 FINDING_INDENT = " " * 8
 
@@ -62,15 +66,28 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _text(checked: CheckedRun, why: Explanation, node: int | None) -> list[Paragraph]:
-    phrases = [*device_lines(checked), *heading(checked), *replay_caveat(checked)]
+    phrases = [
+        *device_lines(checked),
+        *heading(checked),
+        *experiment_phrases(checked),
+        *replay_caveat(checked),
+    ]
     head = [*(Paragraph(why.text(phrase)) for phrase in phrases), Paragraph("")]
     if node is not None:
         return [*head, *_node(checked, why, node)]
+    layers = list(_layers(checked, why))
     for in_full in range(LISTED_FINDINGS, 0, -1):
-        paragraphs = [*head, *_findings(why, in_full)]
+        paragraphs = [*head, *layers, *_findings(why, in_full)]
         if _height(paragraphs) <= SCREEN_LINES:
             break
     return paragraphs
+
+
+def _layers(checked: CheckedRun, why: Explanation) -> Iterator[Paragraph]:
+    if layers := layers_of(checked, why):
+        yield Paragraph(layers_headline(layers))
+        yield from (Paragraph(line, "  ", "    ") for line in odd_lines(layers, LISTED_ODD_LAYERS))
+        yield Paragraph("")
 
 
 def _height(paragraphs: Iterable[Paragraph]) -> int:
@@ -156,6 +173,8 @@ def _json(checked: CheckedRun, why: Explanation, node: int | None) -> dict[str, 
         "failure": _cause(why, why.failure) if why.failure else None,
         "scopes": [{"causes": [_cause(why, cause) for cause in causes]} for causes in why.causes],
         "unfused": [fate(kernel, cause) for kernel, cause in why.unfused.items()],
+        "layers": layers_json(layers_of(checked, why)),
+        "overlaps": count_overlaps(why.run),
         "findings": [_finding(why, finding) for finding in why.findings],
     }
     if node is not None:

@@ -6,6 +6,7 @@ from importlib import import_module
 from typing import Any, Generic, TypeVar
 
 from skviz.common.attachments import Attaching
+from skviz.common.html_form import Summary
 from skviz.common.options import Option, Settings
 from skviz.inputs.files import File
 from skviz.inputs.sources import Source
@@ -44,6 +45,11 @@ class Comparison:
     """The lines of the summary that name what could not be compared."""
     is_worse: bool | None = None
     """Whether B is worse than A by the engine's own measure. None if that cannot be told."""
+
+    def _repr_html_(self) -> str:
+        first = next((each for each in self.listings if each.rows), Listing("", {}, ()))
+        headline, *lines = self.summary
+        return Summary(headline, lines, list(first.columns.values()), first.rows).html()
 
 
 @dataclass(frozen=True)

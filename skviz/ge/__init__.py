@@ -10,6 +10,8 @@
 ['image', 'head/weight']
 """
 
+from dataclasses import replace
+
 from skviz.common.options import parse_settings
 from skviz.discovery import find_entry
 from skviz.ge.answer import Answer, answer_for
@@ -59,7 +61,9 @@ def load(path: StrPath, choose: str | None = None, *, input_shape: str | None = 
     A folder of stages gives the last, unless `choose` names one. `input_shape` is as for atc.
     """
     entry = find_entry(path, ENGINE, choose)
-    return open_model(entry.read(), input_shape or entry.settings.get("input_shape"))
+    dump, shapes = entry.read(), input_shape or entry.settings.get("input_shape")
+    settings = {"input_shape": shapes} if shapes else {}
+    return replace(open_model(dump, shapes), source=(dump, settings))
 
 
 def sort(

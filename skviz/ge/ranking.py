@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from skviz.common.html_form import HasHtmlForm
 from skviz.ge.gaps import Gap, find_gap
 from skviz.ge.model.graph import Graph
 from skviz.ge.model.options import Setting
@@ -53,7 +54,7 @@ class Outcome:
 
 
 @dataclass(frozen=True)
-class Ranking:
+class Ranking(HasHtmlForm):
     outcomes: Sequence[Outcome]
     """Valid orders by peak, then invalid ones, then failures. Ties stay as they were given."""
     in_force: Setting | None = None

@@ -40,7 +40,8 @@ def load(path: StrPath, choose: str | None = None) -> Dump:
 def replay(model: Dump | Model, *, record: bool = True, **settings: object) -> Run:
     """Do what the compiler did. `settings` are the flags of `skviz split`, for a what-if.
 
-    With `record`, the run's `trace` holds every decision.
+    With `record`, the run's `trace` holds every decision. `heap` may be a function of a candidate
+    and the last kernel: the smallest result wins.
 
     >>> model = Model()
     >>> stream = model.stream()

@@ -19,6 +19,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
+from skviz.common.html_form import HasHtmlForm
 from skviz.common.options import parse_settings
 from skviz.errors import UsageError
 from skviz.superkernel.model.compiler_options import CompilerOptions
@@ -45,7 +46,7 @@ class EventHandle:
     is_address: bool = False
 
 
-class Model:
+class Model(HasHtmlForm):
     """A model under construction. `options` are the compiler's, such as `heap="custom"`."""
 
     def __init__(self, *, cube_cores: int = 24, vector_cores: int = 48, **options: object) -> None:

@@ -37,6 +37,7 @@ are its candidates. What follows from the pick is in `Pick.examined`, and in the
 | `scopes`    | `Scope.serial` | `Scope`, from its birth until it is cut or its round abandoned |
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -61,6 +62,8 @@ class Pick(Struct, frozen=True, gc=False):
     """What the custom heap remembered and wanted. Both are None under the id heap."""
     examined: list[Cursor]
     """The streams that the pick released, then its own."""
+    keys: Sequence[tuple[int, str]] = ()
+    """Under a heap of the user's: the best candidates, each with its key."""
 
 
 class Pieces(NamedTuple):

@@ -12,6 +12,7 @@ the run for the details of any selection. A *link* moves the reader, and has any
 | `board`   |               | scrolls the inspector to the board with that index                |
 | `set`     | `data-set`    | first runs again with these settings changed; None removes one    |
 | `add`     | `data-add`    | the same, with these items added to settings that are lists       |
+| `about`   | `data-about`  | stays at the step about that node, not about this step's own      |
 | `settings`| `data-settings` | the same, with just these settings, given as a query string     |
 | `marks`   |               | in a table: more selections for which the row is marked           |
 

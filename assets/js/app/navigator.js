@@ -191,7 +191,7 @@ export class Navigator {
     const isSameGraph = isSameDump && page.variants.node === player.page.variants.node;
     let place = page.place;
     if (!link) place = placeToOpen(page, this.#places.get(id));
-    else if (isSameGraph) place = matchingPlace(player, this.stage, scene);
+    else if (isSameGraph) place = matchingPlace(player, this.stage, scene, link.about);
     else if (isSameDump) place = { ...place, tab: player.tab };
     if (isSameDump) {
       // Breakpoints are the reader's tools, and no part of the history.

@@ -32,10 +32,10 @@ export async function readRun(address, [page, data], placeIn) {
 }
 
 /** The place in another run of the same graph that matches the reader's. */
-export function matchingPlace(player, stage, scene) {
+export function matchingPlace(player, stage, scene, about) {
   const isNode = player.selection.startsWith("node:");
   return {
-    step: matchingStep(player.scene, player.step, scene),
+    step: matchingStep(player.scene, player.step, scene, about),
     selection: isNode ? player.selection : player.selection ? null : "",
     tab: player.tab,
     anchor: stage.anchor(),

@@ -25,9 +25,9 @@ export function seekPhase(scene, from, direction) {
 }
 
 /** The step of another run that decides about the same node, for staying put in a what-if. */
-export function matchingStep(scene, number, other) {
+export function matchingStep(scene, number, other, about) {
   if (number === scene.lastStep) return other.lastStep;
-  const { node } = scene.steps[number];
+  const node = about ?? scene.steps[number].node;
   const twin = node === NO_NODE ? NO_NODE : other.nodeOf(scene.selectionOf(node));
   const phase = other.phases[Math.min(scene.phaseAt(number), other.phases.length - 1)];
   if (twin === NO_NODE) return phase?.start ?? 0;

@@ -2,7 +2,7 @@
 
 import { whyLost } from "#player/state/frontier.js";
 import { plain, thousands, tr } from "#player/state/words.js";
-import { element, kicker, sentence, tags } from "#player/ui/dom.js";
+import { element, kicker, link, sentence, tags } from "#player/ui/dom.js";
 
 const FOLDED_ROWS = 6;
 const COMPARED = 3;
@@ -67,6 +67,14 @@ function comparisonTable(frame, { board, entries, decided }) {
   return element("table.list.comparison", {}, element("tr", {}, corner, headings), rows);
 }
 
+function letWin({ let_win: target }, scene, node) {
+  if (!target) return null;
+  const fillIn = (_, value) =>
+    typeof value === "string" ? value.replace("{key}", () => scene.boxes[node].key) : value;
+  const add = JSON.stringify(target, fillIn);
+  return element("div.needs-server", {}, link({ add, about: node }, tr("Let it win")));
+}
+
 function reasons({ scene }, result, entries) {
   return entries.map((entry) => {
     const why = whyLost(result, entry);
@@ -80,6 +88,7 @@ function reasons({ scene }, result, entries) {
       sentence(reason),
       " ",
       code && tags(sentence(code).join("")),
+      letWin(result.board, scene, entry.row.node),
     );
   });
 }

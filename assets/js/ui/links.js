@@ -9,6 +9,7 @@ const LINK_PARTS = {
   tab: String,
   set: JSON.parse,
   add: JSON.parse,
+  about: Number,
   visit: Boolean,
   open: String,
   settings: String,

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
+from skviz.common.html_form import HasHtmlForm
 from skviz.errors import InputError, UsageError
 from skviz.ge.model.dump import Dump, Format, Recorded
 from skviz.ge.model.graph import Graph, build_graph
@@ -28,7 +29,7 @@ class OpenInput(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Model:
+class Model(HasHtmlForm):
     format: Format
     graphs: Sequence[Graph]
     """The root first. Each is sorted on its own."""
@@ -40,6 +41,8 @@ class Model:
     """As the ONNX model declares them, whether or not they have been given."""
     missing_files: Sequence[str] = field(default=(), repr=False)
     sparse_weights: int = field(default=0, repr=False)
+    source: tuple[Dump, Mapping[str, str]] | None = field(default=None, repr=False, compare=False)
+    """From `ge.load`: the dump and the settings that give it."""
 
     @property
     def root(self) -> Graph:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from weakref import WeakKeyDictionary
 
+from skviz.common.html_form import HasHtmlForm
 from skviz.common.trace import Action, Step, Trace
 from skviz.ge.memory.estimate import Memory, estimate
 from skviz.ge.model.graph import Edge, Graph
@@ -14,7 +15,7 @@ from skviz.ge.sorting.delay import delay
 
 
 @dataclass(frozen=True, eq=False)
-class Sort:
+class Sort(HasHtmlForm):
     graph: Graph
     setting: Setting
     pop_order: Sequence[int] = field(repr=False)

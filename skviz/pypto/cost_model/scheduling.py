@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from skviz.common.html_form import HasHtmlForm
 from skviz.common.trace import Trace
 from skviz.errors import UsageError
 from skviz.pypto.cost_model import orders
@@ -30,7 +31,7 @@ class Estimate:
 
 
 @dataclass(frozen=True)
-class Schedule:
+class Schedule(HasHtmlForm):
     """Each estimate is worked out when it is first asked for. A `Fault` stands for one that
     cannot be made.
     """

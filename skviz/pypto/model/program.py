@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from skviz.common.html_form import HasHtmlForm
 from skviz.errors import InputError, UsageError
 from skviz.inputs import limits
 from skviz.pypto.model.naming import full_name
@@ -108,7 +109,7 @@ class Function(Struct, frozen=True, omit_defaults=True):
         return "leaf" in self.name if self.graph_type is None else self.graph_type == LEAF_GRAPH
 
 
-class Program(Struct, frozen=True, omit_defaults=True):
+class Program(Struct, HasHtmlForm, frozen=True, omit_defaults=True):
     functions: tuple[Function, ...]
     """Empty if a run was opened without its program."""
     run: TaskRecord | None = None

@@ -6,6 +6,7 @@ from functools import cache, cached_property, partial
 from itertools import chain
 from math import inf
 
+from skviz.common.html_form import HasHtmlForm
 from skviz.common.options import Settings
 from skviz.superkernel.advice.plan_search import PlanSearch, plan_request, replay_budget
 from skviz.superkernel.advice.remedies import general_remedies, next_remedies, remedies_for
@@ -28,7 +29,7 @@ MAX_REPAIRS = 4
 _MENDED_BY_ONE_NAME = (Kind.OTHER_REGION, Kind.NESTED_REGION)
 
 
-class Advisor:
+class Advisor(HasHtmlForm):
     """Does its work as `work()` is iterated. Other threads may read its results meanwhile."""
 
     def __init__(

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
+from skviz.common.html_form import HasHtmlForm
 from skviz.superkernel.causes.cause import Cause, Kind
 from skviz.superkernel.causes.cuts import cause_of_cut
 from skviz.superkernel.causes.ends import cause_of_failure, causes_of_end
@@ -20,7 +21,7 @@ _NOT_KERNELS = (
 )
 
 
-class Explanation:
+class Explanation(HasHtmlForm):
     """Each part is worked out when it is first asked for.
 
     >>> from skviz.samples import sample_path

@@ -93,7 +93,7 @@ def _waiter_order(run: Run) -> Iterator[Cause]:
         lambda waits: waits[1:] + waits[:1],
     ]
     for order in orders[: max(most - 1, 0)]:
-        other = compile_graph(_reordered(run.graph, order), run.options)
+        other = compile_graph(_reordered(run.graph, order), run.options, heap_key=run.heap_key)
         node = _first_difference(run, other)
         if node is not None:
             yield Cause(Kind.WAITER_ORDER, ("why.WAITER_ORDER", node), (node,))

@@ -18,6 +18,7 @@ from skviz.superkernel.profiles.verdicts import TimeVerdict
 from skviz.superkernel.reports.summary import caveats, launches_json, trust_json, verdict_phrase
 from skviz.superkernel.reports.times import change
 from skviz.superkernel.runs.checked_run import CheckedRun, check_run
+from skviz.superkernel.runs.experiments import count_overlaps
 from skviz.superkernel.sentences import node_name, words_for
 from skviz.superkernel.verification.verdict import Verdict
 from skviz.text import tr
@@ -72,6 +73,13 @@ def _summary(difference: Difference) -> Iterator[str]:
     if difference.exists:
         yield f"{_describe_inputs(difference)} {_describe_scopes(difference)}"
         yield _describe_parting(difference)
+    overlaps = count_overlaps(a.run), count_overlaps(b.run)
+    if a.run.options.heap != b.run.options.heap or len(set(overlaps)) > 1:
+        yield tr(
+            "Neighbours that are cube and vector work of different streams: {0:count} in A, "
+            "{1:count} in B. That is a count, not a time.",
+            *overlaps,
+        )
     if difference.in_logs:
         yield tr("The compiler's logs differ in how far the replay follows them.")
     yield from map(_describe_gap, difference.gaps)
@@ -185,6 +193,7 @@ def _side_json(side: CheckedRun) -> dict[str, Any]:
     return {
         "launches": launches_json(side.launches),
         "scopes": len(side.scopes),
+        "overlaps": count_overlaps(side.run),
         "counts_record": side.counts_record,
         **trust_json(side),
     }

@@ -7,7 +7,10 @@ lowest ids of each kind: at most one of them is on the last kernel's stream.
 
 import heapq
 from bisect import insort
+from collections.abc import Callable
 from enum import Enum
+from functools import partial
+from typing import Any
 
 from msgspec import Struct
 
@@ -15,7 +18,11 @@ from skviz.superkernel.model.compiler_options import Heap
 from skviz.superkernel.model.cores import KernelType
 from skviz.superkernel.model.evidence import HeapClass
 from skviz.superkernel.model.graph import Graph
-from skviz.superkernel.model.nodes import NodeType
+from skviz.superkernel.model.nodes import Node, NodeType
+
+HeapKey = Callable[[Node, Node | None], Any]
+"""From a candidate and the scope's last kernel to anything comparable. The smallest wins."""
+SHOWN_KEYS = 3
 
 
 class PickRule(str, Enum):
@@ -29,6 +36,9 @@ class PickRule(str, Enum):
     VEC_AFTER_CUBE = "VEC_AFTER_CUBE"
     OTHER_STREAM = "OTHER_STREAM"
     SAME_STREAM = "SAME_STREAM"
+    FORCED = "FORCED"
+    SMALLEST_KEY = "SMALLEST_KEY"
+    """These two are experiments, and no rules of the compiler."""
 
 
 class Key(Struct, frozen=True, order=True, gc=False):
@@ -99,12 +109,25 @@ class IdHeap:
         self.size -= 1
         return heapq.heappop(self._candidates)
 
+    def remember(self, winner: int) -> None:
+        """Note a pick, for a heap that goes by the last kernel."""
+
+    def keys(self) -> list[tuple[int, str]]:
+        """The best candidates of the last pick with their keys, if those are the user's."""
+        return []
+
     def explain(self, winner: int, last_kernel: int | None) -> tuple[PickRule, HeapClass | None]:
         """The rule by which `winner` was picked after `last_kernel`, and the class then wanted."""
         return PickRule.LOWEST_ID, None
 
 
-class CustomHeap(IdHeap):
+class _RememberingHeap(IdHeap):
+    def remember(self, winner: int) -> None:
+        if self.graph.is_real[winner]:
+            self.last_kernel = winner
+
+
+class CustomHeap(_RememberingHeap):
     """Puts cube and vector work of different streams side by side, so that they overlap."""
 
     def __init__(self, graph: Graph) -> None:
@@ -130,8 +153,7 @@ class CustomHeap(IdHeap):
             self._alike(winner).remove(winner)
         self.size -= 1
         self._only = None
-        if graph.is_real[winner]:
-            self.last_kernel = winner
+        self.remember(winner)
         return winner
 
     def _alike(self, index: int) -> list[int]:
@@ -156,4 +178,68 @@ class CustomHeap(IdHeap):
         return rule, preferred
 
 
-HEAPS = {Heap.ID: IdHeap, Heap.CUSTOM: CustomHeap}
+class KeyedHeap(_RememberingHeap):
+    """Goes by a function of the user's. Of equal keys, the lowest id wins."""
+
+    def __init__(self, graph: Graph, key: HeapKey) -> None:
+        super().__init__(graph)
+        self._key = key
+        self._ranked: list[tuple[Any, int]] = []
+
+    def pop(self) -> int:
+        nodes, last = self.graph.nodes, self.last_kernel
+        last_kernel = None if last is None else nodes[last]
+        self._ranked = sorted(
+            (self._key(nodes[each], last_kernel), each) for each in self._candidates
+        )
+        winner = self._ranked[0][1]
+        self._candidates.remove(winner)
+        self.size -= 1
+        self.remember(winner)
+        return winner
+
+    def keys(self) -> list[tuple[int, str]]:
+        return [(index, repr(key)) for key, index in self._ranked[:SHOWN_KEYS]]
+
+    def explain(self, winner: int, last_kernel: int | None) -> tuple[PickRule, HeapClass | None]:
+        return PickRule.SMALLEST_KEY, None
+
+
+class ForcingHeap(IdHeap):
+    """Lets the nodes of `pick` edits win, the latest edit first, and leaves the rest to a heap."""
+
+    def __init__(self, heap: IdHeap) -> None:
+        super().__init__(heap.graph)
+        self._heap = heap
+        self._forced: list[tuple[int, int]] = []
+
+    def push(self, index: int) -> None:
+        self.size += 1
+        if rank := self.graph.nodes[index].pick_rank:
+            heapq.heappush(self._forced, (-rank, index))
+        else:
+            self._heap.push(index)
+
+    def pop(self) -> int:
+        self.size -= 1
+        winner = heapq.heappop(self._forced)[1] if self._forced else self._heap.pop()
+        self._heap.remember(winner)
+        self.last_kernel = self._heap.last_kernel
+        return winner
+
+    def keys(self) -> list[tuple[int, str]]:
+        return self._heap.keys()
+
+    def explain(self, winner: int, last_kernel: int | None) -> tuple[PickRule, HeapClass | None]:
+        rule, preferred = self._heap.explain(winner, last_kernel)
+        return PickRule.FORCED if self.graph.nodes[winner].pick_rank else rule, preferred
+
+
+def heap_maker(graph: Graph, heap: Heap, key: HeapKey | None) -> Callable[[], IdHeap]:
+    """What makes the heap of each scope."""
+    plain = partial(KeyedHeap, graph, key) if key else partial(_HEAPS[heap], graph)
+    has_forced_picks = any(node.pick_rank for node in graph.nodes)
+    return (lambda: ForcingHeap(plain())) if has_forced_picks else plain
+
+
+_HEAPS = {Heap.ID: IdHeap, Heap.CUSTOM: CustomHeap}

@@ -5,15 +5,18 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from skviz.common.html_form import HasHtmlForm
 from skviz.common.trace import Action, Trace
 from skviz.errors import InputError, MissingSettingsError
 from skviz.superkernel.compiler.classify import Standing, classify
+from skviz.superkernel.compiler.heap import HeapKey
 from skviz.superkernel.compiler.postprocess import postprocess
 from skviz.superkernel.compiler.rounds import Failure, PassResult, split
 from skviz.superkernel.compiler.rules import rules_named
 from skviz.superkernel.compiler.state import Round, RuleSet, State
 from skviz.superkernel.model.compiler_options import CompilerOptions
 from skviz.superkernel.model.cores import Cores
+from skviz.superkernel.model.dump import Dump
 from skviz.superkernel.model.graph import Graph
 from skviz.superkernel.model.reasons import PostStatus, Status
 from skviz.superkernel.model.regions import Regions, find_regions
@@ -43,7 +46,7 @@ def count_launches(graph: Graph, super_kernels: Sequence[Sequence[int]]) -> Laun
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Run:
+class Run(HasHtmlForm):
     """Nodes are indices into `graph.nodes`; `graph.ids` turns them into the dump's ids."""
 
     graph: Graph
@@ -61,10 +64,14 @@ class Run:
     """By node, after post-processing."""
     demotions: Mapping[int, RunVerdict]
     trace: Trace | None
+    heap_key: HeapKey | None = None
+    """The user's function that picked in place of `options.heap`."""
     changes: Mapping[str, Any] = field(default_factory=dict)
     """The settings in which it differs from what the dump recorded."""
     assumptions: Sequence[str] = ()
     """What the replay assumes; `SENTENCES` has each as `assumes.<CODE>`."""
+    source: tuple[Dump, Mapping[str, Any]] | None = None
+    """The dump and the settings that give it."""
     debug_options: Sequence[str] = ()
     """Those that are on, and slow the device down."""
 
@@ -127,7 +134,9 @@ def require_replayable(graph: Graph, options: CompilerOptions) -> None:
         _require_balance(graph, find_regions(graph.nodes, rules.reuses_names), rules)
 
 
-def compile_graph(graph: Graph, options: CompilerOptions, *, record: bool = False) -> Run:
+def compile_graph(
+    graph: Graph, options: CompilerOptions, *, record: bool = False, heap_key: HeapKey | None = None
+) -> Run:
     """Do what the compiler does, from classifying the tasks to post-processing the scopes."""
     require_replayable(graph, options)
     assert options.device is not None
@@ -136,7 +145,7 @@ def compile_graph(graph: Graph, options: CompilerOptions, *, record: bool = Fals
         regions = find_regions(graph.nodes, rules.reuses_names)
         standings = classify(graph, regions, options, rules.simt_fuses)
         trace = _new_trace(standings) if record else None
-        state = State(graph, regions, options, options.device, rules, standings, trace)
+        state = State(graph, regions, options, options.device, rules, standings, trace, heap_key)
         scopes, passes, failure = split(state)
         after_split = list(state.standings)
         if failure is None:
@@ -158,6 +167,7 @@ def compile_graph(graph: Graph, options: CompilerOptions, *, record: bool = Fals
         final_standings=state.standings,
         demotions=state.demotions,
         trace=trace,
+        heap_key=heap_key,
     )
 
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from skviz.common.trace import Action, Trace
 from skviz.superkernel.compiler.classify import Standing
+from skviz.superkernel.compiler.heap import HeapKey
 from skviz.superkernel.model.compiler_options import CompilerOptions
 from skviz.superkernel.model.cores import Cores
 from skviz.superkernel.model.evidence import Cursor
@@ -87,6 +88,7 @@ class State:
     standings: list[Standing]
     """By node. Nothing else that a decision depends on outlasts a round."""
     trace: Trace | None
+    heap_key: HeapKey | None = None
     rounds: list[Round] = field(default_factory=list)
     demotions: dict[int, RunVerdict] = field(default_factory=dict)
     """The nodes that a pass made unfusible."""

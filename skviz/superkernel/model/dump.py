@@ -5,6 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from skviz.common.html_form import HasHtmlForm
 from skviz.inputs import limits
 from skviz.superkernel.model.attached import Attached
 from skviz.superkernel.model.compiler_options import CompilerOptions
@@ -19,7 +20,7 @@ from skviz.text import msg, tr
 Assumption = Literal["NO_SCHEDULE_MODE", "NO_TASK_GROUPS", "RULES_GUESSED", "OTHER_RULES"]
 
 
-class Dump(Struct, frozen=True, dict=True):
+class Dump(Struct, HasHtmlForm, frozen=True, dict=True):
     model_id: str
     options: CompilerOptions
     stream_ids: tuple[int | None, ...]

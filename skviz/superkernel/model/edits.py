@@ -115,6 +115,13 @@ def _add_resets(nodes: list[Node], edit: Edit) -> list[Node]:
     return nodes
 
 
+def _force_picks(nodes: list[Node], edit: Edit) -> list[Node]:
+    is_named, rank = kernel_selector(edit.target), max(node.pick_rank for node in nodes) + 1
+    if not any(map(is_named, nodes)):
+        raise UsageError(tr("{0} names no node", edit.target))
+    return [replace(node, pick_rank=rank) if is_named(node) else node for node in nodes]
+
+
 class _Verb(NamedTuple):
     apply: Callable[[list[Node], Edit], list[Node]]
     takes_value: bool = False
@@ -153,6 +160,7 @@ _VERBS = {
     "scale-up": _switching("scale_up"),
     "internal": _Verb(_make_internal),
     "reset": _Verb(_add_resets),
+    "pick": _Verb(_force_picks),
     "region": _naming(region_edits.add_region),
     "exclude": _on_regions(lambda nodes, target: region_edits.add_region(nodes, target, "")),
     "move-begin": _moving(is_end=False),

@@ -58,6 +58,7 @@ class Node(Struct, frozen=True, omit_defaults=True, gc=False):
 
     excluded: bool = False  # as if in an unnamed region; only in reduced sessions of format 1
     launch_id: int | None = None  # after an edit of the markers, the id that a rerun would give it
+    pick_rank: int = 0  # an edit lets it win every pick against a lower rank
 
     @property
     def is_real_kernel(self) -> bool:

@@ -7,6 +7,7 @@ from itertools import pairwise
 from operator import add, sub
 from typing import NamedTuple
 
+from skviz.common.html_form import HasHtmlForm
 from skviz.superkernel.model.attached import Attached, Member, Profile, TimedLaunch
 from skviz.superkernel.profiles.verdicts import Sample, TimeVerdict, judge
 from skviz.superkernel.runs.checked_run import CheckedRun
@@ -41,7 +42,7 @@ def ends_of(launch: TimedLaunch) -> list[int]:
 
 
 @dataclass(frozen=True, repr=False)
-class Times:
+class Times(HasHtmlForm):
     checked: CheckedRun
 
     def __repr__(self) -> str:

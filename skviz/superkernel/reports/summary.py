@@ -37,7 +37,12 @@ def options_phrase(checked: CheckedRun) -> Phrase:
         is_long = len(value) > LONGEST_OPTION
         are_on.append(("option", name, f"{value[:LONGEST_OPTION]}…" if is_long else value))
     rules = "rules" if checked.dump.revision.is_known else "rules.stand_in"
-    main = ("options", (rules, run.rules.name), run.options.heap.value, *run.device)
+    main = (
+        "options",
+        (rules, run.rules.name),
+        run.changes.get("heap", run.options.heap.value),
+        *run.device,
+    )
     return listed([main, *are_on])
 
 

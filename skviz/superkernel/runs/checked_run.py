@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from msgspec.structs import asdict, replace
 
+from skviz.common.html_form import HasHtmlForm
 from skviz.common.options import Settings
 from skviz.errors import SkvizError
 from skviz.superkernel.compiler.postprocess import process
@@ -17,6 +18,7 @@ from skviz.superkernel.model.reasons import PostStatus
 from skviz.superkernel.model.record import KernelReason, Record, RecordedScope, SuperKernel
 from skviz.superkernel.model.scopes import Scope
 from skviz.superkernel.model.shapes import Shape
+from skviz.superkernel.runs.experiments import Outline
 from skviz.superkernel.runs.what_if import as_compiled, lacking_cores, replay_dump
 from skviz.superkernel.verification.differences import recorded_reason, scope_difference
 from skviz.superkernel.verification.verdict import Verdict, Verification, verify_run
@@ -44,8 +46,7 @@ class Baseline(NamedTuple):
     """The replay of the unchanged model, with which a what-if is compared."""
 
     launches: Launches
-    scopes: frozenset[tuple[int, ...]]
-    """The node ids of each scope."""
+    outline: Outline
     verdict: Verdict
     counted: Launches
     """The recorded launches if the replay differs from the record, and otherwise `launches`."""
@@ -53,12 +54,11 @@ class Baseline(NamedTuple):
     @classmethod
     def of(cls, checked: "CheckedRun") -> "Baseline":
         run = checked.run
-        scopes = frozenset(tuple(run.graph.ids(scope.nodes)) for scope in run.scopes)
-        return cls(run.launches, scopes, checked.verification.verdict, checked.launches)
+        return cls(run.launches, Outline.of(run), checked.verification.verdict, checked.launches)
 
 
 @dataclass(frozen=True, repr=False)
-class CheckedRun:
+class CheckedRun(HasHtmlForm):
     dump: Dump
     run: Run
     verification: Verification

@@ -44,7 +44,7 @@ OPTIONS = (
         msg(
             "change the graph first; repeatable. fusible:NODES, unfusible:NODES, rebuild:NODES, "
             "task-group:NODES, blocks:NODES=N, schedule-mode:NODES=on|off, "
-            "scale-up:NODES=on|off, internal:NODES, reset:NODES, region:NODES=NAME, "
+            "scale-up:NODES=on|off, internal:NODES, reset:NODES, pick:NODES, region:NODES=NAME, "
             "exclude:NODES, move-begin:REGION=ID, move-end:REGION=ID, widen:REGIONS, "
             "rename:REGIONS=NAME, inherit:REGIONS, remove:REGIONS. NODES are ids (3,7-9) or a "
             "kernel name; REGIONS are a name, `unnamed` or the ids of begin markers; * in a name "

@@ -7,6 +7,7 @@ import msgspec
 
 from skviz.common.options import Settings, parse_settings
 from skviz.errors import MissingSettingsError
+from skviz.superkernel.compiler.heap import HeapKey
 from skviz.superkernel.compiler.rules import rules_named
 from skviz.superkernel.compiler.run import Run, compile_graph, require_replayable
 from skviz.superkernel.model.compiler_options import (
@@ -32,13 +33,19 @@ def replay_dump(dump: Dump, settings: Settings, *, record: bool = False) -> Run:
     dump = as_compiled(dump, settings, first)
     run = first
     if run is None or run.rules.name != (settings.get("rules") or dump.options.rules):
-        run = compile_graph(*_changed(dump, settings), record=record)
+        run = compile_graph(*_changed(dump, settings), record=record, heap_key=_heap_key(settings))
     assumptions = _assumptions(dump, run, are_rules_given=bool(settings.get("rules")))
     changes = changes_among(dump, settings)
     if "edit" in changes and _fuses_hidden_kernels(dump, run):
         assumptions.append("UNCOVERED")
     debug_options = debug_options_on(dump.recorded_options or {}, run.options.per_op)
-    return replace(run, changes=changes, assumptions=assumptions, debug_options=debug_options)
+    return replace(
+        run,
+        changes=changes,
+        assumptions=assumptions,
+        debug_options=debug_options,
+        source=(dump, settings),
+    )
 
 
 def _fuses_hidden_kernels(dump: Dump, run: Run) -> bool:
@@ -50,7 +57,7 @@ def as_compiled(dump: Dump, settings: Settings, first: Run | None = None) -> Dum
     """The dump with its rule set settled. `first` is its unchanged replay, if that is at hand."""
     if dump.revision.second_try is None:
         return dump
-    cores = lacking_cores(dump, parse_settings(OPTIONS, settings))
+    cores = lacking_cores(dump, _parsed(settings))
     return settle_rules(dump, msgspec.structs.replace(dump.options, **cores), first)
 
 
@@ -78,16 +85,28 @@ def lacking_cores(dump: Dump, settings: Settings) -> dict[str, Any]:
 
 def changes_among(dump: Dump, settings: Settings) -> Settings:
     """The settings that make a what-if."""
-    given = parse_settings(OPTIONS, settings)
+    given = _parsed(settings)
     edits = given.pop("edit", ())
     recorded = msgspec.structs.asdict(dump.options)
     changes = {name: value for name, value in given.items() if _differs(name, value, recorded)}
+    if key := _heap_key(settings):
+        changes["heap"] = getattr(key, "__name__", type(key).__name__)
     return {**changes, "edit": edits} if edits else changes
+
+
+def _heap_key(settings: Settings) -> HeapKey | None:
+    """In Python, the heap may be a function."""
+    heap = settings.get("heap")
+    return heap if callable(heap) else None
+
+
+def _parsed(settings: Settings) -> dict[str, Any]:
+    return parse_settings(OPTIONS, {**settings, "heap": None} if _heap_key(settings) else settings)
 
 
 def _changed(dump: Dump, settings: Settings) -> tuple[Graph, CompilerOptions]:
     """The graph and the options under `settings`."""
-    given = parse_settings(OPTIONS, settings)
+    given = _parsed(settings)
     edits = given.pop("edit", ())
     options = msgspec.convert({**msgspec.structs.asdict(dump.options), **given}, CompilerOptions)
     if options.device is None and MAIN_LOG in dump.record.in_utf_16:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import Enum
 from itertools import zip_longest
 
+from skviz.common.html_form import HasHtmlForm
 from skviz.superkernel.compiler.run import Run
 from skviz.superkernel.model.dump import Dump
 from skviz.superkernel.model.record import (
@@ -38,7 +39,7 @@ class Verdict(str, Enum):
 
 
 @dataclass(frozen=True)
-class Verification:
+class Verification(HasHtmlForm):
     verdict: Verdict
     checks: Sequence[Check] = ()
     """In the order of the compiler's work, so the first difference is the earliest."""

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from functools import cache, partial
 
+from msgspec.structs import replace
+
 from skviz.common.trace import Span
 from skviz.superkernel.compiler.heap import CLASS_OF, tier_of
 from skviz.superkernel.compiler.run import Run
@@ -27,7 +29,10 @@ _ROW_CODES = {state: f"stream.{state.value}" for state in StreamState}
 def boards(run: Run, spans: Sequence[Span]) -> list[Board]:
     """`spans` are those of the streams' track."""
     ready = [span for span in spans if span.value.state is StreamState.READY]
-    heap = _custom_heap if run.options.heap is Heap.CUSTOM else _id_heap
+    make = _custom_heap if run.options.heap is Heap.CUSTOM else _id_heap
+    heap = (_keyed_heap if run.heap_key else make)(run.graph, ready)
+    if "edit" in run.changes and any(node.pick_rank for node in run.graph.nodes):
+        heap = _with_forced_picks(run.graph, heap)
     streams = Board(
         tr("Streams"),
         (tr("Stream"), tr("State"), tr("At"), tr("Because")),
@@ -35,7 +40,7 @@ def boards(run: Run, spans: Sequence[Span]) -> list[Board]:
         hint=tr("Streams have a state during an initial split. Home, or B, goes back to one."),
         layout="lanes",
     )
-    return [heap(run.graph, ready), streams]
+    return [replace(heap, let_win={"edit": ["pick:{key}"]}), streams]
 
 
 def wanted(graph: Graph, last_kernel: int | None, preferred: HeapClass | None) -> list[int | None]:
@@ -51,6 +56,33 @@ def _id_heap(graph: Graph, ready: Sequence[Span]) -> Board:
         rows.append(Row(start, stop, cursor.node, phrase, (cursor.node,), "candidate"))
     criteria = [Criterion("lost.HIGHER_ID.only")]
     return Board(tr("Heap"), (tr("Candidate"), tr("Stream")), rows, criteria, tr("lowest id first"))
+
+
+def _keyed_heap(graph: Graph, ready: Sequence[Span]) -> Board:
+    """The user's keys change with each pick, so the candidates stand as they will be picked."""
+    board = _id_heap(graph, ready)
+    rows = [replace(row, order=(row.stop,)) for row in board.rows]
+    return replace(
+        board, rows=rows, criteria=[Criterion("lost.LARGER_KEY")], hint=tr("as they are picked")
+    )
+
+
+def _with_forced_picks(graph: Graph, board: Board) -> Board:
+    """With one more criterion, which comes before all others."""
+    is_compared = board.layout == "comparison"
+    rows = []
+    for row in board.rows:
+        rank, (code, *cells) = graph.nodes[row.node].pick_rank, row.phrase
+        phrase = (
+            (f"{code}.forced", *cells, ("heap.yes",) if rank else "–")
+            if is_compared
+            else row.phrase
+        )
+        rows.append(replace(row, phrase=phrase, order=(-rank, *row.order)))
+    columns = (tr("Forced"), *board.columns) if is_compared else board.columns
+    return replace(
+        board, columns=columns, rows=rows, criteria=[Criterion("lost.FORCED"), *board.criteria]
+    )
 
 
 def _custom_heap(graph: Graph, ready: Sequence[Span]) -> Board:

@@ -1,7 +1,7 @@
 """What the panels and tables of one run share."""
 
 import weakref
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any
@@ -21,11 +21,13 @@ from skviz.superkernel.profiles.times import Times
 from skviz.superkernel.reports import summary
 from skviz.superkernel.reports import times as time_report
 from skviz.superkernel.reports.advice import AdviceReport
+from skviz.superkernel.reports.experiments import experiment_phrases
 from skviz.superkernel.reports.faults import located_faults
 from skviz.superkernel.runs.checked_run import Baseline, check_run
+from skviz.superkernel.runs.experiments import forced_steps
 from skviz.superkernel.sentences import node_name, type_name
 from skviz.text.language import Language, current_language
-from skviz.text.phrases import Words, format_time
+from skviz.text.phrases import Phrase, Words, format_time
 from skviz.views.opened import as_query
 from skviz.views.panels import Panels
 from skviz.views.superkernel.advice_job import AdviceJob
@@ -89,6 +91,14 @@ class Context:
     @cached_property
     def place_of_scope(self) -> dict[Scope | None, int]:
         return {scope.replayed: place for place, scope in enumerate(self.checked.scopes)}
+
+    @cached_property
+    def experiment(self) -> list[Phrase]:
+        return experiment_phrases(self.checked)
+
+    @cached_property
+    def forced_steps(self) -> Sequence[int]:
+        return forced_steps(self.run)
 
     def causes_of(self, place: int) -> list[Cause]:
         """None are known for a scope that only the record has."""

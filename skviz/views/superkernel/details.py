@@ -12,7 +12,7 @@ from skviz.superkernel.model.edit_targets import is_plain_name
 from skviz.superkernel.model.regions import Region
 from skviz.superkernel.model.scopes import Scope
 from skviz.superkernel.reports import summary
-from skviz.superkernel.runs.checked_run import Baseline
+from skviz.superkernel.runs.experiments import Outline
 from skviz.text.phrases import Phrase
 from skviz.views.base import Details
 from skviz.views.scene import Spotlight
@@ -99,11 +99,11 @@ class Inspector:
         undoable += [
             (edit, {"edit": edits[:at] + edits[at + 1 :]}) for at, edit in enumerate(edits)
         ]
-        ours = Baseline.of(context.checked).scopes
+        ours = Outline.of(context.run).scopes
         html = context.render(
             "what_if.html",
             undoable=undoable,
-            scopes_changed=_scopes_changed(baseline.scopes, ours) if baseline else "",
+            scopes_changed=_scopes_changed(baseline.outline.scopes, ours) if baseline else "",
             caveats=summary.caveats(context.checked),
         )
         return Details(html)

@@ -97,7 +97,13 @@ class Narrator:
         if pick.candidates == 1:
             return Step(node, ("pick.only", node, _then(pick.examined)), decision.rule)
         memory: Phrase | str = ""
-        if pick.last_kernel is not None and graph.is_real[node]:
+        if pick.keys:
+            memory = ("memory.keys", [("memory.key", *each) for each in pick.keys])
+        elif (
+            pick.last_kernel is not None
+            and graph.is_real[node]
+            and decision.rule != PickRule.FORCED
+        ):
             last = graph.nodes[pick.last_kernel]
             memory = (f"memory.{CLASS_OF[last.kernel_type].value}", pick.last_kernel, last.stream)
         phrase = (f"pick.{decision.rule}", node, _then(pick.examined), pick.candidates, memory)

@@ -33,6 +33,7 @@ from skviz.views.superkernel.device.faults import FaultsView
 from skviz.views.superkernel.device.replay import measured_timeline
 from skviz.views.superkernel.device.times import TimesView
 from skviz.views.superkernel.findings import TOP, Findings
+from skviz.views.superkernel.layers import LayersView
 from skviz.views.superkernel.queues import queues_panel
 from skviz.views.superkernel.ranges import RANGE, range_details
 from skviz.views.superkernel.timeline import timeline
@@ -59,6 +60,7 @@ class SuperKernelView(RunView):
         self.run = self.context.run
         self._findings = Findings(self.context)
         self._inspector = Inspector(self.context, self._findings)
+        self._layers = LayersView(self.context)
         self._times = TimesView(self.context)
         self._faults = FaultsView(self.context)
 
@@ -96,6 +98,7 @@ class SuperKernelView(RunView):
             *self._faults.tabs(),
             Tab("findings", tr("Findings"), findings, hint, self._all_findings),
             *self._times.tabs(),
+            *self._layers.tabs(),
             Tab("scopes", tr("Scopes"), scopes, table=partial(tables.scopes_table, context)),
             STEPS_TAB,
             Tab("nodes", tr("Nodes"), nodes, table=partial(tables.nodes_table, context)),
@@ -138,7 +141,12 @@ class SuperKernelView(RunView):
     def report(self) -> Sequence[Section]:
         points = [self.context.words.text(phrase) for phrase in summary.heading(self.checked)]
         device = [*self._faults.sections(), *self._times.sections()]
-        return [*device, Section(tr("Result"), points), *self._findings.sections()]
+        return [
+            *device,
+            Section(tr("Result"), points),
+            *self._findings.sections(),
+            *self._layers.sections(),
+        ]
 
     def result(self) -> object:
         graph = self.run.graph

@@ -73,6 +73,10 @@ _HEAP = {
     "pick.VEC_AFTER_CUBE": _contest("vector after cube", "This is such work, so the two overlap."),
     "pick.OTHER_STREAM": _contest("another stream", "The best on offer is just on another stream."),
     "pick.SAME_STREAM": _contest("the same stream", "No other stream offers a kernel."),
+    "pick.FORCED": _contest("forced", "You let it win, so this pick is not the compiler’s."),
+    "pick.SMALLEST_KEY": _contest("the smallest key", "Your function stands in for the heap."),
+    "memory.keys": "{0:sentences}",
+    "memory.key": "{0:node} has the key {1:code}.",
     "memory.CUBE": "The last kernel, {0:node}, was cube work on stream {1}, so the heap wants "
     "vector work on another. ",
     "memory.VEC": "The last kernel, {0:node}, was vector work on stream {1}, so the heap wants "
@@ -88,6 +92,9 @@ _HEAP = {
     "heap.VEC": "kernel | stream {0} | vector | {1}",
     "heap.MIX": "kernel | stream {0} | mixed | {1}",
     "heap.OTHER": "kernel | stream {0} | none | {1}",
+    "heap.yes": "yes",
+    "lost.FORCED": "lost: forced | You let {0:node} win whenever it is a candidate. | FORCED",
+    "lost.LARGER_KEY": "lost: larger key | Your function ranks it after {0:node}. | LARGER_KEY",
     "lost.LATER_TIER": "lost: later tier | Other tasks go first, then events and markers, and "
     "kernels last. | LATER_TIER",
     "lost.SAME_STREAM_AS_LAST": "lost: same stream | It would follow the last kernel on the same "
@@ -97,6 +104,11 @@ _HEAP = {
     "lost.HIGHER_ID": "lost: higher id | It is as good as {0:node}, but was launched later. | "
     "HIGHER_ID",
     "lost.HIGHER_ID.only": "lost: higher id | It was launched after {0:node}. | HIGHER_ID",
+}
+# The custom heap's rows have one more cell in a run with forced picks.
+_HEAP |= {
+    f"heap.{kind}.forced": "{2} | " + _HEAP[f"heap.{kind}"]
+    for kind in ("tier0", "tier1", "CUBE", "VEC", "MIX", "OTHER")
 }
 
 # Arguments: the number of scopes that the pass is given, and the device's cube and vector cores.

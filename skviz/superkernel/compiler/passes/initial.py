@@ -5,7 +5,7 @@ lowest id on offer, and lets the heap pick until no stream has a candidate.
 """
 
 from skviz.common.trace import Action
-from skviz.superkernel.compiler.heap import HEAPS, IdHeap
+from skviz.superkernel.compiler.heap import IdHeap, PickRule, heap_maker
 from skviz.superkernel.compiler.state import Pass, State
 from skviz.superkernel.model.evidence import Cursor, StreamState
 from skviz.superkernel.model.nodes import NodeType
@@ -18,9 +18,10 @@ READY, RESTING, HELD = StreamState.READY, StreamState.RESTING, StreamState.HELD
 
 def split_initially(state: State, _: list[Scope]) -> list[Scope]:
     streams = _Streams(state)
+    new_heap = heap_maker(state.graph, state.options.heap, state.heap_key)
     scopes = []
     while (leader := streams.skip()) is not None:
-        scope = _grow(state, streams, leader)
+        scope = _grow(state, streams, leader, new_heap())
         if scope is None:
             state.round.stalled_at = leader
             break
@@ -39,9 +40,8 @@ def split_initially(state: State, _: list[Scope]) -> list[Scope]:
 INITIAL = Pass("initial", split_initially)
 
 
-def _grow(state: State, streams: "_Streams", leader: int) -> Scope | None:
+def _grow(state: State, streams: "_Streams", leader: int, heap: IdHeap) -> Scope | None:
     """The scope of the leader's flags, or None if no stream can start it."""
-    heap = HEAPS[state.options.heap](state.graph)
     examined = streams.begin_scope(state.regions.flags[leader], heap)
     streams.show(examined)
     if not heap.size:
@@ -57,7 +57,8 @@ def _grow(state: State, streams: "_Streams", leader: int) -> Scope | None:
         if trace:
             rule, preferred = heap.explain(winner, last_kernel)
             trace.tracks[CONSUMED].set(winner, PICKED)
-            pick = Pick(candidates, last_kernel, preferred, examined)
+            keys = heap.keys() if rule is PickRule.SMALLEST_KEY else ()
+            pick = Pick(candidates, last_kernel, preferred, examined, keys)
             trace.add(Action.PICK, rule.value, winner, pick)
             streams.show(examined)
     state.round.order += scope.pool
