@@ -4,6 +4,8 @@ import { formatPlace, parsePlace } from "#player/state/place.js";
 
 const WRITE_AFTER_MS = 120;
 const UNWRITTEN = "skviz-place";
+// A page in a notebook's cell has no address of its own.
+const HAS_ADDRESS = location.protocol !== "about:";
 
 export function placeOf(player, stage) {
   const { step, selection, tab, breakpoints } = player;
@@ -30,7 +32,7 @@ export function placeToOpen(page, fragment = location.hash) {
 export function keepPlaceInAddress(player, stage, isCurrent) {
   const fragment = () => formatPlace(placeOf(player, stage));
   const hasPlace = () => player.scene && isCurrent();
-  const isBehind = () => hasPlace() && fragment() !== location.hash;
+  const isBehind = () => HAS_ADDRESS && hasPlace() && fragment() !== location.hash;
   const write = () => isBehind() && history.replaceState(history.state, "", fragment());
   let waiting = 0;
 
@@ -48,6 +50,7 @@ export function keepPlaceInAddress(player, stage, isCurrent) {
 
 /** For a page with one run: Back returns from a jump, and a typed fragment is followed. */
 export function keepJumpsInHistory(player) {
+  if (!HAS_ADDRESS) return;
   player.on("jump", () => {
     player.emit("link");
     history.pushState(null, "", location.hash);
