@@ -10,7 +10,7 @@ from skviz.errors import SkvizError
 if TYPE_CHECKING:
     from skviz.notebook import Shown
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["SkvizError", "show"]
 
 

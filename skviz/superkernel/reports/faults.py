@@ -246,9 +246,10 @@ class Located:
                 "Look at the kernel itself and at its inputs, and try it with SuperKernel off."
             )
         if self.place is not None and self.fault.what in ("wait", "signals"):
+            command = f"skviz reduce --scope {self.place}"  # not a message
             yield sentence(
                 "For a bug report, {0:code} keeps only the nodes that decide where it ends.",
-                f"skviz reduce --scope {self.place}",  # not a message
+                command,
             )
 
 
