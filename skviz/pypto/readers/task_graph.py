@@ -1,7 +1,8 @@
 """The tasks of a run and their dependencies: `dyn_topo.txt`, or the older `topo.json`."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from io import BytesIO
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ Places = dict[int, dict[int, int]]
 """Each task's position, by its batch and then by its id."""
 
 _CALL_COLUMNS = ("rootHash", "opmagic", "leafHash", "coreType")
+PIECE_BYTES = 100_000
 _COLUMNS = ("seqNo", "taskId", *_CALL_COLUMNS, "successors")
 _CORE_TYPES = {0: VECTOR, 1: CUBE, 4: HUB, 6: HUB}
 
@@ -60,29 +62,35 @@ def read_dyn_topo(file: File) -> TaskGraph:
         raise InputError(tr(message, file.path.name)) from fault
 
 
-def _rows(body: bytes) -> list[tuple[int, ...]]:
+def _rows(body: bytes) -> Iterator[tuple[int, ...]]:
     """Without their empty fields. Read as JSON, they take a fifth of the time of `int`."""
-    body = body.translate(None, b" \r") + b"\n"
-    while b",," in body:
-        body = body.replace(b",,", b",")
-    lists = body.replace(b",\n", b"\n").replace(b"\n", b"],[")
-    return list(filter(None, json.decode(b"[[%b]]" % lists, type=list[tuple[int, ...]])))
+    # In pieces that fit the processor's cache, which takes half the time again.
+    stream = BytesIO(body)
+    while lines := stream.readlines(PIECE_BYTES):
+        lists = b"],[".join([line.rstrip(b", \r\n") for line in lines]).replace(b" ", b"")
+        while b",," in lists:
+            lists = lists.replace(b",,", b",")
+        yield from filter(None, json.decode(b"[[%b]]" % lists, type=list[tuple[int, ...]]))
 
 
-def _graph_of_rows(file: File, rows: list[tuple[int, ...]], columns: dict[str, int]) -> TaskGraph:
+def _graph_of_rows(
+    file: File, rows: Iterator[tuple[int, ...]], columns: dict[str, int]
+) -> TaskGraph:
     batch, task, first = (columns[name] for name in ("seqNo", "taskId", "successors"))
-    rows.sort(key=itemgetter(task))
-    rows.sort(key=itemgetter(batch))
-    batches, ids = tuple(map(itemgetter(batch), rows)), tuple(map(itemgetter(task), rows))
-    successors = _successors(file, batches, ids, [row[first:] for row in rows])
-    fields = map(itemgetter(*(columns[name] for name in _CALL_COLUMNS)), rows)
+    call = itemgetter(*(columns[name] for name in (*_CALL_COLUMNS, "wrapId") if name in columns))
     distinct: dict[tuple[int, ...], int] = {}
-    call_of = [distinct.setdefault(each, len(distinct)) for each in fields]
+    tasks = [
+        (row[batch], row[task], distinct.setdefault(call(row), len(distinct)), row[first:])
+        for row in rows
+    ]
+    tasks.sort()
+    batches, ids, call_of, listed = (tuple(map(itemgetter(each), tasks)) for each in range(4))
+    successors = _successors(file, batches, ids, listed)
     calls = [
         Call(str(root), op, str(leaf), _CORE_TYPES.get(core_type, ""))
-        for root, op, leaf, core_type in distinct
+        for root, op, leaf, core_type, *_ in distinct
     ]
-    is_split = "wrapId" in columns and set(map(itemgetter(columns["wrapId"]), rows)) != {-1}
+    is_split = "wrapId" in columns and any(each[-1] != -1 for each in distinct)
     return TaskGraph(batches, ids, calls, call_of, successors, splits_mixed_leaves=is_split)
 
 
