@@ -104,6 +104,9 @@ _SUMMARY = {
     "assumes.UNCOVERED": "Rests on an assumption: this fuses kernels that the dump's regions "
     "ruled out, and the dump cannot show whether they are in task groups. `--edit "
     "task-group:excluded`, as the first edit, replays the case that they are.",
+    "assumes.REBUILT": "Rests on an assumption: without sk_fusion_fail_reasons.log, the dump "
+    "cannot show whether the rebuilt kernels are in task groups. `--edit task-group:unbuilt`, as "
+    "the first edit, replays the case that they are.",
     "assumes.CORES_GIVEN": "The core counts are as given: the dump does not record them.",
     "assumes.SCALE_UP_AS_DUMPED": "Rests on an assumption: newer builds of these operators may "
     "declare scale-up, and would then fuse better than shown.",
@@ -574,6 +577,7 @@ _ADVICE = {
     "targets.resize": "The new block counts:",
     "target": "- {0} (#{1})",
     "target.many": "- {0} (#{1} and {2:count} more)",
+    "target.some": "- {0} (only {1})",
     "target.kernel": "{0} with {1:block/blocks}",
     "target.resized": "{0}: {1} → {2:block/blocks}",
     "risk.none": "No safety check is lost.",

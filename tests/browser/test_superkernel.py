@@ -1,5 +1,6 @@
 """From too many launches to a fix, in the browser."""
 
+import pytest
 from playwright.sync_api import expect
 
 
@@ -112,6 +113,53 @@ def test_a_switch_allows_a_bolder_plan(debug):
 
     expect(debugger.part("plan")).to_contain_text("Bolder plan")
     expect(debugger.part("findings").get_by_role("switch", checked=True)).to_have_count(1)
+
+
+def test_a_switch_stays_through_a_reload_and_a_what_if(debug):
+    debugger = debug("--sample", "decoder")
+    switches_on = debugger.part("findings").get_by_role("switch", checked=True)
+    expect(debugger.part("advisor-done")).to_be_visible()
+    debugger.part("findings").get_by_text("rebuild kernels").click()
+    expect(switches_on).to_have_count(1)
+
+    debugger.page.reload()
+    expect(debugger.part("advisor-done")).to_be_visible()
+    expect(switches_on).to_have_count(1)
+    debugger.part("finding").get_by_text("Try it").first.click()
+
+    expect(debugger.part("what-if")).to_be_visible()
+    expect(switches_on).to_have_count(1)
+
+
+@pytest.mark.parametrize(
+    ("pasted", "found"),
+    [
+        ("scope id: 8", "S3"),
+        ('"scopeId": 8', "S3"),
+        ("nodeId:37", "#37 ArgMaxV2"),
+        ('"nodeId": 37,', "#37 ArgMaxV2"),
+        ('"taskId": 37', "#37 ArgMaxV2"),
+    ],
+)
+def test_search_finds_what_is_pasted_from_the_dump(debug, pasted, found):
+    debugger = debug("--sample", "small")
+
+    debugger.search(pasted)
+
+    expect(debugger.part("details")).to_contain_text(found)
+
+
+@pytest.mark.parametrize(
+    ("typed", "tab", "row"),
+    [("#37", "nodes", "ArgMaxV2"), ("scopeId 8", "scopes", "sk_8_"), ("#1", "regions", "decode")],
+)
+def test_what_is_selected_is_marked_in_its_table(debug, typed, tab, row):
+    debugger = debug("--sample", "small")
+    debugger.open_tab(tab)
+
+    debugger.search(typed)
+
+    expect(debugger.page.locator(".ag-row.current").first).to_contain_text(row)
 
 
 def test_a_range_on_the_canvas_can_be_put_in_a_region(debug):

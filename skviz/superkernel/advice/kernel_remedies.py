@@ -21,7 +21,6 @@ from skviz.superkernel.model.edit_targets import id_list, is_plain_name, qualifi
 from skviz.superkernel.model.edits import Edit
 from skviz.superkernel.model.evidence import Judgement
 from skviz.superkernel.model.graph import Graph
-from skviz.superkernel.model.nodes import Node
 from skviz.superkernel.model.scopes import Cut
 from skviz.text.phrases import Phrase, Text
 
@@ -79,14 +78,10 @@ def another_build(run: Run, kernels: Sequence[int], code: str, *hints: Phrase) -
     # All the launches of the operator that lack one, as they come from the same code.
     names = {graph.nodes[kernel].short_name for kernel in kernels}
     alike = [
-        i for i, node in enumerate(graph.nodes) if node.short_name in names and _lacks_a_build(node)
+        i for i, node in enumerate(graph.nodes) if node.short_name in names and node.lacks_a_build
     ]
-    targets = target_for(graph, alike, lambda index: not _lacks_a_build(graph.nodes[index]))
+    targets = target_for(graph, alike, lambda index: not graph.nodes[index].lacks_a_build)
     return _rebuild(graph, code, alike, [Edit("rebuild", target) for target in targets], hints)
-
-
-def _lacks_a_build(node: Node) -> bool:
-    return node.is_real_kernel and (node.simt or not (node.has_entry and node.has_binary))
 
 
 def _rebuild(

@@ -73,7 +73,10 @@ def added_lines(graph: Graph, added: Iterable[RegionOutline]) -> Iterator[Text]:
     for outline in added:
         by_name[outline.name].append(outline)
     for name, outlines in by_name.items():
-        yield from _places(graph, "targets.around", outlines)
+        chosen = {outline.first for outline in outlines if outline.first == outline.last}
+        others = (i for i, node in enumerate(graph.nodes) if node.id not in chosen)
+        ambiguous = {node_label(graph, index) for index in graph.real_kernels(others)}
+        yield from grouped_comments("targets.around", _labelled(graph, outlines), ambiguous)
         yield from _calls("+", name)
 
 
@@ -86,13 +89,21 @@ class _Diff:
 
     def moves(self) -> Iterator[Phrase]:
         moved: list[tuple[Phrase, int]] = []
-        for marker, old in self._before.items():
-            new = self._after.get(marker, old)
-            for side, was, now in (("begin", old.first, new.first), ("end", old.last, new.last)):
-                if now is not None and now != was:
-                    label = node_label(self._graph, self._graph.index_of[now])
-                    moved.append(((f"target.move_{side}", _argument(old.name), label), now))
-        return iter(grouped_comments("targets.move", moved) if moved else ())
+        ambiguous = set()
+        for side, field in (("begin", "first"), ("end", "last")):
+            for name, markers in self._by_name.items():
+                ends = [self._ends(marker, field) for marker in markers]
+                places = [now for was, now in ends if now is not None and now != was]
+                code = f"target.move_{side}"
+                labels = [(code, _argument(name), _label(self._graph, now)) for now in places]
+                moved += zip(labels, places, strict=True)
+                if len(places) < len(markers) or len(set(labels)) > 1:
+                    ambiguous.update(labels)
+        return iter(grouped_comments("targets.move", moved, ambiguous) if moved else ())
+
+    def _ends(self, marker: int, field: str) -> tuple[int | None, int | None]:
+        old = self._before[marker]
+        return getattr(old, field), getattr(self._after.get(marker, old), field)
 
     def new_names(self) -> Iterator[Text]:
         families: dict[str, list[str]] = defaultdict(list)
@@ -119,8 +130,10 @@ class _Diff:
         for marker in changed:
             by_fate[self._fate(marker)].append(self._before[marker])
         for fate, outlines in by_fate.items():
-            is_all = len(outlines) == len(markers)
-            yield from _places(self._graph, "targets.all" if is_all else "targets.only", outlines)
+            others = [self._before[marker] for marker in markers if self._fate(marker) != fate]
+            heading = "targets.only" if others else "targets.all"
+            ambiguous = {label for label, _ in _labelled(self._graph, others)}
+            yield from grouped_comments(heading, _labelled(self._graph, outlines), ambiguous)
             yield from _change(name, fate)
 
     def _fate(self, marker: int) -> str | _Fate:
@@ -145,13 +158,15 @@ class _Diff:
         return self._common_fate(markers) == fate
 
 
-def _places(graph: Graph, heading: str, outlines: Iterable[RegionOutline]) -> list[Phrase]:
-    labelled: list[tuple[Phrase, int]] = []
+def _label(graph: Graph, node_id: int) -> Phrase:
+    return node_label(graph, graph.index_of[node_id])
+
+
+def _labelled(graph: Graph, outlines: Iterable[RegionOutline]) -> Iterator[tuple[Phrase, int]]:
     for _, first, last, _ in outlines:
         if first is not None and last is not None:
-            begin, end = (node_label(graph, graph.index_of[each]) for each in (first, last))
-            labelled.append((begin if first == last else ("target.range", begin, end), first))
-    return grouped_comments(heading, labelled)
+            begin, end = _label(graph, first), _label(graph, last)
+            yield begin if first == last else ("target.range", begin, end), first
 
 
 def _change(old: str, fate: str | _Fate) -> Iterator[Text]:

@@ -50,6 +50,8 @@ class Outcome(NamedTuple):
     regions: Outlines
     ruled_out: dict[int, Reason]
     """The ids of the kernels that the regions rule out."""
+    unbuilt: set[int]
+    """The ids of those that lack a build."""
     examined_for: Allowed | None = None
     next_remedies: Sequence[Remedy] = ()
     side_effects: SideEffects | None = None
@@ -58,7 +60,8 @@ class Outcome(NamedTuple):
     def of(cls, run: Run) -> "Outcome":
         graph, reasons = run.graph, run.regions.reasons
         ruled_out = {graph.nodes[index].id: reasons[index] for index in graph.real_kernels(reasons)}
-        return cls(run.launches, run.options, outlines_of(run), ruled_out)
+        unbuilt = {node.id for node in graph.nodes if node.lacks_a_build}
+        return cls(run.launches, run.options, outlines_of(run), ruled_out, unbuilt)
 
 
 class Replays:

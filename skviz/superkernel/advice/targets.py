@@ -1,7 +1,7 @@
 """Comments for a remedy's snippet, which say where in the model it applies."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from skviz.superkernel.model.graph import Graph
 from skviz.text.phrases import Phrase
@@ -35,13 +35,20 @@ def resizing_comments(graph: Graph, resizing: Iterable[tuple[int, int]]) -> list
     return grouped_comments("targets.resize", labelled)
 
 
-def grouped_comments(heading: str, labelled: Iterable[tuple[Phrase, int]]) -> list[Phrase]:
-    """A line for each label, with its first node's id, as one line of code may launch many."""
+def grouped_comments(
+    heading: str, labelled: Iterable[tuple[Phrase, int]], ambiguous: Container[Phrase] = ()
+) -> list[Phrase]:
+    """A line for each label, with its first node's id, as one line of code may launch many.
+
+    An `ambiguous` label also fits places that stay as they are, so it gets all its ids.
+    """
     groups: dict[Phrase, list[int]] = defaultdict(list)
     for label, node_id in labelled:
         groups[label].append(node_id)
-    lines = (
-        ("target.many" if ids[1:] else "target", label, ids[0], len(ids) - 1)
-        for label, ids in groups.items()
-    )
-    return [(heading,), *lines]
+    lines: list[Phrase] = [(heading,)]
+    for label, ids in groups.items():
+        if label in ambiguous:
+            lines.append(("target.some", label, ", ".join(f"#{each}" for each in ids)))
+        else:
+            lines.append(("target.many" if ids[1:] else "target", label, ids[0], len(ids) - 1))
+    return lines

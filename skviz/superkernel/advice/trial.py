@@ -9,11 +9,7 @@ from skviz.common.options import Settings, merge_settings
 from skviz.superkernel.advice.remedy import Allowed, Effort, Remedy, combined, snippet_of
 from skviz.superkernel.causes.crowding import crowded_kernels
 from skviz.superkernel.compiler.run import Launches, Run
-from skviz.superkernel.model.edit_targets import EXCLUDED
 from skviz.text.phrases import Phrase, Text
-
-IN_TASK_GROUPS: Settings = {"edit": (f"task-group:{EXCLUDED}",)}
-"""The worst that can be true of the kernels that the regions rule out."""
 
 
 class SideEffects(NamedTuple):
@@ -50,12 +46,13 @@ class Trial(NamedTuple):
     """The complete dictionaries, as torch_npu takes them."""
     side_effects: SideEffects | None = None
     """Known for those that could become the plan."""
+    worst_case: Mapping[str, Any] = {}
+    """With `if_fusible`, the edits that put the kernels in doubt in task groups."""
 
     @property
     def changes(self) -> Settings:
         """The settings that replay to `launches`."""
-        changes = combined(self.remedies)
-        return merge_settings(IN_TASK_GROUPS, changes) if self.if_fusible else changes
+        return merge_settings(self.worst_case, combined(self.remedies))
 
     @property
     def changes_if_fusible(self) -> Settings:

@@ -5,12 +5,14 @@ from functools import cached_property
 
 from skviz.common.options import Settings, merge_settings
 from skviz.superkernel.advice.region_diff import region_lines
-from skviz.superkernel.advice.remedy import Allowance, Remedy, combined
+from skviz.superkernel.advice.remedy import Allowance, Remedy, combined, editing
 from skviz.superkernel.advice.replays import Outcome, Replays, Request
-from skviz.superkernel.advice.trial import IN_TASK_GROUPS, Trial, count_of
+from skviz.superkernel.advice.trial import Trial, count_of
 from skviz.superkernel.advice.user_options import option_lines, user_options
 from skviz.superkernel.compiler.run import Run
 from skviz.superkernel.model.dump import Dump
+from skviz.superkernel.model.edit_targets import EXCLUDED, UNBUILT
+from skviz.superkernel.model.edits import Edit
 from skviz.superkernel.model.reasons import Reason
 from skviz.text.phrases import Text
 
@@ -28,12 +30,9 @@ class Trials:
 
     def of(self, remedies: Remedies, outcome: Outcome) -> Trial:
         """If the remedies uncover kernels that may be in task groups, this replays that too."""
-        uncovered = self._uncovered(outcome)
         launches, if_fusible = outcome.launches, None
-        if not uncovered.isdisjoint(self._dump.hidden_kernels):
-            worst = self.replays.outcome(
-                Request(merge_settings(IN_TASK_GROUPS, combined(remedies)))
-            )
+        if worst_case := self._worst_case(outcome):
+            worst = self.replays.outcome(Request(merge_settings(worst_case, combined(remedies))))
             if worst and count_of(worst.launches) > count_of(launches):
                 launches, if_fusible = worst.launches, launches
         return Trial(
@@ -44,6 +43,7 @@ class Trials:
             self.lines(remedies, self.unchanged, outcome),
             user_options(self._dump, outcome.options),
             outcome.side_effects,
+            worst_case if if_fusible else {},
         )
 
     def needs(self, remedies: Remedies, outcome: Outcome) -> frozenset[Allowance]:
@@ -61,6 +61,15 @@ class Trials:
         if after.options != before.options:
             lines += option_lines(self._dump, after.options)
         return tuple(lines)
+
+    def _worst_case(self, outcome: Outcome) -> Settings:
+        rebuilt = self.unchanged.unbuilt - outcome.unbuilt
+        doubts = {
+            EXCLUDED: self._uncovered(outcome) & self._dump.hidden_by_regions,
+            UNBUILT: rebuilt & self._dump.hidden_by_builds,
+        }
+        edits = [Edit("task-group", target) for target, kernels in doubts.items() if kernels]
+        return editing(edits) if edits else {}
 
     def _uncovered(self, outcome: Outcome) -> set[int]:
         return self.unchanged.ruled_out.keys() - outcome.ruled_out.keys()

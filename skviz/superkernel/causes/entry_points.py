@@ -56,13 +56,11 @@ class EntryPoints:
 
     def _likely_cause(self, kernel: Node) -> str:
         operator = kernel.short_name
-        # An operator that fuses in this very model is supported, whatever the list says.
-        fuses_elsewhere = bool(self._counts[operator, True])
-        if operator in _LISTED and not fuses_elsewhere:
+        if operator in _LISTED:
             return _LISTED[operator]
         if kernel.name.startswith(STATIC_PREFIX):
             return "static_without"
-        if fuses_elsewhere or operator in self._static_operators:
+        if self._counts[operator, True] or operator in self._static_operators:
             return "other_shapes"
         if operator == kernel.name:
             return "direct"

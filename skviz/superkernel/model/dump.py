@@ -1,9 +1,11 @@
 """What skviz keeps of an `sk_meta` folder. Session files store it as it is."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from skviz.common.html_form import HasHtmlForm
 from skviz.inputs import limits
@@ -63,11 +65,30 @@ class Dump(Struct, HasHtmlForm, frozen=True, dict=True):
         return self.marks is None and all(each is None for each in self.stream_ids)
 
     @cached_property
-    def hidden_kernels(self) -> frozenset[int]:
-        """The ids of those that a region rules out, which hides whether they are in task groups."""
+    def editable_nodes(self) -> Sequence[Node]:
+        """The graph's nodes, with the task groups that only the log of reasons shows.
+
+        They matter once an edit removes the other cause that hid them.
+        """
+        logged = {each.node for each in self.record.kernel_reasons or () if each.is_task_group}
+        return [
+            replace(node, dynamic=True) if node.id in logged and node.lacks_a_build else node
+            for node in self.graph.nodes
+        ]
+
+    @cached_property
+    def hidden_by_regions(self) -> frozenset[int]:
+        """The ids of the kernels that a region rules out. They may be in task groups."""
         nodes = self.graph.nodes
         ruled_out = [] if self.is_sketch else ruled_out_kernels(nodes)
         return frozenset(nodes[index].id for index in ruled_out if not nodes[index].dynamic)
+
+    @cached_property
+    def hidden_by_builds(self) -> frozenset[int]:
+        """The same for those that lack a build, unless the log of reasons tells."""
+        if self.is_sketch or self.record.kernel_reasons is not None:
+            return frozenset()
+        return frozenset(node.id for node in self.nodes if node.lacks_a_build and not node.dynamic)
 
     @property
     def all_assumptions(self) -> tuple[Assumption, ...]:

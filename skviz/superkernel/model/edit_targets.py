@@ -20,10 +20,13 @@ UNNAMED = "unnamed"
 """The regions without a name."""
 EXCLUDED = "excluded"
 """The kernels that the regions keep from being fused."""
+UNBUILT = "unbuilt"
+"""The kernels that lack a build that can be fused."""
 PAIRED = "paired"
 """The events that the model both records and waits for."""
 UNRESET = "unreset"
 """The tasks of the events that lack a reset, a notify or a wait."""
+_KEYWORDS = (UNNAMED, EXCLUDED, UNBUILT, PAIRED, UNRESET)
 
 Selector = Callable[[Node], bool]
 
@@ -60,7 +63,7 @@ def id_ranges(target: str) -> list[tuple[int, int]]:
 
 def is_plain_name(name: str) -> bool:
     """Whether, as a target, it means this name, and not a pattern, a list of ids or a keyword."""
-    is_special = "*" in name or "@" in name or name in (UNNAMED, EXCLUDED, PAIRED, UNRESET)
+    is_special = "*" in name or "@" in name or name in _KEYWORDS
     return bool(name) and not is_special and not is_id_list(name)
 
 

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from skviz.errors import UsageError
 from skviz.superkernel.model import region_edits
-from skviz.superkernel.model.edit_targets import EXCLUDED, PAIRED, kernel_selector
+from skviz.superkernel.model.edit_targets import EXCLUDED, PAIRED, UNBUILT, kernel_selector
 from skviz.superkernel.model.nodes import Node, NodeType, launch_order
 from skviz.superkernel.model.regions import ruled_out_kernels
 from skviz.text import tr
@@ -61,6 +61,8 @@ def _on_kernels(nodes: list[Node], edit: Edit, **changes: Any) -> list[Node]:
     chosen = [index for index, node in enumerate(nodes) if is_named(node) and node.is_real_kernel]
     if not chosen and edit.target == EXCLUDED:
         chosen = ruled_out_kernels(nodes)
+    if not chosen and edit.target == UNBUILT:
+        chosen = [index for index, node in enumerate(nodes) if node.lacks_a_build]
     if not chosen:
         raise UsageError(tr("{0} names no kernel", edit.target))
     for index in chosen:

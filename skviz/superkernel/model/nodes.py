@@ -61,6 +61,11 @@ class Node(Struct, frozen=True, omit_defaults=True, gc=False):
     pick_rank: int = 0  # an edit lets it win every pick against a lower rank
 
     @property
+    def lacks_a_build(self) -> bool:
+        """Whether another build could remove a cause for not fusing it."""
+        return self.is_real_kernel and (self.simt or not (self.has_entry and self.has_binary))
+
+    @property
     def is_real_kernel(self) -> bool:
         return self.type is NodeType.KERNEL and self.marker is None
 

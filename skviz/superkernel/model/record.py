@@ -126,6 +126,10 @@ class KernelReason(Struct, frozen=True, array_like=True, gc=False):
     """A name, or a sentence in the logs of June 2026."""
     detail: str = ""
 
+    @property
+    def is_task_group(self) -> bool:
+        return self.reason in ("DYNAMIC_TASK_UNSUPPORT", "TASK_GROUP_NOT_EMPTY")
+
 
 class QueueOp(str, Enum):
     """What an entry of a task queue does. Code prefetches are not kept."""

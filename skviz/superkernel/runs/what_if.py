@@ -1,5 +1,6 @@
 """Replaying a dump as it was recorded, or with other options and edits."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -36,8 +37,8 @@ def replay_dump(dump: Dump, settings: Settings, *, record: bool = False) -> Run:
         run = compile_graph(*_changed(dump, settings), record=record, heap_key=_heap_key(settings))
     assumptions = _assumptions(dump, run, are_rules_given=bool(settings.get("rules")))
     changes = changes_among(dump, settings)
-    if "edit" in changes and _fuses_hidden_kernels(dump, run):
-        assumptions.append("UNCOVERED")
+    if "edit" in changes:
+        assumptions += _hidden_task_groups(dump, run)
     debug_options = debug_options_on(dump.recorded_options or {}, run.options.per_op)
     return replace(
         run,
@@ -48,9 +49,14 @@ def replay_dump(dump: Dump, settings: Settings, *, record: bool = False) -> Run:
     )
 
 
-def _fuses_hidden_kernels(dump: Dump, run: Run) -> bool:
-    index_of = run.graph.index_of
-    return any(run.standings[index_of[kernel]].fusible for kernel in dump.hidden_kernels)
+def _hidden_task_groups(dump: Dump, run: Run) -> Iterator[str]:
+    """The assumptions under which the edits fuse kernels that may be in task groups."""
+    graph = run.graph
+    if any(run.standings[graph.index_of[kernel]].fusible for kernel in dump.hidden_by_regions):
+        yield "UNCOVERED"
+    unsure = (graph.index_of[kernel] for kernel in dump.hidden_by_builds)
+    if any(run.standings[i].fusible and not graph.nodes[i].lacks_a_build for i in unsure):
+        yield "REBUILT"
 
 
 def as_compiled(dump: Dump, settings: Settings, first: Run | None = None) -> Dump:
@@ -120,7 +126,7 @@ def _changed(dump: Dump, settings: Settings) -> tuple[Graph, CompilerOptions]:
         )
     graph = dump.graph
     if edits:
-        graph = build_graph(apply_edits(graph.nodes, edits), len(graph.streams))
+        graph = build_graph(apply_edits(dump.editable_nodes, edits), len(graph.streams))
     return graph, options
 
 

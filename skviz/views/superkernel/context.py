@@ -51,6 +51,8 @@ TEMPLATE_HELPERS = {
 class Prepared:
     dump: Dump
     baselines: dict[Cores, Baseline] = field(default_factory=dict)
+    allowed: set[Allowance] = field(default_factory=set)
+    """The plan's switches, which hold for every what-if of the dump."""
 
 
 class Context:
@@ -62,7 +64,8 @@ class Context:
         self.graph = self.run.graph
         self.why = Explanation(self.run)
         self.words = Words(SENTENCES, partial(node_name, self.graph))
-        self.advice_job = AdviceJob(Advisor(prepared.dump, settings, self.why))
+        self._allowed = prepared.allowed
+        self._advice_job = AdviceJob(Advisor(prepared.dump, settings, self.why))
         self.times = Times(self.checked)
         self.faults = located_faults(self.checked)
         self._panels = Panels("superkernel/templates", self.words)
@@ -127,10 +130,17 @@ class Context:
         return {"edit": [edit]}
 
     def switch(self, allowance: Allowance) -> None:
-        """Allow the plan this, or no longer. The advisor then starts again."""
-        job = self.advice_job
-        job.is_cancelled = True
-        self.advice_job = AdviceJob(job.advisor.allowing(job.advisor.allowed ^ {allowance}))
+        """Allow the plan this, or no longer."""
+        self._allowed ^= {allowance}
+
+    @property
+    def advice_job(self) -> AdviceJob:
+        """It starts again after a switch, in this run or in another of the dump."""
+        job, allowed = self._advice_job, frozenset(self._allowed)
+        if job.advisor.allowed != allowed:
+            job.is_cancelled = True
+            self._advice_job = AdviceJob(job.advisor.allowing(allowed))
+        return self._advice_job
 
     @property
     def advice_report(self) -> AdviceReport:

@@ -1,8 +1,10 @@
 import pytest
+from msgspec.structs import replace
 
 from skviz.superkernel import Model, advise, explain, load, replay
 from skviz.superkernel.advice.advisor import Advisor
 from skviz.superkernel.advice.remedy import Effort
+from skviz.superkernel.model.record import KernelReason, Record
 from tests.superkernel.folders import write_folder
 from tests.superkernel.graphs import (
     RULE_SETS,
@@ -62,6 +64,35 @@ def test_kernels_that_a_region_hides_give_two_outcomes_and_the_sure_one_ranks(tm
     assert replay(model, **trial.changes_if_fusible).launches.after == 21
     assert replay(dump, **trial.changes_if_fusible).assumptions == ["UNCOVERED"]
     assert replay(dump, **trial.changes).assumptions == []
+
+
+def without_an_entry_point(folder, dynamic):
+    model, stream = one_stream()
+    stream.kernel("Add", vector=8)
+    stream.kernel("Attention", vector=8, has_entry=False, dynamic=dynamic)
+    stream.kernel("Add", vector=8)
+    return load(write_folder(model, folder))
+
+
+@pytest.mark.parametrize(("reason", "after"), [("OP_UNSUPPORT", 1), ("DYNAMIC_TASK_UNSUPPORT", 3)])
+def test_a_rebuilt_kernel_stays_in_the_task_group_that_the_log_shows(tmp_path, reason, after):
+    dump = without_an_entry_point(tmp_path, dynamic=after == 3)
+    (kernel,) = (node.id for node in dump.nodes if node.name == "Attention")
+    dump = replace(dump, record=Record(kernel_reasons=(KernelReason(kernel, reason),)))
+
+    plan = advise(dump, allow="rebuild").plan
+
+    assert (plan.launches.after, plan.if_fusible) == (after, None)
+
+
+def test_without_that_log_a_rebuild_has_two_outcomes(tmp_path):
+    dump = replace(without_an_entry_point(tmp_path, dynamic=True), record=Record())
+
+    (trial,) = advise(dump).advice
+
+    assert (trial.launches.after, trial.if_fusible.after) == (3, 1)
+    assert replay(dump, **trial.changes).launches.after == 3
+    assert replay(dump, **trial.changes_if_fusible).assumptions == ["REBUILT"]
 
 
 def test_a_remedy_that_makes_things_worse_is_replayed_but_not_advised():

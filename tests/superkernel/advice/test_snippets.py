@@ -4,6 +4,7 @@ import json
 import random
 import re
 import shlex
+from itertools import count, takewhile
 
 import pytest
 from hypothesis import given, settings
@@ -111,6 +112,81 @@ def test_every_entry_replays_to_its_launches_under_a_title_of_its_own(model):
     assert (len(set(titles)), len(set(credited))) == (len(titles), len(credited))
 
 
+def launches_of(kernels, regions):
+    """A model's code, and its kernels' ids. A region is its name, first kernel and last kernel."""
+    model, stream = one_stream()
+    ids = []
+    for place, name in enumerate(kernels):
+        for region in (each[0] for each in regions if each[1] == place):
+            stream.begin(region)
+        ids.append(stream.kernel(name, vector=8))
+        for region in (each[0] for each in regions if each[2] == place):
+            stream.end(region)
+    return model, ids
+
+
+def place_named(line, ids):
+    """The kernels' names in a comment, and their places if it lists them all."""
+    listed = [ids.index(int(each)) for each in re.findall(r"#(\d+)", line)]
+    return re.findall(r"(\w+) with 8 blocks", line), None if "more)" in line else listed
+
+
+def with_some_changed(lines, kernels, ids, regions):
+    chosen = None
+    for line in lines:
+        if "Only the regions" in line:
+            chosen = []
+        elif line.startswith("# - ") and chosen is not None:
+            names, only = place_named(line, ids)
+            for each in regions:
+                ends = [kernels[place] for place in dict.fromkeys(each[1:])]
+                chosen += [each] if (each[1] in only if only else ends == names) else []
+        elif (call := CALL.match(line)) and call[1] == "-":
+            pool, chosen = regions if chosen is None else chosen, None
+            old = [each for each in pool if each[0] == eval(call[2])]
+            regions = [each for each in regions if each not in old]
+        elif call:
+            regions += [[eval(call[2]), *each[1:]] for each in old]
+    return regions
+
+
+def with_calls_moved(lines, kernels, ids, regions):
+    named = (range(first, last + 1) for name, first, last in regions if name)
+    free = set(range(len(kernels))).difference(*named)
+    regions = [list(each) for each in regions]
+    for line in lines:
+        if move := re.match(r"# - super_kernel_scope_(begin|end)\((.*?)\)", line):
+            names, only = place_named(line, ids)
+            side, step = (1, -1) if move[1] == "begin" else (2, 1)
+            for region in (each for each in regions if each[0] == eval(move[2])):
+                for place in takewhile(free.__contains__, count(region[side] + step, step)):
+                    if place in only if only else [kernels[place]] == names:
+                        region[side] = place
+    return regions
+
+
+def test_a_change_to_some_regions_or_a_moved_call_gives_the_promised_launches():
+    headings = set()
+    for seed in range(60):
+        rng = random.Random(seed)
+        kernels, regions = [], []
+        for _ in range(rng.randint(3, 7)):
+            first = len(kernels)
+            kernels += rng.choices("AB", k=rng.randint(1, 2))
+            if rng.random() < 0.75:
+                regions.append([rng.choice(["layer", "layer", None]), first, len(kernels) - 1])
+        model, ids = launches_of(kernels, regions)
+        advisor = advise(model, allow="excluded")
+
+        for trial in [advisor.plan, *advisor.advice]:
+            lines = trial.unwrapped_lines
+            changed = with_some_changed(lines, kernels, ids, regions)
+            edited, _ = launches_of(kernels, with_calls_moved(lines, kernels, ids, changed))
+            assert replay(edited).launches.after == trial.launches.after, (seed, lines)
+            headings.update(lines)
+    assert {"# Only the regions that hold:", "# Move these calls:"} <= headings
+
+
 def with_a_copy(**recorded):
     model = Model(value_breaker_bypass=1)
     main, side = model.stream(), model.stream()
@@ -194,4 +270,4 @@ def test_an_exclusion_gives_each_launch_a_region_as_its_code_does():
     changes, snippet = exclusion(model.dump().graph, kernels[:2])
 
     assert len(replay(model, **changes).regions.spans) == 2
-    assert "# - A with 1 block (#0)\n# - B with 1 block (#1)\n+ torch" in snippet
+    assert "# - A with 1 block (only #0)\n# - B with 1 block (#1)\n+ torch" in snippet
