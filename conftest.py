@@ -22,5 +22,6 @@ def _signals_reach_children():
 def _private_state_folder(tmp_path_factory):
     """Keep notes that tests write out of the user's own state folder."""
     with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("LANGUAGE", "en")  # the tests read English, whatever the user does
         patch.setenv("SKVIZ_STATE_DIR", str(tmp_path_factory.mktemp("state")))
         yield

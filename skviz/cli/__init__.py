@@ -7,6 +7,7 @@ Status 0 is a result, 1 a difference found, and 2 a refusal, with one line on st
 import atexit
 import gc
 import io
+import locale
 import os
 import sys
 from collections.abc import Sequence
@@ -14,6 +15,15 @@ from collections.abc import Sequence
 from skviz import __version__
 from skviz.errors import SkvizError
 from skviz.text import msg, tr
+from skviz.text.language import (
+    ENGLISH,
+    NAMES,
+    Language,
+    current_language,
+    language_for,
+    language_named,
+    speaking,
+)
 
 COMMANDS = {
     "serve": msg("open the debugger in a browser (the default)"),
@@ -43,9 +53,29 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     try:
-        return _run(list(sys.argv[1:] if argv is None else argv))
+        code, arguments = _language_flag(list(sys.argv[1:] if argv is None else argv))
+        with speaking(language_named(code) if code else _language_of_locale()):
+            return _run(arguments)
     except KeyboardInterrupt:
         return INTERRUPTED
+
+
+def _language_flag(argv: list[str]) -> tuple[str, list[str]]:
+    """`--lang` is needed before anything is said. Before a command's name, it is moved behind."""
+    for place, word in enumerate(argv):
+        flag = argv[place : place + 2] if word == "--lang" else [word]
+        name, _, code = "=".join(flag).partition("=")
+        if name == "--lang" and code in NAMES:
+            return code, argv if place else [*argv[len(flag) :], *flag]
+    return "", argv
+
+
+def _language_of_locale() -> Language:
+    """By the variables that gettext reads. Windows has none of them."""
+    names = ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")
+    setting = next(filter(None, map(os.environ.get, names)), None) or locale.getlocale()[0] or ""
+    language = language_for(setting)
+    return current_language() if language is ENGLISH else language
 
 
 def _run(argv: list[str]) -> int:
@@ -92,4 +122,4 @@ def _overview() -> str:
         "",
         tr("`--sample NAME` stands for PATH everywhere. Try `skviz --sample small`."),
     ]
-    return "\n".join(lines)
+    return "\n".join([*lines, tr("`--lang en|zh` chooses the language.")])

@@ -1,7 +1,6 @@
 """`skviz explain`."""
 
 import argparse
-import textwrap
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
@@ -26,6 +25,7 @@ from skviz.superkernel.runs.experiments import count_overlaps
 from skviz.superkernel.sentences import node_name
 from skviz.text import msg, tr
 from skviz.text.phrases import Text
+from skviz.text.width import wrap
 from skviz.work.progress import stage
 
 DESCRIPTION = msg("Say why each scope ended, and why kernels were left outside the super kernels.")
@@ -91,10 +91,7 @@ def _layers(checked: CheckedRun, why: Explanation) -> Iterator[Paragraph]:
 
 
 def _height(paragraphs: Iterable[Paragraph]) -> int:
-    wrapped = (
-        textwrap.wrap(text, output.PROSE_WIDTH - len(indent), break_on_hyphens=False)
-        for text, indent, _ in paragraphs
-    )
+    wrapped = (wrap(text, output.PROSE_WIDTH - len(indent)) for text, indent, _ in paragraphs)
     return sum(len(lines) or 1 for lines in wrapped)
 
 

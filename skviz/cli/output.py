@@ -3,13 +3,13 @@
 import re
 import shutil
 import sys
-import textwrap
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 import msgspec
 
+from skviz.text.width import text_width, wrap
 from skviz.work.progress import Progress, watched
 
 CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
@@ -45,11 +45,9 @@ def print_lines(*lines: str) -> None:
 def print_prose(*paragraphs: str, indent: str = "", hang: str = "") -> None:
     """Wrapped to the terminal. `indent` starts a paragraph, and `hang` its further lines."""
     width = min(_width(), PROSE_WIDTH)
-    wrapper = textwrap.TextWrapper(
-        width, indent, hang or " " * len(indent), break_long_words=False, break_on_hyphens=False
-    )
+    hang = hang or " " * text_width(indent)
     for paragraph in paragraphs:
-        print_lines(*(wrapper.wrap(printable(paragraph)) or [""]))
+        print_lines(*(wrap(printable(paragraph), width, indent, hang) or [""]))
 
 
 def print_notice(text: str) -> None:

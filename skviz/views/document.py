@@ -35,7 +35,7 @@ def document(template: str, setup: Mapping[str, object], **context: object) -> M
     return render(
         template,
         language=language.code,
-        setup={**setup, "catalogue": dict(language.catalogue)},
+        setup={**setup, "catalogue": dict(language.of_player)},
         styles=_styles(),
         import_map={"imports": _modules()},
         **context,

@@ -25,7 +25,8 @@ def widen(message):
 
 @cache
 def pseudo_locale():
-    return Language("pseudo", {each.id: widen(each.id) for each in extract() if each.id})
+    catalogue = {each.id: widen(each.id) for each in extract() if each.id}
+    return Language("pseudo", catalogue, catalogue)
 
 
 def english_words(text):

@@ -1,6 +1,5 @@
 """Changes that a model's author could make."""
 
-import textwrap
 from collections.abc import Iterable
 from enum import Enum
 from functools import reduce
@@ -12,6 +11,7 @@ from skviz.superkernel.model.edits import Edit
 from skviz.superkernel.sentences import SENTENCES
 from skviz.text import tr
 from skviz.text.phrases import Phrase, Text, Words
+from skviz.text.width import wrap
 
 COMMENT_WIDTH = 86
 
@@ -94,7 +94,5 @@ def snippet_of(lines: Iterable[Text], width: int = COMMENT_WIDTH) -> str:
 
 
 def _comment(text: str, width: int) -> str:
-    lines = textwrap.wrap(
-        " ".join(text.split()), width, break_long_words=False, break_on_hyphens=False
-    )
+    lines = wrap(" ".join(text.split()), width)
     return "\n".join(f"# {line}" for line in lines)

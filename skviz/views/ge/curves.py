@@ -1,7 +1,6 @@
 """Every setting's live memory in one plot."""
 
 import math
-import textwrap
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -11,6 +10,7 @@ from skviz.ge.ranking import Ranking
 from skviz.ge.sorting.sorts import Sort
 from skviz.text import tr
 from skviz.text.phrases import format_bytes
+from skviz.text.width import wrap
 from skviz.views.ge.boards import LIVE_BOARD
 from skviz.views.plots import Cursor, Plot, plot_text
 
@@ -68,7 +68,7 @@ def unit_for(highest: int) -> tuple[str, int]:
 
 def empty_plot(why: str) -> Plot:
     hidden = {"visible": False}
-    text = "<br>".join(map(plot_text, textwrap.wrap(why, NOTE_CHARACTERS)))
+    text = "<br>".join(map(plot_text, wrap(why, NOTE_CHARACTERS)))
     note = {"text": text, "xref": "paper", "yref": "paper", "x": 0.5, "y": 0.5, "showarrow": False}
     layout = {"xaxis": hidden, "yaxis": hidden, "annotations": [note]}
     return Plot(tr("Live memory by position"), "", {"data": [], "layout": layout})
