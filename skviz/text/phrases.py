@@ -27,10 +27,10 @@ The templates of steps and of table rows have several *cells*, with `|` between 
 """
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from skviz.text.language import translate
 
@@ -40,6 +40,7 @@ Text = Phrase | str
 
 PLACEHOLDER = re.compile(r"\{(\d+)(?::([^{}]+))?\}")
 LISTED_NODES = 4
+_DOUBLED_BRACES = str.maketrans({"{": "{{", "}": "}}"})
 
 
 class Message(str):
@@ -49,14 +50,6 @@ class Message(str):
 def sentence(message: str, *arguments: object) -> Phrase:
     """A phrase with its English at the point of use. Only Python renders these."""
     return (Message(message), *arguments)
-
-
-class Piece(NamedTuple):
-    """A stretch of a sentence. `role` is `text`, `code`, `node`, `step` or `select`."""
-
-    text: str
-    role: str = "text"
-    target: object = None
 
 
 def format_bytes(amount: int) -> str:
@@ -82,75 +75,72 @@ def format_time(microseconds: float) -> str:
     return f"{microseconds / 1000:,.2f} ms"
 
 
-@lru_cache(maxsize=4096)
-def _parse(template: str) -> tuple[Piece | tuple[int, str], ...]:
-    """Literal text as pieces, and each placeholder as its argument's number and its style."""
-    parts: list[Piece | tuple[int, str]] = []
-    position = 0
-    for match in PLACEHOLDER.finditer(template):
-        parts += [Piece(template[position : match.start()]), (int(match[1]), match[2] or "")]
-        position = match.end()
-    parts.append(Piece(template[position:]))
-    return tuple(part for part in parts if part != Piece(""))
+@lru_cache(maxsize=8192)
+def _parse(template: str, escape: Callable[[str], str]) -> tuple[str, list[tuple[int, str]]]:
+    """A string for `str.format`, and for each of its fields an argument's number and a style."""
+    fields: dict[tuple[int, str], int] = {}
+    first, *rest = PLACEHOLDER.split(template)
+    parts = [escape(first).translate(_DOUBLED_BRACES)]
+    for number, style, literal in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
+        field = fields.setdefault((int(number), style or ""), len(fields))
+        parts += [f"{{{field}}}", escape(literal).translate(_DOUBLED_BRACES)]
+    return "".join(parts), list(fields)
 
 
 @dataclass(frozen=True)
 class Words:
-    """A table of sentences, bound to the names of one graph's nodes."""
+    """A table of sentences, bound to the names of one graph's nodes. It writes plain text."""
 
     sentences: Mapping[str, str]
     node_name: Callable[[int], str]
 
     def text(self, phrase: Text) -> str:
-        return "".join([piece.text for piece in self.pieces(phrase)])
+        if not isinstance(phrase, tuple):
+            return self.escape(phrase)
+        code = phrase[0]
+        return self.fill(code if isinstance(code, Message) else self.sentences[code], phrase[1:])
 
-    def pieces(self, phrase: Text) -> Iterator[Piece]:
-        if isinstance(phrase, tuple):
-            code = phrase[0]
-            message = code if isinstance(code, Message) else self.sentences[code]
-            yield from self.fill(message, phrase[1:])
-        else:
-            # Text keeps its type, since a panel may pass HTML that is escaped already.
-            yield Piece(phrase if isinstance(phrase, str) else str(phrase))
+    def fill(self, message: str, arguments: Sequence[Any]) -> str:
+        pattern, fields = _parse(translate(message), self.escape)
+        return pattern.format(*[self._argument(arguments[at], style) for at, style in fields])
 
-    def fill(self, message: str, arguments: Sequence[Any]) -> Iterator[Piece]:
-        for part in _parse(translate(message)):
-            if isinstance(part, Piece):
-                yield part
-            else:
-                yield from self._argument(arguments[part[0]], part[1])
+    @staticmethod
+    def escape(text: object) -> str:
+        return str(text)
 
-    def _argument(self, value: Any, style: str) -> Iterator[Piece]:
+    def code(self, text: object) -> str:
+        return str(text)
+
+    def link(self, role: str, target: object, text: str) -> str:
+        """`role` is `node`, `step` or `select`."""
+        return text
+
+    def _argument(self, value: Any, style: str) -> str:
         match style:
             case "":
-                yield from self.pieces(value)
+                return self.text(value)
             case "count":
-                yield Piece(f"{value:,}")
-            case "bytes":
-                yield Piece(format_bytes(value))
-            case "code":
-                yield Piece(str(value), "code")
+                return f"{value:,}"
             case "node":
-                yield Piece(self.node_name(value), "node", value)
+                return self.link("node", value, self.node_name(value))
+            case "bytes":
+                return format_bytes(value)
+            case "code":
+                return self.code(value)
             case "nodes":
-                yield from self._joined(value[:LISTED_NODES], "node", ", ")
-                if len(value) > LISTED_NODES:
-                    yield Piece(f" +{len(value) - LISTED_NODES:,}")
+                listed = ", ".join([self._argument(each, "node") for each in value[:LISTED_NODES]])
+                others = len(value) - LISTED_NODES
+                return f"{listed} +{others:,}" if others > 0 else listed
             case "step":
-                yield Piece(str(value), "step", value)
+                return self.link("step", value, str(value))
             case "link":
-                yield Piece(self.text(value[1]), "select", value[0])
+                label = Words(self.sentences, self.node_name).text(value[1])
+                return self.link("select", value[0], label)
             case "sentences":
-                yield from self._joined(value, "", " ")
+                return " ".join(map(self.text, value))
             case _:
                 one, several = style.split("/")
-                yield Piece(f"{value:,} {one if value == 1 else several}")
-
-    def _joined(self, values: Sequence[Any], style: str, separator: str) -> Iterator[Piece]:
-        for index, value in enumerate(values):
-            if index:
-                yield Piece(separator)
-            yield from self._argument(value, style)
+                return f"{value:,} {self.escape(one if value == 1 else several)}"
 
 
 WITHOUT_GRAPH = Words({}, str)
@@ -158,6 +148,4 @@ WITHOUT_GRAPH = Words({}, str)
 
 def tr(message: str, *arguments: object) -> str:
     """The message in the current language, with its placeholders filled in."""
-    if not arguments:
-        return translate(message)
-    return "".join([piece.text for piece in WITHOUT_GRAPH.fill(message, arguments)])
+    return WITHOUT_GRAPH.fill(message, arguments) if arguments else translate(message)

@@ -6,17 +6,22 @@ Templates are named by their path under `skviz/views`, such as `ge/templates/nod
 
 import json
 import shlex
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import lru_cache
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from skviz.common.options import as_arguments
-from skviz.text.phrases import WITHOUT_GRAPH, Piece, Text, Words, format_bytes
+from skviz.text.language import translate
+from skviz.text.phrases import Text, Words, format_bytes
 
 _JSON_PARTS = ("set", "add")
+_has_server = ContextVar("has_server", default=True)
+_escaped = lru_cache(maxsize=8192)(escape)
 
 
 def link_attributes(link: Mapping[str, Any]) -> Markup:
@@ -27,6 +32,27 @@ def link_attributes(link: Mapping[str, Any]) -> Markup:
     """
     values = {part: json.dumps(link[part]) if part in _JSON_PARTS else link[part] for part in link}
     return Markup(" ".join(f'data-{part}="{escape(value)}"' for part, value in values.items()))
+
+
+class _HtmlWords(Words):
+    @staticmethod
+    def escape(text: object) -> str:
+        return escape(text)
+
+    def code(self, text: object) -> str:
+        return f"<code>{escape(str(text))}</code>"
+
+    def link(self, role: str, target: object, text: str) -> str:
+        return f'<a href="#" data-{role}="{escape(target)}">{escape(text)}</a>'  # not a message
+
+    def say(self, phrase: Text) -> Markup:
+        return Markup(self.text(phrase))
+
+    def tr(self, message: str, *arguments: object) -> Markup:
+        return Markup(self.fill(message, arguments)) if arguments else _escaped(translate(message))
+
+    def node(self, index: int) -> Markup:
+        return Markup(self.link("node", index, self.node_name(index)))
 
 
 _environment = Environment(
@@ -40,9 +66,18 @@ _environment = Environment(
 _environment.filters.update(thousands="{:,}".format, bytes=format_bytes)
 _environment.filters["arguments"] = lambda settings: shlex.join(as_arguments(settings))
 _environment.globals["to"] = lambda **link: link_attributes(link)
-_environment.globals["tr"] = lambda message, *arguments: _markup(
-    WITHOUT_GRAPH.fill(message, arguments)
-)
+_environment.globals["tr"] = _HtmlWords({}, str).tr
+_environment.globals["has_server"] = _has_server.get
+
+
+@contextmanager
+def without_server() -> Iterator[None]:
+    """Templates can ask `has_server()`, and spare an exported page what it would only hide."""
+    token = _has_server.set(False)
+    try:
+        yield
+    finally:
+        _has_server.reset(token)
 
 
 def render(template: str, **context: Any) -> Markup:
@@ -53,36 +88,15 @@ def render(template: str, **context: Any) -> Markup:
     return Markup(_environment.get_template(template).render(context))
 
 
-@dataclass(frozen=True)
 class Panels:
     """Renders the templates of one run, which can also use `say(phrase)` and `node(index)`."""
 
-    folder: str
-    words: Words
+    def __init__(self, folder: str, words: Words) -> None:
+        self.folder, self.words = folder, words
+        html = _HtmlWords(words.sentences, words.node_name)
+        self.say, self.tr, self.node = html.say, html.tr, html.node
 
     def render(self, template: str, **context: Any) -> Markup:
-        helpers = {"say": self.say, "tr": self.tr, "node": self.node}
-        return render(f"{self.folder}/{template}", **helpers, **context)
-
-    def say(self, phrase: Text) -> Markup:
-        return _markup(self.words.pieces(phrase))
-
-    def tr(self, message: str, *arguments: object) -> Markup:
-        return _markup(self.words.fill(message, arguments))
-
-    def node(self, index: int) -> Markup:
-        return Markup(_html(Piece(self.words.node_name(index), "node", index)))
-
-
-def _markup(pieces: Iterable[Piece]) -> Markup:
-    return Markup("".join(map(_html, pieces)))
-
-
-def _html(piece: Piece) -> str:
-    # An export comes here a million times, for which `Markup.format` is too slow.
-    text = escape(piece.text)
-    if piece.role == "text":
-        return text
-    if piece.role == "code":
-        return f"<code>{text}</code>"
-    return f'<a href="#" data-{piece.role}="{escape(piece.target)}">{text}</a>'  # not a message
+        return render(
+            f"{self.folder}/{template}", say=self.say, tr=self.tr, node=self.node, **context
+        )
