@@ -36,7 +36,8 @@ export class Player {
 
   /** Events: load, whole (a long run's steps have come), step, select, details, settle, tab, board,
    * breakpoints, play; and from the parts of the page: notes, action, theme, dock, view, draw,
-   * and trail. Also: link (the address is needed now), jump (a link is about to change the step),
+   * paint (the stage may be drawn on), layout (boxes have moved) and trail.
+   * Also: link (the address is needed now), jump (a link is about to change the step),
    * and hit (these breakpoints have stopped the run). */
   on(events, listener) {
     for (const event of events.split(" ")) {

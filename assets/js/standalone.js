@@ -45,6 +45,7 @@ const { player, stage } = await assemble({
     details: async (selection) =>
       Object.hasOwn(data.details, selection) ? data.details[selection] : null,
     tab: async (key) => data.tabs[key],
+    sides: async () => data,
     plotly: async () => window.Plotly,
     showTable() {},
     navigate: () =>

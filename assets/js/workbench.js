@@ -3,6 +3,7 @@
 import { Stage } from "#player/canvas/stage.js";
 import { Player } from "#player/player.js";
 import { findCytoscape } from "#player/private/cytoscape.js";
+import { Sides } from "#player/sides/sides.js";
 import { tr } from "#player/state/words.js";
 import { runCommands } from "#player/ui/commands.js";
 import { Dock } from "#player/ui/dock.js";
@@ -43,6 +44,7 @@ export async function assemble(host) {
     mount(player);
   }
   const stage = new Stage(player, cy);
+  const sides = new Sides(player, stage, cy);
 
   const dismiss = () => {
     const wasBusy = closeMenus(null) || dismissNotices("error", "info") || host.uncover();
@@ -58,7 +60,11 @@ export async function assemble(host) {
       run: () => showHelp(groups, player.scene?.names ?? { break: tr("break"), phase: tr("pass") }),
     },
   };
-  const groups = [...runCommands(player, stage, dock), { title: tr("General"), commands: general }];
+  const groups = [
+    ...runCommands(player, stage, dock),
+    { title: tr("Compare"), commands: sides.commands },
+    { title: tr("General"), commands: general },
+  ];
   const all = Object.assign({}, ...groups.map((group) => group.commands));
   listenToLinks(player, all);
   listenToKeys((key) => {

@@ -53,6 +53,7 @@ class Api:
         routes.get("/page")(self.page)
         routes.get("/scene")(self.scene)
         routes.get("/steps")(self.steps)
+        routes.get("/sides")(self.sides)
         routes.get("/details")(self.details)
         routes.get("/tab")(self.tab)
         routes.get("/progress/<job>")(self.progress)
@@ -100,6 +101,10 @@ class Api:
 
     def steps(self) -> Response:
         return _gzipped(self._library.steps(self._address()))
+
+    def sides(self) -> Response:
+        opened = self._opened()
+        return _json({"sides": opened.sides, "address": opened.swapped_address})
 
     def details(self) -> Response:
         return _json(self._opened().run.details(request.args.get("selection", "")))

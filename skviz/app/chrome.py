@@ -33,12 +33,10 @@ def header(library: Library, address: Address, opened: Opened) -> dict[str, Any]
         for sample in samples_of(engine.name)
         if SAMPLE + sample.name not in (address.dump_id, *library.entries)
     ]
-    graph_choices = {control.option for control in opened.controls if control.changes_graph}
-    unchanged = {name: value for name, value in address.settings.items() if name in graph_choices}
-    if unchanged != address.settings:
-        comparable.insert(
-            0, (join_address(address.dump_id, unchanged), tr("this dump as recorded"))
-        )
+    settings = opened.recorded_settings
+    recorded = "" if settings is None else join_address(address.dump_id, settings)
+    if recorded:
+        comparable.insert(0, (recorded, tr("this dump as recorded")))
     crumbs = render(
         "templates/crumbs.html",
         name=entry.source_name,
@@ -53,7 +51,7 @@ def header(library: Library, address: Address, opened: Opened) -> dict[str, Any]
         formats=FORMATS,
         tables=[tab for tab in opened.tabs() if tab.table],
     )
-    return {"crumbs": crumbs, "size": opened.run.size(), "menus": menus}
+    return {"crumbs": crumbs, "size": opened.run.size(), "menus": menus, "recorded": recorded}
 
 
 def draft_offer(address: Address, draft: Settings) -> str:

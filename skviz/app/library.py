@@ -231,6 +231,11 @@ class Library:
             )
         except MissingSettingsError as missing:
             raise VersusLacksSettingsError(str(missing), missing.names) from missing
+        recorded = opened.recorded_settings
+        is_recorded = other.dump_id == address.dump_id and versus.recorded_settings is None
+        if is_recorded and recorded is not None:
+            # The reader may since have chosen another leaf or graph.
+            versus = self._run(replace(other, settings=recorded))
         swapped = join_address(other.dump_id, versus.settings, address.alone)
         return self._pairs.get(
             (swapped, current_language()),

@@ -11,10 +11,12 @@ from skviz.text import tr
 from skviz.views.base import STEPS_TAB, Details, RunView
 from skviz.views.document import GRAPH_PROPERTIES, document, script_url
 from skviz.views.libraries import graph_library_paths, plotly_path
-from skviz.views.opened import Opened
+from skviz.views.opened import SIDES_TAB, Opened
 from skviz.views.page import page_data, tab_content, to_json
 from skviz.views.panels import render
 from skviz.work.progress import stage
+
+_OF_THE_PLAYER = (STEPS_TAB.key, SIDES_TAB)
 
 
 def page(opened: Opened, extras: Extras) -> bytes:
@@ -38,7 +40,7 @@ def _answers(opened: Opened, extras: Extras) -> dict[str, Any]:
     tabs = {
         tab.key: tab_content(tab, "")
         for tab in opened.tabs()
-        if (tab.panel or tab.plots or tab.key == STEPS_TAB.key) and not tab.follows_selection
+        if (tab.panel or tab.plots or tab.key in _OF_THE_PLAYER) and not tab.follows_selection
     }
     described = page_data(opened, extras.place, extras.notes)
     described["tabs"] = [
@@ -49,6 +51,8 @@ def _answers(opened: Opened, extras: Extras) -> dict[str, Any]:
     return {
         "page": described,
         "scene": run.scene(),
+        "sides": opened.sides,
+        "versus": opened.versus.run.scene() if opened.versus and opened.sides else None,
         "tabs": tabs,
         "details": _all_details(run),
     }

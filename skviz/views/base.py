@@ -30,10 +30,13 @@ from typing import Any, Literal, NamedTuple
 from markupsafe import Markup
 from msgspec import Struct
 
+from skviz.common.engine import Comparison
 from skviz.common.options import Settings
 from skviz.text import msg
 from skviz.views.plots import Plot
 from skviz.views.scene import Scene, Spotlight
+from skviz.views.sides.likeness import pair_scenes
+from skviz.views.sides.pairing import Pairing
 from skviz.views.tables import Table
 
 
@@ -203,6 +206,14 @@ class RunView(ABC):
     def ending(self) -> Scene:
         """A scene that has at least the last step."""
         return self.scene()
+
+    def compared_with(self, other: Any) -> Comparison | None:
+        """What its engine's `compare` would say, if the two views know it without a replay."""
+        return None
+
+    def beside(self, other: Any) -> Pairing:
+        """Which node is which, and what differs. `other` is a view of the same class."""
+        return pair_scenes(self.scene(), other.scene())
 
     def act(self, action: str) -> None:  # noqa: B027 (most runs have no actions)
         """Do what a panel's `data-action` says. `cancel` is also sent when the run is dropped."""

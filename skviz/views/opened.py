@@ -18,8 +18,10 @@ from skviz.text import msg, tr
 from skviz.views.base import STEPS_TAB, Control, Menu, RunView, Tab, view_named
 from skviz.views.panels import render
 from skviz.views.side_names import side_names
+from skviz.views.sides.both import Sides, both_sides
 
 COMPARE_TAB = "compare"
+SIDES_TAB = "sides"
 CHANGED_REPLAY = msg(
     "This session was saved by skviz {0}, whose replay gave another result. "
     "You see this release's replay, so steps and notes may have shifted."
@@ -86,7 +88,33 @@ class Opened:
                     other.entry.engine.title,
                 )
             )
-        return engine.compare(self.dump, self.settings, other.dump, other.settings)
+        known = self.run.compared_with(other.run)
+        return known or engine.compare(self.dump, self.settings, other.dump, other.settings)
+
+    @property
+    def has_sides(self) -> bool:
+        """Whether the other side of its comparison can stand below it on the canvas."""
+        return self.versus is not None and type(self.versus.run) is type(self.run)
+
+    @cached_property
+    def sides(self) -> Sides | None:
+        if self.versus is None or not self.has_sides:
+            return None
+        a, b = self.run, self.versus.run
+        return both_sides(self.names, a.ending(), b.ending(), a.beside(b))
+
+    @property
+    def recorded_settings(self) -> Settings | None:
+        """Those that show the same part of the dump without a what-if. None if these are they."""
+        choosing = {option.name for option in self.entry.engine.options if option.selects}
+        choosing |= {control.option for control in self.controls if control.changes_graph}
+        if self.settings.keys() <= choosing:
+            return None
+        # The what-if alone may have been what chose this kind of view.
+        plain = view_named(self.entry.engine.name).plain_settings
+        is_plain = plain.keys().isdisjoint(self.run.settings_for_notes(self.settings))
+        kept = {name: value for name, value in self.settings.items() if name in choosing}
+        return {**plain, **kept} if is_plain else kept
 
     @property
     def saved_place(self) -> Place:
@@ -107,6 +135,8 @@ class Opened:
         tabs = [steps if tab is STEPS_TAB else tab for tab in self.run.tabs()]
         if self.comparison is None:
             return tabs
+        if self.has_sides:
+            tabs.insert(0, Tab(SIDES_TAB, tr("Both sides"), hint=self.comparison.summary[0]))
         return [Tab(COMPARE_TAB, tr("Compare"), panel=self._compare_panel), *tabs]
 
     def tab(self, key: str) -> Tab:
@@ -149,13 +179,17 @@ class Opened:
         other = self.versus
         if other is None:
             return (self.entry.short_name,)
-        sides = (self.entry, self.settings), (other.entry, other.settings)
+        sides = (self.entry, self._is_what_if), (other.entry, other._is_what_if)
         return side_names(*sides, is_one_dump=self.dump == other.dump)
 
     @property
     def kind(self) -> str:
         """The name of its kind of view."""
         return tr(self.run.title or view_named(self.entry.engine.name).title)
+
+    @property
+    def _is_what_if(self) -> bool:
+        return self.recorded_settings is not None
 
     @property
     def _as_saved(self) -> bool:

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from skviz.common.options import Settings
 from skviz.discovery import Entry
 from skviz.text import tr
 
-Side = tuple[Entry[Any], Settings]
+Side = tuple[Entry[Any], bool]
+"""A dump, and whether its run is a what-if."""
 
 
 def side_names(a: Side, b: Side, is_one_dump: bool) -> tuple[str, str]:
@@ -18,10 +18,10 @@ def side_names(a: Side, b: Side, is_one_dump: bool) -> tuple[str, str]:
 
 
 def _difference(a: Side, b: Side, is_one_dump: bool) -> tuple[str, str]:
-    (entry_a, settings_a), (entry_b, settings_b) = a, b
-    if is_one_dump and bool(settings_a) != bool(settings_b):
+    (entry_a, is_changed_a), (entry_b, is_changed_b) = a, b
+    if is_one_dump and is_changed_a != is_changed_b:
         recorded, changed = tr("as recorded"), tr("what-if")
-        return (changed, recorded) if settings_a else (recorded, changed)
+        return (changed, recorded) if is_changed_a else (recorded, changed)
     time_a, time_b = entry_a.compiled_at(), entry_b.compiled_at()
     if time_a and time_b and time_a != time_b:
         earlier, later = tr("earlier"), tr("later")

@@ -35,6 +35,14 @@ export class Backend {
     return fetchSteps(this.navigator.address);
   }
 
+  sides() {
+    return withProgress(tr("Comparing the runs"), async (watched) => {
+      const { sides, address } = await getJson("sides", this.#run, watched());
+      const versus = await getJson("scene", { address }, watched());
+      return { sides, versus, steps: () => fetchSteps(address) };
+    });
+  }
+
   details(selection) {
     return withProgress(tr("Looking it up"), (watched) =>
       getJson("details", { ...this.#run, selection }, watched()),

@@ -47,6 +47,8 @@ export class Geometry {
     this.rowGap = scene.lanes.length > 1 ? scene.lanes[1].y - scene.lanes[0].y : LONE_ROW_GAP;
     this.gutter = this.hasLanes ? LANE_GUTTER : 0;
     this.ruler = this.hasLanes ? RULER_HEIGHT : 0;
+    // Two scenes under one camera share their edges.
+    Object.assign(this, scene.bounds);
   }
 
   /** The boxes that reach between two x. */

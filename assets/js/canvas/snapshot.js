@@ -3,20 +3,24 @@
 import { Brush } from "#player/canvas/paint.js";
 import { drawingIn } from "#player/private/cytoscape.js";
 import { plain, tr } from "#player/state/words.js";
-import { byId } from "#player/ui/dom.js";
 
 const CAPTION_HEIGHT = 46;
 const MARGIN = 16;
 
-export function snapshot({ player, camera, palette }) {
-  const { width, height } = camera.size;
+export function snapshot({ player, camera, palette, panes }) {
+  const { width } = camera.size;
+  const height = panes.length * camera.size.height;
   const image = document.createElement("canvas");
   const brush = new Brush(image, { width, height: height + CAPTION_HEIGHT }, palette);
   brush.block(0, 0, width, height, "surface");
-  const graph = drawingIn(byId("graph"));
-  for (const layer of [byId("underlay"), graph, byId("overlay")]) {
-    brush.context.drawImage(layer, 0, 0, width, height);
-  }
+  panes.forEach(({ part, label }, place) => {
+    const top = place * camera.size.height;
+    for (const layer of [part("underlay"), drawingIn(part("graph")), part("overlay")]) {
+      brush.context.drawImage(layer, 0, top, width, camera.size.height);
+    }
+    if (place) brush.block(0, top, width, 1, "outline");
+    if (label) brush.text(label, 4, top + 9, { colour: "ink", bold: true, halo: "surface" });
+  });
 
   const { scene, frame, page } = player;
   const headline = plain(scene.words.cells(frame.step.phrase)[1]);

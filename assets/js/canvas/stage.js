@@ -25,24 +25,28 @@ const LEGEND_HEIGHT = 28;
 export class Stage {
   camera = null;
   picture = null;
+  /** For a picture: the stages on the canvas, from the top, each perhaps with a `label`. */
+  panes = [this];
   #graph;
   #hasRoom = false;
-  #overview = new Overview(byId("overview"));
+  #overview;
 
-  constructor(player, cy) {
-    this.player = player;
+  /** `part` finds its elements by name. */
+  constructor(player, cy, part = byId) {
+    Object.assign(this, { player, part });
+    this.#overview = new Overview(part("overview"));
     this.#graph = new Graph(cy);
     this.#restyle();
-    player.on("load", (place) => this.#load(place));
+    player.on("load layout", (place) => this.#load(place));
     player.on("step", () => this.#followStep());
     player.on("select", () => this.#reveal([player.selectedNode]));
     player.on("details", ({ reveal }) => this.#reveal(reveal ? this.#evidence() : []));
     player.on("breakpoints notes whole overlay", () => this.#draw());
     player.on("settle", () => player.scene.finalBands.length || this.#refreshOverview());
     player.on("theme", () => this.#restyle());
-    new ResizeObserver(() => this.#isResized() && this.#resize()).observe(byId("stage"));
-    listenToStage(this, byId("overlay"));
-    onScrub(byId("overview"), ({ offsetX, offsetY }) => {
+    new ResizeObserver(() => this.#isResized() && this.#resize()).observe(this.part("stage"));
+    listenToStage(this, this.part("overlay"));
+    onScrub(this.part("overview"), ({ offsetX, offsetY }) => {
       this.move((camera) => camera.centre(this.#overview.scale.pointAt(offsetX, offsetY)));
     });
   }
@@ -72,7 +76,7 @@ export class Stage {
   }
 
   #size() {
-    const { clientWidth, clientHeight } = byId("stage");
+    const { clientWidth, clientHeight } = this.part("stage");
     return { width: clientWidth, height: clientHeight };
   }
 
@@ -84,7 +88,7 @@ export class Stage {
   #load({ viewport, anchor }) {
     const { scene, frame, selectedNode } = this.player;
     const geometry = new Geometry(scene);
-    byId("overview").hidden =
+    this.part("overview").hidden =
       !geometry.hasLanes && geometry.right - geometry.left < OVERVIEW_FROM_WIDTH;
     this.camera = new Camera(geometry, this.#size());
     this.camera.open();
@@ -100,10 +104,10 @@ export class Stage {
 
   /** Until nodes are first shown, the dock may have the room that they would need. */
   #claimRoom(showsNodes) {
-    const margins = byId("overview").offsetHeight + LEGEND_HEIGHT;
+    const margins = this.part("overview").offsetHeight + LEGEND_HEIGHT;
     const need = showsNodes ? margins + leastHeight(this.camera.geometry) : 0;
     this.#hasRoom = showsNodes;
-    byId("canvas").style.setProperty("--canvas-need", `${need}px`);
+    this.part("canvas").style.setProperty("--canvas-need", `${need}px`);
     this.camera.resize(this.#size());
     this.#graph.resize();
   }
@@ -160,8 +164,8 @@ export class Stage {
     if (!this.#hasRoom && !this.camera.projection.far) this.#claimRoom(true);
     const { size, projection } = this.camera;
     const picture = compose(this.player, this.camera);
-    const below = new Brush(byId("underlay"), size, this.palette);
-    const above = new Brush(byId("overlay"), size, this.palette);
+    const below = new Brush(this.part("underlay"), size, this.palette);
+    const above = new Brush(this.part("overlay"), size, this.palette);
     const { overlay } = this.player.scene;
     drawLaneLines(below, picture);
     if (projection.far) {
@@ -173,6 +177,7 @@ export class Stage {
       drawBadges(above, picture);
       drawEvidence(above, picture);
     }
+    this.player.emit("paint", { brush: above, picture });
     drawMargins(above, picture);
     this.#graph.draw(picture);
     this.#overview.draw(picture, this.palette);

@@ -9,6 +9,11 @@ export async function findCytoscape(id) {
   return instance();
 }
 
+/** dash-cytoscape does not export the library, so a second instance comes from the first. */
+export function anotherCytoscape(cy, container) {
+  return new cy.constructor({ container, layout: { name: "preset" } });
+}
+
 export function detachFromDash(cy) {
   // Or dash-cytoscape would copy the graph back into its `elements`, without our classes.
   cy.off("add remove viewport");

@@ -52,6 +52,10 @@ class NodeChange(NamedTuple):
         assert op is not None
         return op
 
+    @property
+    def description(self) -> str:
+        return tr(_KINDS[self.kind])
+
     def as_json(self) -> dict[str, Any]:
         sizes = [op and _bytes(op) for op in (self.a, self.b)]
         return {"node": self.op.name, "kind": self.kind, "output_bytes": sizes}
@@ -127,7 +131,7 @@ def node_listing(nodes: Sequence[NodeChange]) -> Listing:
         "a": tr("In A"),
         "b": tr("In B"),
     }
-    rows = [(each.op.name, tr(_KINDS[each.kind]), _brief(each.a), _brief(each.b)) for each in nodes]
+    rows = [(each.op.name, each.description, _brief(each.a), _brief(each.b)) for each in nodes]
     selections = [f"node:{each.op.name}" if each.a else "" for each in nodes]
     return Listing(tr("Nodes that differ"), columns, rows, selections)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from skviz.common.options import Settings
 from skviz.sessions.format import digest
-from skviz.superkernel.comparison.alignment import align, facts_of, label_of
+from skviz.superkernel.comparison.alignment import Alignment, align, facts_of, label_of
 from skviz.superkernel.comparison.gaps import Gap, gaps_between, lacks_of
 from skviz.superkernel.comparison.inputs import (
     Change,
@@ -27,6 +27,7 @@ from skviz.work.progress import stage
 class Difference:
     a: CheckedRun
     b: CheckedRun
+    alignment: Alignment
     options: Sequence[Change]
     nodes: Sequence[NodeChange]
     rebuilt_kernels: int
@@ -65,6 +66,7 @@ def difference_of(a: CheckedRun, b: CheckedRun) -> Difference:
         return Difference(
             a,
             b,
+            alignment,
             options=changed_options(a, b, alignment),
             nodes=changed_nodes(*graphs, alignment),
             rebuilt_kernels=count_rebuilt(*graphs, alignment),

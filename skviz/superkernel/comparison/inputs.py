@@ -1,11 +1,11 @@
 """What the compiler was given differently: options, cores and nodes."""
 
-from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import msgspec
 
+from skviz.common.sequences import longest_rise
 from skviz.superkernel.comparison.alignment import FACTS, Alignment, facts_of, label_of
 from skviz.superkernel.model.compiler_options import DECIDING
 from skviz.superkernel.model.dump import Dump
@@ -101,14 +101,6 @@ def _changes(a: Graph, b: Graph, ours: int, theirs: int, alignment: Alignment) -
 
 def _out_of_order(alignment: Alignment) -> set[int]:
     """The fewest nodes of A without which both graphs launch the rest in the same order."""
-    in_b = alignment.in_b
-    ends: list[int] = []  # by length, the last node of the best chain that rises in both
-    previous: dict[int, int | None] = {}
-    for node in sorted(in_b):
-        length = bisect_left(ends, in_b[node], key=in_b.__getitem__)
-        previous[node] = ends[length - 1] if length else None
-        ends[length : length + 1] = [node]
-    link = ends[-1] if ends else None
-    while link is not None:
-        link = previous.pop(link)
-    return set(previous)
+    nodes = sorted(alignment.in_b)
+    in_order = longest_rise([alignment.in_b[node] for node in nodes])
+    return set(nodes).difference(nodes[place] for place in in_order)

@@ -98,8 +98,8 @@ def _scopes(difference: Difference) -> Listing:
     rows = [
         (
             say((f"aspect.{change.aspect}",)),
-            _describe_scopes(difference.a, change.a, change),
-            _describe_scopes(difference.b, change.b, change),
+            describe_scopes(difference.a, change.a, change),
+            describe_scopes(difference.b, change.b, change),
         )
         for change in changes
     ]
@@ -107,7 +107,7 @@ def _scopes(difference: Difference) -> Listing:
     return Listing(tr("Scopes that differ"), _difference_columns(), rows, selections)
 
 
-def _describe_scopes(side: CheckedRun, places: Sequence[int], change: ScopeChange) -> str:
+def describe_scopes(side: CheckedRun, places: Sequence[int], change: ScopeChange) -> str:
     if not places:
         return ""
     scopes = [side.scopes[place] for place in places]

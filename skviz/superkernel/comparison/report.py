@@ -29,6 +29,11 @@ def compare(dump_a: Dump, settings_a: Settings, dump_b: Dump, settings_b: Settin
     """What differs between two dumps, or between a dump and its what-if."""
     a = check_run(dump_a, settings_a, record=True)
     b = check_run(dump_b, settings_b, record=True)
+    return compare_runs(a, b)
+
+
+def compare_runs(a: CheckedRun, b: CheckedRun) -> Comparison:
+    """Both must have been replayed with a trace."""
     difference = difference_of(a, b)
     parting = difference.parting
     return Comparison(

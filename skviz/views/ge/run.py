@@ -31,9 +31,11 @@ from skviz.views.ge.narration import spotlight
 from skviz.views.ge.placement import placement_plot
 from skviz.views.ge.report import report
 from skviz.views.ge.shapes import shape_form
+from skviz.views.ge.sides import pair_sorts
 from skviz.views.panels import Panels
 from skviz.views.plots import Plot
 from skviz.views.scene import NODE, Findable, Scene
+from skviz.views.sides.pairing import Pairing
 
 CACHED = 4
 GRAPHS = "graphs"
@@ -91,6 +93,9 @@ class SortView(base.RunView):
         ]
         return build_scene(self.sort, self.sort.trace, self.layout, others, self.found.has_peaks)
 
+    def beside(self, other: "SortView") -> Pairing:
+        return pair_sorts(self.sort, other.sort)
+
     def size(self) -> str:
         return tr("{0:node/nodes}", len(self.graph))
 
@@ -109,6 +114,7 @@ class SortView(base.RunView):
             gap=self.ranking.gap,
             is_whole=not self.graph.is_subgraph and self.model.format != "ge_onnx",
             setting=self.sort.setting,
+            is_what_if=self.sort.setting != chosen_setting({}, self.model.recorded),
             handle=self.model.handles[self.graph],
             caveats=self.caveats,
             other_graphs=[sort for sort in self.every_graph if sort is not self.sort],

@@ -6,8 +6,10 @@ from functools import cached_property, partial
 from markupsafe import Markup
 from msgspec.structs import replace
 
+from skviz.common.engine import Comparison
 from skviz.common.options import Settings
 from skviz.superkernel.advice.remedy import Allowance
+from skviz.superkernel.comparison.report import compare_runs
 from skviz.superkernel.model.dump import Dump
 from skviz.superkernel.reports import summary
 from skviz.text import tr
@@ -23,6 +25,7 @@ from skviz.views.base import (
     Timeline,
 )
 from skviz.views.scene import NODE, Scene
+from skviz.views.sides.pairing import Pairing
 from skviz.views.superkernel import tables
 from skviz.views.superkernel.bands import SCOPE
 from skviz.views.superkernel.canvas import build_scene
@@ -36,6 +39,7 @@ from skviz.views.superkernel.findings import TOP, Findings
 from skviz.views.superkernel.layers import LayersView
 from skviz.views.superkernel.queues import queues_panel
 from skviz.views.superkernel.ranges import RANGE, range_details
+from skviz.views.superkernel.sides import pair_runs
 from skviz.views.superkernel.timeline import timeline
 
 DOCK_SHARE = 0.56
@@ -73,6 +77,12 @@ class SuperKernelView(RunView):
 
     def ending(self) -> Scene:
         return self._scene_since(self.context.replay_step)
+
+    def compared_with(self, other: "SuperKernelView") -> Comparison:
+        return compare_runs(self.checked, other.checked)
+
+    def beside(self, other: "SuperKernelView") -> Pairing:
+        return pair_runs(self.checked, other.checked)
 
     def size(self) -> str:
         graph = self.run.graph

@@ -1,0 +1,1 @@
+"""Two runs on one canvas, A above B: which node is which, what differs, and where each stands."""
