@@ -2,7 +2,7 @@
 
 import threading
 import time
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
 from skviz.app.library import Library, join_address
@@ -19,6 +19,14 @@ Place = tuple[str, str]
 """A PATH, and a dump's label within it."""
 
 
+class _Version(NamedTuple):
+    """A reused pid writes into the same folder, which must not be taken for the old dump."""
+
+    size: int
+    begun_at: float
+    """When its oldest file was written, since a rerun can give files of the same size."""
+
+
 class _Arrival(NamedTuple):
     dump_id: str
     before: str | None
@@ -31,8 +39,10 @@ class Arrivals:
     def __init__(self, library: Library) -> None:
         self._library = library
         self._arrived: list[_Arrival] = []
-        self._sizes: dict[Place, int] = {}
-        """What the last search found. A dump is offered once its size has stopped changing."""
+        self._found: dict[Place, _Version] = {}
+        """By the last search. A dump is offered once it has stopped changing."""
+        self._offered: dict[Place, tuple[str, _Version]] = {}
+        """The id of each place's newest dump, and its version."""
         self._next_search = 0.0
         self._searching = threading.Lock()
 
@@ -72,21 +82,47 @@ class Arrivals:
         except SkvizError:
             return  # It may be empty between two runs.
         known = {key: each for key, each in self._library.entries.items() if each.origin}
-        offered = {(each.origin, each.size) for each in known.values()}
+        for dump_id, each in known.items():
+            if each.origin and each.origin not in self._offered:
+                self._offered[each.origin] = dump_id, _version(each)
         for entry in found:
-            if entry.origin is None or (entry.origin, entry.size) in offered:
+            if (place := entry.origin) is None:
                 continue
-            if self._sizes.get(entry.origin) == entry.size:
-                self._add(entry, _predecessor(entry, known))
-            self._sizes[entry.origin] = entry.size
+            version = _version(entry)
+            old_id, old_version = self._offered.get(place, ("", None))
+            if version != old_version and version == self._found.get(place):
+                before = self._written_over(old_id, entry) or _predecessor(entry, known)
+                self._offered[place] = self._add(entry, version, before), version
+            self._found[place] = version
 
-    def _add(self, entry: Entry[Any], before: str | None) -> None:
+    def _written_over(self, old_id: str, entry: Entry[Any]) -> str | None:
+        """The last dump in its place that is still in memory. The others may be half-written."""
+        if self._library.keep(old_id, max(_write_times(entry), default=0)):
+            return old_id
+        return next((each.before for each in self._arrived if each.dump_id == old_id), None)
+
+    def _add(self, entry: Entry[Any], version: _Version, before: str | None) -> str:
         library = self._library
-        # A reused pid writes into the same folder, which must not be taken for the old dump.
-        dump_id = library.add_entry(entry, version=str(entry.size))
+        dump_id = library.add_entry(entry, version=repr(tuple(version)))
         if before:
             library.flags[dump_id] = library.flags.get(before, {})
-        self._arrived.append(_Arrival(dump_id, before))
+        self._arrived.append(_Arrival(dump_id, before if entry.engine.compare else None))
+        return dump_id
+
+
+def _version(entry: Entry[Any]) -> _Version:
+    return _Version(entry.size, min(_write_times(entry), default=0))
+
+
+def _write_times(entry: Entry[Any]) -> list[float]:
+    """There are none for a dump in an archive."""
+    folder, label = entry.origin or ("", "")
+    root = Path(folder).expanduser()
+    try:
+        paths = [label] if (root / label).is_file() else [str(file) for file in entry.files]
+        return [(root / path).stat().st_mtime for path in paths]
+    except OSError:
+        return []
 
 
 def _predecessor(entry: Entry[Any], known: dict[str, Entry[Any]]) -> str | None:

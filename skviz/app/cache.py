@@ -40,6 +40,11 @@ class Cache(Generic[T]):
                     self._slots.pop(key, None)
                 raise
 
+    def peek(self, key: Hashable) -> T | None:
+        """The value, if it has been made and is still here."""
+        with self._lock:
+            return self._slots[key].value if key in self._slots else None
+
     def trim(self, size: int) -> None:
         """Drop all but the `size` values last used."""
         with self._lock:

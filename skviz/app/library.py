@@ -6,6 +6,7 @@ A browser never names a path, so it can open only what was added here.
 
 import gzip
 import hashlib
+import time
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, count
@@ -43,6 +44,7 @@ class _Loaded:
     dump: Any
     prepared: Any
     notebook: Notebook
+    read_at: float = field(default_factory=time.time)
 
 
 @dataclass
@@ -123,6 +125,16 @@ class Library:
         dump_id = hashlib.sha256(repr((entry.origin, version)).encode()).hexdigest()[:10]
         self._offer(dump_id, entry, self.lists.setdefault(list_key, DumpList()))
         return dump_id
+
+    def keep(self, dump_id: str, written_over_at: float) -> bool:
+        """Hold on to a dump whose files are gone, if it had been read by then."""
+        loaded = self._loaded.peek(dump_id)
+        if loaded is None or loaded.read_at > written_over_at:
+            return False
+        dump = loaded.dump
+        kept = replace(self.entries[dump_id], read=lambda: dump, read_lean=None, origin=None)
+        self.entries = self.entries | {dump_id: kept}
+        return True
 
     def _offer(self, dump_id: str, entry: Entry[Any], listed: DumpList) -> None:
         sides = {dump_id: entry}
