@@ -1,5 +1,6 @@
 """Replay PyPTO's simulator and cost model, and the naming pass of its code generator.
 
+>>> from skviz.pypto import kernel_symbols, load, schedule
 >>> from skviz.samples import sample_path
 >>> leaf = load(sample_path("softmax")).leaves[0]
 >>> timeline = schedule(leaf).program_order.timeline
@@ -9,20 +10,9 @@
 'ubTensor_0'
 """
 
-from skviz.discovery import find_entry
-from skviz.inputs.sources import StrPath
-from skviz.pypto.cost_model.scheduling import Estimate, Schedule, schedule
-from skviz.pypto.cost_model.timeline import Timeline, Wait
-from skviz.pypto.engine import ENGINE
-from skviz.pypto.model.graph import Fault, Graph, Op, Tile
-from skviz.pypto.model.hardware import Pipe
-from skviz.pypto.model.placement import Placement, placements
-from skviz.pypto.model.program import Function, Program
-from skviz.pypto.reports.frames import to_dataframe, to_networkx
-from skviz.pypto.reports.task_tables import tasks_frame
-from skviz.pypto.symbols.generator import kernel_symbols
-from skviz.pypto.symbols.kernel import Kernel
-from skviz.pypto.tasks.run import KernelRun, kernel_run
+from typing import TYPE_CHECKING
+
+from skviz.common.on_demand import exports_of
 
 __all__ = [
     "Estimate",
@@ -49,11 +39,34 @@ __all__ = [
     "to_networkx",
 ]
 
+if TYPE_CHECKING:
+    from skviz.pypto.api import (
+        Estimate,
+        Fault,
+        Function,
+        Graph,
+        Kernel,
+        KernelRun,
+        Op,
+        Pipe,
+        Placement,
+        Program,
+        Schedule,
+        Tile,
+        Timeline,
+        Wait,
+        kernel_run,
+        kernel_symbols,
+        load,
+        placements,
+        schedule,
+        tasks_frame,
+        to_dataframe,
+        to_networkx,
+    )
+else:
+    __getattr__ = exports_of("skviz.pypto.api", __all__)
 
-def load(path: StrPath, choose: str | None = None) -> Program:
-    """Read a `program.json`, a leaf dump, an output folder, an archive of one, or a session.
 
-    `choose` is a part of the path of one dump, if there are several.
-    """
-    program: Program = find_entry(path, ENGINE, choose).read()
-    return program
+def __dir__() -> list[str]:
+    return __all__

@@ -1,12 +1,10 @@
 """PyPTO as the rest of skviz sees it."""
 
 from skviz.common.engine import Engine
+from skviz.common.on_demand import on_demand
 from skviz.common.options import Kind, Option
-from skviz.pypto.comparison.programs import compare
-from skviz.pypto.comparison.ranking import rank
 from skviz.pypto.cost_model.latency import ARCHITECTURES
 from skviz.pypto.cost_model.scheduling import ORDERS
-from skviz.pypto.format_1 import as_format_1
 from skviz.pypto.model.chips import CHIPS
 from skviz.pypto.model.program import Program
 from skviz.pypto.readers.outputs import FILE_PATTERN, find_programs
@@ -61,7 +59,7 @@ ENGINE = Engine(
     file_pattern=FILE_PATTERN,
     find=find_programs,
     caption=kernel_name,
-    compare=compare,
-    rank=rank,
-    as_format_1=as_format_1,
+    compare=on_demand("skviz.pypto.comparison.programs:compare"),
+    rank=on_demand("skviz.pypto.comparison.ranking:rank"),
+    as_format_1=on_demand("skviz.pypto.format_1:as_format_1"),
 )

@@ -232,7 +232,7 @@ def test_an_archive_of_stages_offers_each_dump_and_nothing_else(tmp_path):
 def test_finding_dumps_imports_no_heavy_library(tmp_path):
     (tmp_path / "ge_proto_1.txt").write_bytes(VALID["ge_proto_1.txt"])
     script = (
-        "import sys; from skviz import discovery, ge;"
+        "import sys; from skviz import discovery; from skviz.ge import engine as ge;"
         "discovery.find_entries(sys.argv[1], ge.ENGINE);"
         "print({'onnx', 'google.protobuf', 'pandas', 'networkx'} & set(sys.modules))"
     )
