@@ -8,6 +8,7 @@ from dash.development.base_component import Component
 
 from skviz.common.options import Kind, Option
 from skviz.text import tr
+from skviz.text.width import text_width
 from skviz.views.base import Control, Menu
 
 BUTTONS_IN_A_ROW = 5
@@ -58,7 +59,7 @@ def _choice(control: Control) -> Component:
     if len(choices) <= BUTTONS_IN_A_ROW and not control.changes_graph:
         return dcc.RadioItems(choices, control.value, id=_identity(control), className="segments")
     narrowest, widest = DROPDOWN_WIDTHS
-    longest = max(map(len, control.choices.values()))
+    longest = max(map(text_width, control.choices.values()))
     width = min(widest, max(narrowest, CHARACTER_WIDTH * longest + 48))
     labels: Any = {
         "search": tr("Search"),

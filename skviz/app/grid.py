@@ -7,6 +7,7 @@ from dash.development.base_component import Component
 
 from skviz.text import msg
 from skviz.text.language import translate_all
+from skviz.text.width import text_width
 from skviz.views.tables import Table
 
 if TYPE_CHECKING:
@@ -80,4 +81,5 @@ def _column(values: "pd.Series[Any]", heading: str, field: str) -> dict[str, Any
 
 
 def _text_width(text: str) -> int:
-    return round(sum(CAPITAL_WIDTH if letter.isupper() else CHARACTER_WIDTH for letter in text))
+    capitals = sum(map(str.isupper, text))
+    return round(CHARACTER_WIDTH * (text_width(text) - capitals) + CAPITAL_WIDTH * capitals)

@@ -290,7 +290,8 @@ class Library:
             return Opened(entry, loaded.dump, address.settings, made)
 
         with foreground():
-            return self._runs.get((address.alone, current_language()), run)
+            # A run serves every language. The copy drops the text that `Opened` has cached.
+            return replace(self._runs.get(address.alone, run))
 
 
 def _unused(name: str, taken: Collection[str]) -> str:

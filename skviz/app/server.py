@@ -1,6 +1,7 @@
 """Puts the app together: Dash for the graph, forms and grids, and routes for the player."""
 
 import secrets
+from collections.abc import Callable
 from typing import Any
 
 from dash import ALL, ClientsideFunction, Dash, Input, Output, State, dcc, html
@@ -12,9 +13,11 @@ from skviz.app import controls
 from skviz.app.api import Api
 from skviz.app.dash_private import FramedDash, Slot
 from skviz.app.grid import grid
+from skviz.app.languages import LanguageChooser, cookie_name
 from skviz.app.library import Library
 from skviz.app.uploads import Uploads
 from skviz.errors import SkvizError
+from skviz.text.language import NAMES, language_named, speaking
 from skviz.views.base import Control
 from skviz.views.document import GRAPH_PROPERTIES
 from skviz.views.opened import Opened
@@ -28,11 +31,19 @@ CONTENT_POLICY = (
 )
 
 
-def create_app(library: Library, uploads: Uploads, base_path: str = "/") -> Flask:
+def create_app(
+    library: Library, uploads: Uploads, base_path: str = "/", language: str | None = None
+) -> Flask:
+    """`language` is the code of one that comes before the browser's."""
     # Only scripts that carry it may load the player's modules, which are data URLs.
     nonce = secrets.token_urlsafe(16)
     app = FramedDash(
-        {"api": f"{base_path}api/", "home": library.home},
+        {
+            "api": f"{base_path}api/",
+            "home": library.home,
+            "languages": NAMES,
+            "languageCookie": cookie_name(language),
+        },
         nonce,
         title="skviz",
         update_title=None,
@@ -60,7 +71,20 @@ def create_app(library: Library, uploads: Uploads, base_path: str = "/") -> Flas
         response.headers["Content-Security-Policy"] = policy
         return response
 
+    server.wsgi_app = LanguageChooser(server.wsgi_app, language)  # type: ignore[method-assign]
     return server
+
+
+def _in_the_tabs_language(callback: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    """Dash's requests carry none of our headers, so the language is in their data."""
+
+    def spoken(asked: dict[str, Any] | None) -> Any:
+        if not asked or asked.get("language") not in NAMES:
+            return callback(asked)
+        with speaking(language_named(asked["language"])):
+            return callback(asked)
+
+    return spoken
 
 
 def _connect_form(app: Dash, library: Library) -> None:
@@ -71,6 +95,7 @@ def _connect_form(app: Dash, library: Library) -> None:
         Input("form-request", "data"),
         prevent_initial_call=True,
     )
+    @_in_the_tabs_language
     def show_form(asked: dict[str, Any]) -> tuple[Any, ...]:
         opened = _open(library, asked["address"])
         options = {option.name: option for option in opened.entry.engine.options}
@@ -94,6 +119,7 @@ def _connect_grid(app: Dash, library: Library) -> None:
     @app.callback(
         Output("table", "children"), Input("grid-request", "data"), prevent_initial_call=True
     )
+    @_in_the_tabs_language
     def show_grid(asked: dict[str, str] | None) -> Any:
         if asked is None:
             return None

@@ -8,6 +8,8 @@ import sys
 import threading
 import webbrowser
 from contextlib import ExitStack, closing, suppress
+from contextvars import copy_context
+from functools import partial
 from pathlib import Path
 
 from skviz.app import listening
@@ -60,12 +62,14 @@ def run(args: argparse.Namespace) -> int:
         uploads = cleanup.enter_context(closing(Uploads(library)))
         _end_on_signals()
         home = _add_dumps(library, args)
-        gate = Gate(create_app(library, uploads, base_path), base_path)
+        gate = Gate(create_app(library, uploads, base_path, args.lang), base_path)
         server = http_server(gate, listener)
         sys.setswitchinterval(SWITCH_SECONDS)
         _announce(listener, base_path, gate, open_browser=not args.no_browser)
         if home:
-            threading.Thread(target=library.prepare, args=[home], daemon=True).start()
+            # In the command's language, which is the best guess at the browser's.
+            prepare = partial(copy_context().run, library.prepare, home)
+            threading.Thread(target=prepare, daemon=True).start()
         server.run()
     return 0
 

@@ -9,6 +9,7 @@ import pytest
 
 from skviz.app.access import Gate
 from skviz.app.http_server import http_server
+from skviz.app.languages import LanguageChooser
 from skviz.app.library import Library
 from skviz.app.server import create_app
 from skviz.app.uploads import Uploads
@@ -18,7 +19,7 @@ from skviz.samples import samples_of
 from skviz.text.language import speaking
 from tests.text.pseudo import english_words, pseudo_locale, shown_text, words_of
 
-NAMES = {"skviz"}
+NAMES = {"skviz", "English"}
 RECORD_CANVAS_TEXT = """() => {
   window.canvasTexts = new Set();
   const { fillText } = CanvasRenderingContext2D.prototype;
@@ -38,16 +39,12 @@ def library(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def url(library):
+def url(library, monkeypatch):
     """Of a server in this process, where it can be given the pseudo-locale."""
+    monkeypatch.setattr(LanguageChooser, "_language", lambda *_: pseudo_locale())
     with closing(Uploads(library)) as uploads:
-        app = create_app(library, uploads)
-
-        def in_pseudo_locale(environ, start_response):
-            with speaking(pseudo_locale()):
-                return app(environ, start_response)
-
-        gate, listener = Gate(in_pseudo_locale), socket.create_server(("127.0.0.1", 0))
+        gate = Gate(create_app(library, uploads))
+        listener = socket.create_server(("127.0.0.1", 0))
         server = http_server(gate, listener)
         thread = threading.Thread(target=server.run, daemon=True)
         thread.start()

@@ -1,9 +1,11 @@
 // The bridge to Dash, which renders the options form and the grids.
 
+import { language } from "#player/app/language.js";
+
 let forms = 0;
 
 export function ask(store, data) {
-  window.dash_clientside.set_props(store, { data });
+  window.dash_clientside.set_props(store, { data: data && { ...data, language } });
 }
 
 export function showForm(address) {

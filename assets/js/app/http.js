@@ -1,5 +1,6 @@
 // Calls to the server, which may sit behind a proxy's prefix.
 
+import { language } from "#player/app/language.js";
 import { msg } from "#player/state/language.js";
 import { tr } from "#player/state/words.js";
 import { notify } from "#player/ui/notices.js";
@@ -28,7 +29,8 @@ export class Refusal extends Error {
 
 export async function call(route, parameters = {}, options = {}) {
   const url = new URL(`${route}?${new URLSearchParams(parameters)}`, API);
-  const response = await fetch(url, options).catch(() => {
+  const headers = { ...options.headers, "X-Skviz-Language": language };
+  const response = await fetch(url, { ...options, headers }).catch(() => {
     throw new Refusal(tr(FAILURES.gone));
   });
   if (response.ok) return response;

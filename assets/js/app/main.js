@@ -5,6 +5,7 @@ import { offerArrivals } from "#player/app/arrivals.js";
 import { Backend } from "#player/app/backend.js";
 import { connectForm } from "#player/app/dash.js";
 import { getJson, reportRefusals } from "#player/app/http.js";
+import { languageButton, switchLanguage } from "#player/app/language.js";
 import { Navigator } from "#player/app/navigator.js";
 import { fetchRun } from "#player/app/runs.js";
 import { StartScreen } from "#player/app/start.js";
@@ -63,9 +64,10 @@ const { player, stage } = await assemble({
     ...undoCommands(() => runs),
     chooseFolder: { run: () => byId("folder-input").click() },
     chooseFile: { run: () => byId("file-input").click() },
+    switchLanguage: { run: switchLanguage },
     copyLink: { run: copyLink },
   },
-  buttons: [commandButton("open", tr("Open another dump (O)"), tr("Open…"))],
+  buttons: [commandButton("open", tr("Open another dump (O)"), tr("Open…")), languageButton()],
   isCovered: () => start.isShown,
   uncover() {
     const canReturn = start.isShown && Boolean(runs.address);

@@ -1,5 +1,7 @@
 // Drawing on a plain canvas in the theme's colours.
 
+import { bisect } from "#player/state/spans.js";
+
 export const TONES = [
   ...["cube", "vector", "mix", "waiting", "problem", "good", "neutral"],
   // These mean nothing, and only tell groups apart.
@@ -117,10 +119,13 @@ export class Brush {
   }
 
   #elide(text, room) {
-    const width = this.context.measureText(text).width;
-    if (width <= room) return text;
-    const kept = Math.floor((text.length * room) / width) - 2;
-    return kept > 0 ? `${text.slice(0, kept)}…` : "";
+    const fits = (shown) => this.context.measureText(shown).width <= room;
+    if (fits(text)) return text;
+    // Characters differ in width, Chinese ones twofold, so the longest start that fits is searched for.
+    const characters = [...text];
+    const start = (count) => `${characters.slice(0, count).join("")}…`;
+    const kept = bisect([...characters.keys()], (place) => fits(start(place + 1)));
+    return kept > 0 ? start(kept) : "";
   }
 
   #finish({ fill, stroke, weight = 1, dash = [], opacity = 1 }) {

@@ -12,6 +12,8 @@ const KEY_NAMES = {
   " ": "Space",
   Escape: "Esc",
 };
+/** The only sign that Safari gives of the Enter that ends a composition. */
+const COMPOSING = 229;
 const TEXT_ENTRY = "input:not([type=checkbox], [type=radio]), textarea, select";
 const OWN_KEYS = `${TEXT_ENTRY}, dialog, .ag-root-wrapper, .ag-popup, [role=listbox]:not(.segments, ${PASSIVE_LISTS})`;
 
@@ -25,7 +27,16 @@ function belongsToTarget({ target, key }, clicked) {
   return key.startsWith("Arrow") && target.matches("[type=radio]");
 }
 
+/** The keys that compose a character belong to the input method, so no listener of ours gets them. */
+function shieldInputMethods() {
+  const shield = (event) => {
+    if (event.isComposing || event.keyCode === COMPOSING) event.stopImmediatePropagation();
+  };
+  window.addEventListener("keydown", shield, { capture: true });
+}
+
 export function listenToKeys(find) {
+  shieldInputMethods();
   let clicked = null;
   document.addEventListener(
     "click",

@@ -83,7 +83,7 @@ function editNote(player, note) {
   box.addEventListener("close", () => window.removeEventListener("beforeunload", rescue));
   box.addEventListener("keydown", (event) => {
     const isSubmit = event.key === "Enter" && (event.ctrlKey || event.metaKey);
-    if (event.isComposing || !(isSubmit || (event.key === "Escape" && isChanged()))) return;
+    if (!(isSubmit || (event.key === "Escape" && isChanged()))) return;
     event.preventDefault();
     save();
   });

@@ -54,7 +54,7 @@ export function mountSearch(player) {
   function move(event) {
     const direction = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     const count = Math.min(found.length, LISTED);
-    if (event.key === "Enter" && count && !event.isComposing) go(found[active]);
+    if (event.key === "Enter" && count) go(found[active]);
     if (!direction || !count) return;
     event.preventDefault();
     active = (active + direction + count) % count;

@@ -14,9 +14,14 @@ const LETTERS_ACROSS = 125;
 /** The slider has room for this many triangles. One stands for all the breaks in its stretch. */
 const TRIANGLES_ACROSS = 80;
 
+/** A Chinese character is as wide as two letters. */
+function columnsOf(text) {
+  return text.replace(/\p{Script=Han}/gu, "xx").length;
+}
+
 /** Each phase's steps and its stretch of the slider, from 0 to 1. */
 function segmentsOf({ phases, lastStep }) {
-  const lettersOf = (phase) => phase.label.length + 2;
+  const lettersOf = (phase) => columnsOf(phase.label) + 2;
   const letters = phases.reduce((sum, phase) => sum + lettersOf(phase), 0);
   const labelShare = Math.min(LABEL_SHARE, letters / LETTERS_ACROSS);
   let left = 0;

@@ -7,6 +7,7 @@ from skviz.superkernel.model.cores import Cores, KernelType, cores_for
 from skviz.superkernel.model.nodes import Node, NodeType
 from skviz.text import tr
 from skviz.text.language import Language, current_language
+from skviz.text.width import text_width
 from skviz.views.scene import Shape, Tone
 
 CHARACTER_WIDTH = 6.2
@@ -118,5 +119,4 @@ def _elide(line: str) -> str:
 
 
 def _text_width(line: str) -> float:
-    # Chinese characters are about twice as wide.
-    return CHARACTER_WIDTH * sum(1 if ord(character) < 0x2E80 else 1.8 for character in line)
+    return CHARACTER_WIDTH * text_width(line)
