@@ -41,6 +41,7 @@ class PlanSearch:
         self._steps: list[_Step] = []
         self._seen: set[frozenset[object]] = set()
         self._failures: Counter[object] = Counter()
+        self._given_up: set[object] = set()
 
     def improve(self, start: Trial, remedies: Sequence[Remedy]) -> Iterator[Trial]:
         """Yields the best plan so far after each replay. `remedies` are those for `start`."""
@@ -52,13 +53,20 @@ class PlanSearch:
             step = self._steps.pop(0)
             outcome = replays.outcome(self._request(step), map(self._request, self._steps))
             if outcome is None or count_of(outcome.launches) >= step.before:
-                self._failures[step.remedies[-1].key] += 1
+                self._note_failure(step.remedies[-1])
             if outcome and self._trials.needs(step.remedies, outcome) <= self._allowed:
                 best = self._better(best, step.remedies, outcome)
                 if outcome.launches.after is not None:
                     self._extend(step.remedies, outcome.launches.after, outcome.next_remedies)
             yield best
         replays.stop()
+
+    def _note_failure(self, remedy: Remedy) -> None:
+        """A large model gives up a remedy that has saved nothing alone, nor with the best."""
+        self._failures[remedy.key] += 1
+        if self._budget < MOST_REPLAYS and self._savings.get(remedy.key, 1) <= 0:
+            self._given_up.add(remedy.key)
+            self._steps = [each for each in self._steps if each.remedies[-1].key != remedy.key]
 
     def _better(self, best: Trial, remedies: Remedies, outcome: Outcome) -> Trial:
         launches = count_of(outcome.launches)
@@ -69,6 +77,8 @@ class PlanSearch:
     def _extend(self, done: Remedies, launches: float, remedies: Sequence[Remedy]) -> None:
         options_set = combined(done).keys() - {"edit"}
         for remedy in remedies:
+            if remedy.key in self._given_up:
+                continue
             combination = frozenset(each.key for each in (*done, remedy))
             if combination not in self._seen and options_set.isdisjoint(remedy.changes):
                 self._seen.add(combination)

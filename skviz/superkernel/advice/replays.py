@@ -73,12 +73,21 @@ class Replays:
         self._outcomes: dict[object, Outcome | None] = {}
         self._started: dict[object, Task[Outcome | None]] = {}
 
-    def outcome(self, request: Request, upcoming: Iterable[Request] = ()) -> Outcome | None:
-        """None if the changes are refused. `upcoming` is what will probably be asked for next."""
+    def outcome(
+        self, request: Request, upcoming: Iterable[Request] | None = None
+    ) -> Outcome | None:
+        """None if the changes are refused. `upcoming` is what will probably be asked for next.
+
+        Without it, the work that has been started goes on.
+        """
         while not self._is_known(request):
-            # One more than there are workers, so that none waits while a result is taken.
-            unknown = (each for each in upcoming if not self._is_known(each))
-            self._work_on([request, *islice(unknown, min(self._workers.count, MOST_AHEAD))])
+            if upcoming is None:
+                self._start(request)
+            else:
+                # More than there are workers, so that none waits while a result is taken.
+                others = (each for each in upcoming if each.key != request.key)
+                unknown = (each for each in others if not self._is_known(each))
+                self._work_on([request, *islice(unknown, min(self._workers.count, MOST_AHEAD))])
             self._outcomes[request.key] = self._started.pop(request.key).result()
             self.count += 1
         return self._outcomes[request.key]
@@ -103,17 +112,21 @@ class Replays:
         for key in self._started.keys() - {request.key for request in requests}:
             self._started.pop(key).cancel()
         for request in requests:
-            if request.key not in self._started:
-                whole = request._replace(changes=merge_settings(self._settings, request.changes))
-                self._started[request.key] = self._workers.start(_replay, self._shared, whole)
+            self._start(request)
+
+    def _start(self, request: Request) -> None:
+        if request.key not in self._started:
+            whole = request._replace(changes=merge_settings(self._settings, request.changes))
+            self._started[request.key] = self._workers.start(_replay, self._shared, whole)
 
     @cached_property
     def _shared(self) -> Shared[Dump]:
         dump = self._dump
         if not self._workers.count:
             return Shared(dump)
-        # A worker needs no record, once the rules that match it are known.
-        return Shared(Dump(dump.model_id, self._options, dump.stream_ids, dump.nodes))
+        # A worker needs no record, once the rules and the task groups that it shows are known.
+        nodes = tuple(dump.editable_nodes)
+        return Shared(Dump(dump.model_id, self._options, dump.stream_ids, nodes))
 
 
 def _replay(dump: Shared[Dump], request: Request) -> Outcome | None:

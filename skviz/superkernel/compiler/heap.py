@@ -223,9 +223,12 @@ class ForcingHeap(IdHeap):
     def pop(self) -> int:
         self.size -= 1
         winner = heapq.heappop(self._forced)[1] if self._forced else self._heap.pop()
+        self.remember(winner)
+        return winner
+
+    def remember(self, winner: int) -> None:
         self._heap.remember(winner)
         self.last_kernel = self._heap.last_kernel
-        return winner
 
     def keys(self) -> list[tuple[int, str]]:
         return self._heap.keys()

@@ -13,7 +13,7 @@ from functools import cache
 from itertools import accumulate
 
 from skviz.superkernel.model.cores import KernelType
-from skviz.superkernel.model.names import without_build
+from skviz.superkernel.model.names import operator_of, without_build
 from skviz.superkernel.model.nodes import Node
 
 UNNAMED = "unnamed"
@@ -88,14 +88,17 @@ def split_qualifiers(target: str) -> tuple[str, str]:
 def kernel_selector(target: str) -> Selector:
     """Ids select nodes of any kind, and names only real kernels."""
     name, qualifiers = split_qualifiers(target)
-    is_named, wanted = _selector(name, _kernel_names), set(qualifiers.split("@")[1:])
+    is_named, wanted = _kernel_selector(name), set(qualifiers.split("@")[1:])
     if not wanted:
         return is_named
     return lambda node: is_named(node) and wanted.issubset(qualifiers_of(node))
 
 
 def region_selector(target: str) -> Selector:
-    return _selector(target, lambda node: (node.region,) if node.region else ())
+    if is_id_list(target):
+        return _id_selector(target)
+    matches = cache(_matcher(target))
+    return lambda node: bool(node.region) and matches(node.region)
 
 
 def ids_named(nodes: Sequence[Node], target: str, *, of_regions: bool) -> set[int]:
@@ -104,21 +107,24 @@ def ids_named(nodes: Sequence[Node], target: str, *, of_regions: bool) -> set[in
     return {node.id for node in nodes if is_named(node)}
 
 
-def _selector(target: str, names: Callable[[Node], Iterable[str]]) -> Selector:
-    if not is_id_list(target):
-        pattern = re.sub(r"[\[?]", r"[\g<0>]", target)  # only * is special
-        matches = cache(lambda name: fnmatchcase(name, pattern))
-        return lambda node: any(map(matches, names(node)))
+def _kernel_selector(target: str) -> Selector:
+    if is_id_list(target):
+        return _id_selector(target)
+    matches = _matcher(target)
+    fits = cache(lambda name: any(map(matches, (name, without_build(name), operator_of(name)))))
+    return lambda node: fits(node.name) and node.is_real_kernel
+
+
+def _matcher(target: str) -> Callable[[str], bool]:
+    pattern = re.sub(r"[\[?]", r"[\g<0>]", target)  # only * is special
+    return lambda name: fnmatchcase(name, pattern)
+
+
+def _id_selector(target: str) -> Selector:
     bounds = id_ranges(target)
     starts = [first for first, _ in bounds]
     reach = [-1, *accumulate((last for _, last in bounds), max)]
     return lambda node: node.id <= reach[bisect_right(starts, node.id)]
-
-
-def _kernel_names(node: Node) -> tuple[str, ...]:
-    if not node.is_real_kernel:
-        return ()
-    return node.name, without_build(node.name), node.short_name
 
 
 def incomplete_events(nodes: Sequence[Node]) -> list[int]:

@@ -6,9 +6,11 @@ which is the order of their ids unless an edit has added or moved markers.
 """
 
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from itertools import compress, count, pairwise
+from operator import attrgetter, is_not
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from skviz.common.hash_order import hash_order
 from skviz.errors import InputError
@@ -18,6 +20,9 @@ from skviz.text import msg, tr
 
 _TWO_NOTIFIES = msg("nodes {0} and {1} both notify one event, which the compiler refuses")
 _TWO_WRITES = msg("nodes {0} and {1} both notify one address, which the compiler refuses")
+_links = attrgetter(
+    "id", "launch_id", "stream", "position", "type", "marker", "event", "value_task"
+)
 
 
 class Event(Struct, frozen=True, gc=False):
@@ -33,6 +38,7 @@ class Graph(Struct, frozen=True, eq=False):
 
     nodes: Sequence[Node]
     streams: Sequence[Sequence[int]]  # each stream's nodes, by position
+    stream_of: Sequence[int]  # by node
     node_ids: Sequence[int]
     index_of: dict[int, int]  # by node id
     needs: Sequence[Cores]  # by node
@@ -77,6 +83,7 @@ def build_graph(nodes: Iterable[Node], stream_count: int) -> Graph:
     return Graph(
         nodes=in_order,
         streams=streams,
+        stream_of=[node.stream for node in in_order],
         node_ids=list(index_of),
         index_of=index_of,
         needs=[cores_for(node.kernel_type, node.blocks) for node in in_order],
@@ -89,10 +96,24 @@ def build_graph(nodes: Iterable[Node], stream_count: int) -> Graph:
     )
 
 
-def _streams(nodes: Sequence[Node], count: int) -> list[list[int]]:
-    streams: list[list[int]] = [[] for _ in range(count)]
+def edited_graph(graph: Graph, nodes: Sequence[Node]) -> Graph:
+    """The graph of `nodes`. It shares the links of `graph` if the edits have left them alone."""
+    changed = list(compress(count(), map(is_not, graph.nodes, nodes)))
+    moves = (_links(graph.nodes[index]) != _links(nodes[index]) for index in changed)
+    if len(nodes) != len(graph.nodes) or any(moves):
+        return build_graph(nodes, len(graph.streams))
+    needs = list(graph.needs)
+    for index in changed:
+        needs[index] = cores_for(nodes[index].kernel_type, nodes[index].blocks)
+    syncing = (index for index in changed if nodes[index].schedule_mode)
+    in_schedule_mode = graph.in_schedule_mode.difference(changed).union(syncing)
+    return replace(graph, nodes=nodes, needs=needs, in_schedule_mode=in_schedule_mode)
+
+
+def _streams(nodes: Sequence[Node], stream_count: int) -> list[list[int]]:
+    streams: list[list[int]] = [[] for _ in range(stream_count)]
     for index, node in enumerate(nodes):
-        if node.stream >= count:
+        if node.stream >= stream_count:
             raise InputError(
                 tr("node {0} is on stream {1}, which is missing", node.id, node.stream)
             )
@@ -107,10 +128,11 @@ def _streams(nodes: Sequence[Node], count: int) -> list[list[int]]:
 
 def _events(nodes: Sequence[Node], streams: Sequence[Sequence[int]]) -> dict[int, Event]:
     groups: dict[tuple[int | None, bool], list[int]] = {}
+    without_event = NodeType.KERNEL, NodeType.DEFAULT
     for stream in streams:
         for index in stream:
             node = nodes[index]
-            if node.is_event:
+            if node.type not in without_event:
                 groups.setdefault((node.event, node.value_task), []).append(index)
     events = {}
     for members in groups.values():

@@ -63,7 +63,7 @@ class Node(Struct, frozen=True, omit_defaults=True, gc=False):
     @property
     def lacks_a_build(self) -> bool:
         """Whether another build could remove a cause for not fusing it."""
-        return self.is_real_kernel and (self.simt or not (self.has_entry and self.has_binary))
+        return (self.simt or not (self.has_entry and self.has_binary)) and self.is_real_kernel
 
     @property
     def is_real_kernel(self) -> bool:

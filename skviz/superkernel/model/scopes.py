@@ -95,6 +95,7 @@ class Scope(ScopeNodes):
 def runs_of(graph: Graph, nodes: Sequence[int]) -> dict[int, list[int]]:
     """The nodes of each stream, with the streams in the order in which they first appear."""
     runs: dict[int, list[int]] = {}
+    stream_of = graph.stream_of
     for index in nodes:
-        runs.setdefault(graph.nodes[index].stream, []).append(index)
+        runs.setdefault(stream_of[index], []).append(index)
     return runs

@@ -19,7 +19,7 @@ from skviz.superkernel.model.compiler_options import (
 )
 from skviz.superkernel.model.dump import Dump
 from skviz.superkernel.model.edits import apply_edits
-from skviz.superkernel.model.graph import Graph, build_graph
+from skviz.superkernel.model.graph import Graph, edited_graph
 from skviz.superkernel.model.record import MAIN_LOG
 from skviz.superkernel.runs.options import OPTIONS
 from skviz.superkernel.runs.second_try import settle_rules
@@ -126,7 +126,7 @@ def _changed(dump: Dump, settings: Settings) -> tuple[Graph, CompilerOptions]:
         )
     graph = dump.graph
     if edits:
-        graph = build_graph(apply_edits(dump.editable_nodes, edits), len(graph.streams))
+        graph = edited_graph(graph, apply_edits(dump.editable_nodes, edits))
     return graph, options
 
 

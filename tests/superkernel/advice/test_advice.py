@@ -2,9 +2,11 @@ import pytest
 from msgspec.structs import replace
 
 from skviz.superkernel import Model, advise, explain, load, replay
+from skviz.superkernel.advice import replays
 from skviz.superkernel.advice.advisor import Advisor
 from skviz.superkernel.advice.remedy import Effort
 from skviz.superkernel.model.record import KernelReason, Record
+from skviz.work.pool import workers_allowed
 from tests.superkernel.folders import write_folder
 from tests.superkernel.graphs import (
     RULE_SETS,
@@ -83,6 +85,15 @@ def test_a_rebuilt_kernel_stays_in_the_task_group_that_the_log_shows(tmp_path, r
     plan = advise(dump, allow="rebuild").plan
 
     assert (plan.launches.after, plan.if_fusible) == (after, None)
+
+
+def test_a_worker_knows_the_task_groups_that_the_log_shows(tmp_path, monkeypatch):
+    dump = without_an_entry_point(tmp_path, dynamic=True)
+    dump = replace(dump, record=Record(kernel_reasons=(KernelReason(1, "DYNAMIC_TASK_UNSUPPORT"),)))
+    monkeypatch.setattr(replays, "WORTHWHILE_NODES", 0)
+
+    with workers_allowed():
+        assert advise(dump, allow="rebuild").plan.launches.after == 3
 
 
 def test_without_that_log_a_rebuild_has_two_outcomes(tmp_path):

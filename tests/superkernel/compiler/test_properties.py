@@ -1,14 +1,26 @@
 """What holds for every model."""
 
+from contextlib import suppress
+
 import msgspec
 from hypothesis import given, settings
+from hypothesis import strategies as st
+from msgspec.structs import astuple
 
 from skviz.common.trace import Action
+from skviz.errors import UsageError
 from skviz.superkernel import Dump, advise, explain, replay
+from skviz.superkernel.model.edits import apply_edits
 from skviz.superkernel.model.evidence import StreamState
+from skviz.superkernel.model.graph import build_graph, edited_graph
 from skviz.superkernel.model.scopes import runs_of
 from skviz.superkernel.reports.split_json import split_json
 from tests.superkernel.graphs import models
+
+EDITS = [
+    *("blocks:0-9=3", "schedule-mode:0-7=on", "schedule-mode:*=off", "rebuild:*", "rename:*=a"),
+    *("internal:0-30", "reset:0-9", "remove:unnamed", "exclude:2-4", "widen:*", "inherit:*"),
+]
 
 
 @given(models)
@@ -58,6 +70,26 @@ def test_neither_recording_nor_saving_the_dump_changes_the_result(model):
     saved = msgspec.json.decode(msgspec.json.encode(model.dump()), type=Dump)
 
     assert split_json(replay(saved, record=False)) == split_json(replay(model))
+
+
+@given(models)
+def test_picking_without_a_trace_leaves_the_same_scopes_and_cursors_after_every_pass(model):
+    def passes(record):
+        results = replay(model, record=record).passes
+        return [[(each.nodes, each.stops) for each in result.scopes] for result in results]
+
+    assert passes(record=False) == passes(record=True)
+
+
+@given(models, st.lists(st.sampled_from(EDITS), min_size=1, max_size=3))
+def test_an_edited_graph_is_the_one_built_from_nothing(model, edits):
+    graph = model.dump().graph
+    with suppress(UsageError):
+        nodes = apply_edits(graph.nodes, edits)
+
+        assert astuple(edited_graph(graph, nodes)) == astuple(
+            build_graph(nodes, len(graph.streams))
+        )
 
 
 @given(models)

@@ -40,9 +40,10 @@ def _pieces(state: State, scope: Scope) -> list[Scope | None]:
     pieces = []
     merged: Cores | None = None
     sync_nodes: list[int] = []
+    kernel = NodeType.KERNEL
     for at, index in enumerate(scope.nodes, scope.lo):
         node = graph.nodes[index]
-        if node.type is not NodeType.KERNEL:
+        if node.type is not kernel:
             continue
         need = widened(graph.needs[index]) if node.schedule_mode else graph.needs[index]
         if merged is None:

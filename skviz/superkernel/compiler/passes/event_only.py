@@ -1,5 +1,7 @@
 """The event-only-stream pass: a stream that gives a scope nothing but events is taken out."""
 
+from itertools import filterfalse
+
 from skviz.superkernel.compiler.state import Pass, RoundAbandoned, State
 from skviz.superkernel.model.reasons import Reason
 from skviz.superkernel.model.scopes import Scope, runs_of
@@ -8,10 +10,13 @@ from skviz.superkernel.model.scopes import Scope, runs_of
 def isolate_event_runs(state: State, scopes: list[Scope]) -> list[Scope]:
     graph = state.graph
     demoted_before = len(state.demotions)
+    stream_of = graph.stream_of.__getitem__
     for scope in scopes:
-        if graph.events.keys().isdisjoint(scope.nodes):
+        nodes = scope.nodes
+        work = filterfalse(graph.events.__contains__, nodes)
+        if set(map(stream_of, work)).issuperset(map(stream_of, nodes)):
             continue
-        for run in runs_of(graph, scope.nodes).values():
+        for run in runs_of(graph, nodes).values():
             if all(index in graph.events for index in run):
                 state.demote(scope, run, run, Reason.ISOLATED_EVENT)
     if len(state.demotions) > demoted_before:

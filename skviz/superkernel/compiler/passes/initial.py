@@ -8,7 +8,6 @@ from skviz.common.trace import Action
 from skviz.superkernel.compiler.heap import IdHeap, PickRule, heap_maker
 from skviz.superkernel.compiler.state import Pass, State
 from skviz.superkernel.model.evidence import Cursor, StreamState
-from skviz.superkernel.model.nodes import NodeType
 from skviz.superkernel.model.reasons import BreakReason
 from skviz.superkernel.model.scopes import Break, Scope
 from skviz.superkernel.steps import CONSUMED, PICKED, SKIPPED, STREAMS, Leading, Pick
@@ -53,6 +52,8 @@ def _grow(state: State, streams: "_Streams", leader: int, heap: IdHeap) -> Scope
         last_kernel = heap.last_kernel
         winner = heap.pop()
         scope.pool.append(winner)
+        if candidates == 1 and not trace:
+            winner = streams.run_on(scope.pool)
         examined = streams.take(winner)
         if trace:
             rule, preferred = heap.explain(winner, last_kernel)
@@ -132,6 +133,27 @@ class _Streams:
         self.flags, self.trigger, self._heap = flags, None, heap
         return [self._examine(s) for s in self._live if self._cursors[s].state is not HELD]
 
+    def run_on(self, picks: list[int]) -> int:
+        """After the pick of a sole candidate, add those that follow it without a rival.
+
+        A rival can appear only through an event. The last of `picks` is still to be taken.
+        """
+        graph, state, last = self._graph, self._state, picks[-1]
+        stream = graph.stream_of[last]
+        nodes, position = graph.streams[stream], self._positions[stream]
+        events, flags, standings = graph.events, state.regions.flags, state.standings
+        for at in range(position + 1, len(nodes)):
+            node = nodes[at]
+            if last in events or node in graph.waits:
+                break
+            if flags[node] != self.flags or not standings[node].fusible:
+                break
+            self._heap.remember(node)
+            picks.append(node)
+            last, position = node, at
+        self._positions[stream] = position
+        return last
+
     def take(self, picked: int) -> list[Cursor]:
         """Consume a picked node, and examine the streams that can now go on."""
         node = self._graph.nodes[picked]
@@ -198,8 +220,9 @@ class _Streams:
     def _released_by(self, index: int) -> list[int]:
         """The streams that wait for this node, ranked by their first waiter in waiter order."""
         graph = self._graph
-        if graph.nodes[index].type is not NodeType.NOTIFY:
+        event = graph.events.get(index)
+        if event is None or event.notify != index:
             return []
-        ranked = dict.fromkeys(graph.nodes[wait].stream for wait in graph.events[index].waits)
+        ranked = dict.fromkeys(map(graph.stream_of.__getitem__, event.waits))
         cursors = self._cursors
         return [s for s in ranked if s in cursors and cursors[s].awaits == index]

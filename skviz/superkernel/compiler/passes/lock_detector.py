@@ -98,11 +98,11 @@ class LockDetector:
 
     def settle(self, piece: Scope) -> None:
         nodes = piece.nodes
-        streams = frozenset({self.graph.nodes[index].stream for index in nodes})
+        streams = frozenset(map(self.graph.stream_of.__getitem__, nodes))
         self.settled.update(dict.fromkeys(nodes, Settled(piece, streams, self.need_of(piece))))
 
     def need_of(self, piece: Scope) -> Cores | None:
-        cubes, vectors = zip(*map(self.graph.needs.__getitem__, piece.nodes), strict=True)
+        cubes, vectors = zip(*set(map(self.graph.needs.__getitem__, piece.nodes)), strict=True)
         return Cores(max(cubes), max(vectors))
 
     def admit_kernel(self, kernel: int) -> None:
