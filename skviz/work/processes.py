@@ -56,6 +56,7 @@ class Processes:
                 executor, lifeline = self._running
                 self._running = None
                 lifeline.close()
+                _close_unused_ends(executor)
                 executor.shutdown(cancel_futures=True)
 
     def _executor(self) -> ProcessPoolExecutor:
@@ -80,6 +81,13 @@ class Processes:
                 self._check_later()
             else:
                 self.close()
+
+
+def _close_unused_ends(executor: Any) -> None:
+    """The executor keeps the workers' ends of its pipes open, to start more of them. So it would
+    wait for ever for the rest of a message that a worker was writing, or reading, as it ended."""
+    executor._result_queue._writer.close()
+    executor._call_queue._reader.close()
 
 
 def _result(future: "Future[T]") -> T:

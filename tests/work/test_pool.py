@@ -4,7 +4,9 @@ import pickle
 import subprocess
 import sys
 import tempfile
+import threading
 import time
+from functools import partial
 
 import pytest
 
@@ -122,3 +124,28 @@ def test_a_script_needs_no_main_guard(tmp_path):
     done = subprocess.run([sys.executable, script], capture_output=True, text=True, check=True)
 
     assert (done.stdout, done.stderr) == ("1\n", "")
+
+
+def stall_within_the_result(marker):
+    def send_a_part(connection, content):
+        os.write(connection.fileno(), bytes(content)[:6])
+        marker.touch()
+        time.sleep(60)
+
+    multiprocessing.connection.Connection._send = send_a_part
+    return "the result"
+
+
+@pytest.mark.skipif(os.name != "posix", reason="pipes carry whole messages on Windows")
+def test_closing_does_not_wait_for_the_rest_of_a_result(tmp_path):
+    pool, marker = processes.Processes(1, is_background=False), tmp_path / "stalled"
+    result, _ = pool.submit(partial(stall_within_the_result, marker))
+    while not marker.exists():
+        time.sleep(0.01)
+
+    closing = threading.Thread(target=pool.close, daemon=True)
+    closing.start()
+    closing.join(20)
+    assert not closing.is_alive()
+    with pytest.raises(LimitError):
+        result()
