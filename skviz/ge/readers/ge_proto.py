@@ -9,7 +9,7 @@ from skviz.ge.readers import ge_model, schema, storage, text
 from skviz.inputs.files import File
 
 _DATA_TYPE_NAME = re.compile(r"DT_([A-Z0-9]+(?:_[A-Z0-9]+)*)")
-_FIELDS = [name for fields in schema.GE_PROTO.values() for name in fields]
+_FIELDS = [name for fields in schema.GE_PROTO.values() for name in fields if name != "repeat"]
 
 
 def read(file: File, content: str, *, is_bare: bool = False) -> Dump:
@@ -21,7 +21,13 @@ def read(file: File, content: str, *, is_bare: bool = False) -> Dump:
         keys += storage.KEYS_FOR_REFERENCES
     # Sizes are read only with offsets: before those, they are not yet kept up to date.
     fields = [name for name in _FIELDS if name != "size" or "output_i" in content]
-    text.parse(file, content, model.graph.add() if is_bare else model, _unwanted(keys, fields))
+    tensor_type = type(type(model)().graph.add().op.add().output_desc.add())
+    tensors = text.Repeats("output_desc", tensor_type)
+    root = model.graph.add() if is_bare else model
+    text.parse(file, content, root, _unwanted(keys, fields), tensors)
+    for tensor in (each for graph in model.graph for op in graph.op for each in op.output_desc):
+        if 0 < tensor.repeat <= len(tensors.messages):
+            tensor.CopyFrom(tensors.messages[tensor.repeat - 1])
     converter = ge_model.Converter(data_types, is_from_torchair=is_bare)
     recorded = converter.recorded(model.graph[0]) if model.graph else None
     return Dump("torchair" if is_bare else "ge_proto", converter.graphs(model.graph), recorded)

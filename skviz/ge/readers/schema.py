@@ -48,6 +48,7 @@ GE_PROTO: Messages = {
         "size": "int64 10",
         "reuse_input": "bool 12",
         "reuse_input_index": "int64 17",
+        "repeat": "int64",
     },
     "Shape": {"dim": "[int64] 1"},
     "Attr": {"key": "bytes 1", "value": "Value 2"},

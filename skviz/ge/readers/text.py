@@ -6,7 +6,8 @@ indentation. Text that is laid out in any other way matches no pattern, and is p
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 
 from google.protobuf import text_format
 from google.protobuf.message import Message
@@ -53,14 +54,48 @@ def any_of(*patterns: str) -> re.Pattern[str]:
     return re.compile(f"{_NEW_LINE}(?:{'|'.join(patterns)})")
 
 
-def parse(file: File, text: str, message: Message, unwanted: re.Pattern[str] | None = None) -> None:
+class Repeats:
+    """The blocks of a field that mostly say the same, each parsed once.
+
+    In the text, such a block comes to hold only `repeat`, its place among `messages`, from 1.
+    """
+
+    def __init__(self, field: str, new_message: Callable[[], Message]) -> None:
+        self.messages: list[Message] = []
+        self._pattern = re.compile(rf"{_NEW_LINE}{field} \{{(?P<rest>{_REST_OF_BLOCK})")
+        self._field = field
+        self._new_message = new_message
+
+    def taken_from(self, text: str) -> str:
+        stand_in = cache(self._stand_in)
+        return self._pattern.sub(lambda match: stand_in(match["rest"]) or match[0], text)
+
+    def _stand_in(self, rest: str) -> str:
+        """As many lines as the block. A damaged one is left for the parser to report in place."""
+        message = self._new_message()
+        try:
+            text_format.Parse(rest[:-1], message, allow_unknown_field=True)
+        except (text_format.ParseError, ValueError):
+            return ""
+        self.messages.append(message)
+        return f"\n{self._field} {{ repeat: {len(self.messages)} }}" + "\n" * rest.count("\n")
+
+
+def parse(
+    file: File,
+    text: str,
+    message: Message,
+    unwanted: re.Pattern[str] | None = None,
+    repeats: Repeats | None = None,
+) -> None:
     """Fill `message` from `text`, leaving out what `unwanted` matches."""
     # The parser would take minutes to reach the limit.
     limits.require_within(limits.NODES, sum(map(text.count, _NODE_SPELLINGS)), msg("nodes"), file)
     with stage(tr("Parsing {0}", file.path.name)) as progress:
-        lines = (unwanted.sub(_remainder, text) if unwanted else text).split("\n")
-        progress.total = len(lines)
         try:
+            wanted = unwanted.sub(_remainder, text) if unwanted else text
+            lines = (repeats.taken_from(wanted) if repeats else wanted).split("\n")
+            progress.total = len(lines)
             text_format.ParseLines(  # type: ignore[attr-defined]  # the stubs lack it
                 _counted(lines, progress), message, allow_unknown_field=True
             )
@@ -83,7 +118,8 @@ def _remainder(match: re.Match[str]) -> str:
 def _counted(lines: list[str], progress: Stage) -> Iterator[str]:
     for line in lines:
         progress.done += 1
-        yield line
+        if line:
+            yield line
 
 
 def _line_in_file(line: int, text: str, unwanted: re.Pattern[str] | None) -> int:
