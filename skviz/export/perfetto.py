@@ -18,14 +18,14 @@ PROCESS = 1
 """The format requires a `pid`; this is a constant, not any process's."""
 
 AXES = {
-    "positions": msg("Axis: positions, not time"),  # not a message
+    "positions": msg("Axis: positions, not time"),
     "estimated cycles": msg("Axis: estimated cycles, not time"),  # not a message
     "simulated cycles": msg("Axis: simulated cycles, shown as microseconds"),  # not a message
     "measured ticks": msg("Axis: measured ticks, shown as microseconds"),  # not a message
     "measured microseconds": msg("Measured time"),  # not a message
-    "measured nanoseconds": msg(
+    "measured nanoseconds": msg(  # not a message
         "Axis: measured nanoseconds, shown as microseconds"
-    ),  # not a message
+    ),
 }
 
 Event = dict[str, Any]
