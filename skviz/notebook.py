@@ -44,9 +44,11 @@ def show(subject: object, choose: str | None, height: int, given: Settings) -> S
         name: value for name, value in merge_settings(own, flags).items() if name not in unsaved
     }
     dump, settings = input_without_pids(entry.engine, entry.read(), plain)
-    opened = replace(Opened.of(entry, dump, {**settings, **unsaved}), settings=settings)
-    extras = Extras(opened.saved_place, entry.session.notes if entry.session else ())
-    page = export(opened, format_named(".html"), extras).decode()
+    form = format_named(".html")
+    with form.speaking():
+        opened = replace(Opened.of(entry, dump, {**settings, **unsaved}), settings=settings)
+        extras = Extras(opened.saved_place, entry.session.notes if entry.session else ())
+        page = export(opened, form, extras).decode()
     return Shown(f"{entry.short_name} · {opened.kind}", page, height)
 
 

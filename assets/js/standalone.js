@@ -1,5 +1,7 @@
 // The exported page: the same player, on answers that were worked out in advance.
 
+// This comes first, since other modules say their words as they load.
+import { inPageLanguage, otherLanguageName, switchLanguage } from "#player/ui/page_language.js";
 import { Scene } from "#player/state/scene.js";
 import { tr } from "#player/state/words.js";
 import { withLastMember } from "#player/state/zip.js";
@@ -29,9 +31,21 @@ async function saveSession() {
   download(session, `${data.page.fileStem}.skviz`);
 }
 
-const data = await new Response(
-  new Blob([embedded("data")]).stream().pipeThrough(new DecompressionStream("gzip")),
-).json();
+function unpacked(id) {
+  const packed = new Blob([embedded(id)]).stream();
+  return new Response(packed.pipeThrough(new DecompressionStream("gzip")));
+}
+
+// No pair of languages reaches from one JSON string into the next.
+const data = JSON.parse(inPageLanguage(await unpacked("data").text()));
+
+let panels;
+async function details(selection) {
+  panels ??= unpacked("all-details").json();
+  const all = await panels;
+  if (!Object.hasOwn(all, selection)) return null;
+  return JSON.parse(inPageLanguage(JSON.stringify(all[selection])));
+}
 
 const graph = window.React.createElement(window.dash_cytoscape.Cytoscape, {
   ...setup.graph,
@@ -42,8 +56,7 @@ window.ReactDOM.createRoot(byId("graph-holder")).render(graph);
 const { player, stage } = await assemble({
   backend: {
     isLive: false,
-    details: async (selection) =>
-      Object.hasOwn(data.details, selection) ? data.details[selection] : null,
+    details,
     tab: async (key) => data.tabs[key],
     sides: async () => data,
     plotly: async () => window.Plotly,
@@ -53,6 +66,12 @@ const { player, stage } = await assemble({
   },
   commands: {
     saveSession: { run: saveSession },
+    switchLanguage: {
+      run() {
+        player.emit("link");
+        switchLanguage();
+      },
+    },
   },
   buttons: [
     commandButton(
@@ -61,6 +80,7 @@ const { player, stage } = await assemble({
       tr("Save session"),
     ),
     commandButton("savePicture", tr("Save a picture of the canvas"), "PNG"),
+    otherLanguageName && commandButton("switchLanguage", tr("Language"), otherLanguageName),
   ],
   isCovered: () => false,
   uncover: () => false,

@@ -149,7 +149,9 @@ class Api:
         address = self._address()
         versus_notes = self._notes_of(self._library.parse(address.versus)) if address.versus else ()
         extras = Extras(asked.place, self._notes_of(address), asked.table, versus_notes)
-        content = export(self._opened(), format_named(asked.suffix), extras, asked.anonymise)
+        form = format_named(asked.suffix)
+        with form.speaking():
+            content = export(self._opened(), form, extras, asked.anonymise)
         return Response(content, mimetype="application/octet-stream")
 
     def receive(self, batch: str) -> Response:

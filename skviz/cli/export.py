@@ -62,13 +62,14 @@ def run(args: argparse.Namespace) -> int:
     require_free(args.output, args.force)
     entry = chosen_entry(args)
     settings, dump = settings_for(entry, args), entry.read()
-    opened = _with_versus(_open(entry, dump, settings), args)
-    wants_notes = form.has_notes and not args.anonymise
-    of_session = entry.session.notes if entry.session else ()
-    notes = _notes(entry, dump, of_session) if wants_notes else ()
-    versus_notes = _versus_notes(opened, args) if wants_notes else ()
-    extras = Extras(_place(opened, args.step), notes, args.table, versus_notes)
-    content = export(opened, form, extras, args.anonymise)
+    with form.speaking():
+        opened = _with_versus(_open(entry, dump, settings), args)
+        wants_notes = form.has_notes and not args.anonymise
+        of_session = entry.session.notes if entry.session else ()
+        notes = _notes(entry, dump, of_session) if wants_notes else ()
+        versus_notes = _versus_notes(opened, args) if wants_notes else ()
+        extras = Extras(_place(opened, args.step), notes, args.table, versus_notes)
+        content = export(opened, form, extras, args.anonymise)
     write_file(args.output, content, replace=args.force)
     if args.json:
         print_json({"file": str(args.output), "format": form.suffix, "bytes": len(content)})

@@ -1,6 +1,7 @@
 """Everything that a run can be saved as. No export holds a path, user, host, pid or address."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 
 from skviz.errors import UsageError
@@ -13,6 +14,7 @@ from skviz.export.session import session
 from skviz.export.tables import table
 from skviz.sessions.format import Place
 from skviz.text import msg, tr
+from skviz.text.bilingual import speaking_both
 from skviz.views.opened import Opened
 
 __all__ = ["FORMATS", "Extras", "Format", "export", "format_named"]
@@ -29,13 +31,22 @@ class Format:
     write: Callable[[Opened, Extras], bytes]
     has_notes: bool = False
     of_table: bool = False
+    speaking: Callable[[], AbstractContextManager[None]] = nullcontext
+    """The run must be opened and exported in this, since it keeps some of its words."""
 
 
 FORMATS = (
     Format(
         ".skviz", msg("Session"), msg("all that you see, to open in skviz"), session, has_notes=True
     ),
-    Format(".html", msg("Page"), msg("opens with no Python and no network"), page, has_notes=True),
+    Format(
+        ".html",
+        msg("Page"),
+        msg("opens with no Python and no network"),
+        page,
+        has_notes=True,
+        speaking=speaking_both,
+    ),
     Format(".md", msg("Report"), msg("to paste into a bug report"), report, has_notes=True),
     Format(".trace.json", msg("Trace"), msg("for Perfetto and MindStudio Insight"), trace),
     Format(".csv", msg("Table"), msg("for a spreadsheet"), table, of_table=True),

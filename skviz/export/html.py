@@ -3,36 +3,61 @@ panels, with every answer that the server would give worked out in advance."""
 
 import base64
 import gzip
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
+from markupsafe import Markup
+
+from skviz.errors import InputError
 from skviz.export.extras import Extras
 from skviz.export.session import session
 from skviz.text import tr
+from skviz.text.bilingual import MARKS, Bilingual, for_user
+from skviz.text.language import NAMES, current_language
 from skviz.views.base import STEPS_TAB, Details, RunView
 from skviz.views.document import GRAPH_PROPERTIES, document, script_url
 from skviz.views.libraries import graph_library_paths, plotly_path
 from skviz.views.opened import SIDES_TAB, Opened
 from skviz.views.page import page_data, tab_content, to_json
-from skviz.views.panels import render
+from skviz.views.panels import render, without_server
 from skviz.work.progress import stage
 
 _OF_THE_PLAYER = (STEPS_TAB.key, SIDES_TAB)
 
 
 def page(opened: Opened, extras: Extras) -> bytes:
+    """It has both languages if the run was opened, and this is called, in `speaking_both`."""
+    _require_no_marks(opened, extras)
     opened.run.settle()
-    data = _answers(opened, extras)
+    # Compressing frees the interpreter, so it runs beside the rendering.
+    with without_server(), ThreadPoolExecutor(1) as packer:
+        data = _answers(opened, extras)
+        packed_data = packer.submit(_packed, to_json(data))
+        packed_details = packer.submit(_packed, to_json(_all_details(opened.run)))
+        saved = session(opened, extras)
+    is_bilingual = isinstance(current_language(), Bilingual)
     libraries = graph_library_paths()
     if any(content["plots"] for content in data["tabs"].values()):
         libraries.append(plotly_path())
-    return document(
+    html = document(
         "templates/standalone.html",
-        {"graph": GRAPH_PROPERTIES},
+        {"graph": GRAPH_PROPERTIES, "pageLanguages": list(NAMES.items()) if is_bilingual else []},
         title=data["page"]["title"],
-        data=_base64(gzip.compress(to_json(data), compresslevel=6, mtime=0)),
-        session=_base64(session(opened, extras)),
+        data=packed_data.result(),
+        details=packed_details.result(),
+        session=_base64(saved),
         libraries=[script_url(path.read_bytes()) for path in libraries],
-    ).encode()
+    )
+    return for_user(html).encode()
+
+
+def _require_no_marks(opened: Opened, extras: Extras) -> None:
+    """In a name, they could make the player cut a piece out of the markup."""
+    sides = filter(None, (opened, opened.versus))
+    given = [(side.dump, side.settings, side.entry.label, side.entry.source_name) for side in sides]
+    content = to_json((given, extras))
+    if any(mark.encode() in content for mark in MARKS):
+        raise InputError(tr("a name or a note holds U+FDD0 to U+FDD2, which a page cannot carry"))
 
 
 def _answers(opened: Opened, extras: Extras) -> dict[str, Any]:
@@ -54,7 +79,6 @@ def _answers(opened: Opened, extras: Extras) -> dict[str, Any]:
         "sides": opened.sides,
         "versus": opened.versus.run.scene() if opened.versus and opened.sides else None,
         "tabs": tabs,
-        "details": _all_details(run),
     }
 
 
@@ -68,5 +92,9 @@ def _all_details(run: RunView) -> dict[str, Details | None]:
     return details
 
 
-def _base64(content: bytes) -> str:
-    return base64.b64encode(content).decode()
+def _packed(content: bytes) -> Markup:
+    return _base64(gzip.compress(content, compresslevel=6, mtime=0))
+
+
+def _base64(content: bytes) -> Markup:
+    return Markup(base64.b64encode(content).decode())

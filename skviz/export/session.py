@@ -11,6 +11,7 @@ from skviz.sessions.format import (
     digest,
     pack,
 )
+from skviz.text.bilingual import for_user
 from skviz.views.opened import Opened
 
 
@@ -29,4 +30,4 @@ def session(opened: Opened, extras: Extras) -> bytes:
 
 def _saved(opened: Opened, name: str) -> SavedRun:
     result = digest(opened.run.result())
-    return SavedRun(opened.entry.engine.name, name, dict(opened.settings), result)
+    return SavedRun(opened.entry.engine.name, for_user(name), dict(opened.settings), result)

@@ -21,7 +21,7 @@ from skviz.text.phrases import Text, Words, format_bytes
 
 _JSON_PARTS = ("set", "add")
 _has_server = ContextVar("has_server", default=True)
-_escaped = lru_cache(maxsize=8192)(escape)
+_escaped = lru_cache(maxsize=8192, typed=True)(escape)
 
 
 def link_attributes(link: Mapping[str, Any]) -> Markup:

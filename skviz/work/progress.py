@@ -5,6 +5,8 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 
+from skviz.text.bilingual import for_user
+
 
 @dataclass
 class Stage:
@@ -47,7 +49,7 @@ def stage(label: str, total: int | None = None) -> Iterator[Stage]:
     """Name the enclosed work for whoever is watching."""
     progress = _watcher.get() or Progress()
     stages = progress.stages
-    stages.append(Stage(label, total))
+    stages.append(Stage(for_user(label), total))
     try:
         yield stages[-1]
     finally:

@@ -21,7 +21,8 @@ def all_text(path):
     if path.suffix == ".html":
         markup = re.sub(rb"[A-Za-z0-9+/=]{200,}", b"", content)
         session = b"".join(members(embedded(content, "session")).values())
-        content = markup + gzip.decompress(embedded(content, "data")) + session
+        answers = (gzip.decompress(embedded(content, name)) for name in ("data", "all-details"))
+        content = markup + b"".join(answers) + session
     elif path.suffix == ".skviz":
         content = b"".join(name.encode() + data for name, data in members(content).items())
     return content.decode()

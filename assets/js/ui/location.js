@@ -17,7 +17,7 @@ export function recoverPlace() {
   const left = sessionStorage.getItem(UNWRITTEN);
   sessionStorage.removeItem(UNWRITTEN);
   const isReload = performance.getEntriesByType("navigation")[0]?.type === "reload";
-  if (isReload && left?.startsWith(`${location.search}#`)) {
+  if (HAS_ADDRESS && isReload && left?.startsWith(`${location.search}#`)) {
     history.replaceState(history.state, "", left);
   }
 }

@@ -10,6 +10,7 @@ from skviz.errors import UsageError
 from skviz.superkernel.model.edits import Edit
 from skviz.superkernel.sentences import SENTENCES
 from skviz.text import tr
+from skviz.text.bilingual import changed_in_each
 from skviz.text.phrases import Phrase, Text, Words
 from skviz.text.width import wrap
 
@@ -94,5 +95,7 @@ def snippet_of(lines: Iterable[Text], width: int = COMMENT_WIDTH) -> str:
 
 
 def _comment(text: str, width: int) -> str:
-    lines = wrap(" ".join(text.split()), width)
-    return "\n".join(f"# {line}" for line in lines)
+    def commented(version: str) -> str:
+        return "\n".join(f"# {line}" for line in wrap(" ".join(version.split()), width))
+
+    return changed_in_each(text, commented)

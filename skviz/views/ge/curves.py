@@ -9,6 +9,7 @@ from skviz.ge.model.options import Mode, Setting
 from skviz.ge.ranking import Ranking
 from skviz.ge.sorting.sorts import Sort
 from skviz.text import tr
+from skviz.text.bilingual import changed_in_each
 from skviz.text.phrases import format_bytes
 from skviz.text.width import wrap
 from skviz.views.ge.boards import LIVE_BOARD
@@ -66,9 +67,13 @@ def unit_for(highest: int) -> tuple[str, int]:
     return next((each for each in _UNITS if highest >= 2 * each[1]), ("B", 1))
 
 
+def _wrapped(note: str) -> str:
+    return "<br>".join(map(plot_text, wrap(note, NOTE_CHARACTERS)))
+
+
 def empty_plot(why: str) -> Plot:
     hidden = {"visible": False}
-    text = "<br>".join(map(plot_text, wrap(why, NOTE_CHARACTERS)))
+    text = changed_in_each(why, _wrapped)
     note = {"text": text, "xref": "paper", "yref": "paper", "x": 0.5, "y": 0.5, "showarrow": False}
     layout = {"xaxis": hidden, "yaxis": hidden, "annotations": [note]}
     return Plot(tr("Live memory by position"), "", {"data": [], "layout": layout})

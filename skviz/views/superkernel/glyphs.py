@@ -6,6 +6,7 @@ from typing import NamedTuple
 from skviz.superkernel.model.cores import Cores, KernelType, cores_for
 from skviz.superkernel.model.nodes import Node, NodeType
 from skviz.text import tr
+from skviz.text.bilingual import versions
 from skviz.text.language import Language, current_language
 from skviz.text.width import text_width
 from skviz.views.scene import Shape, Tone
@@ -109,7 +110,7 @@ def _kernel(
 ) -> Glyph:
     need = with_sync(cores_label(cores_for(kind, blocks)), syncs)
     lines, foot = ([f"{_elide(name)} {need}"], "") if scale.is_compact else (wrap(name), need)
-    widest = max(map(_text_width, [*lines, foot]))
+    widest = max(_text_width(each) for line in (*lines, foot) for each in versions(line))
     width = max(LEAST_KERNEL_WIDTH, 2 * round((widest + PADDING) / 2))
     return Glyph(width, scale.kernel, "box", TONES[kind], "\n".join(lines), foot)
 
