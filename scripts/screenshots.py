@@ -19,9 +19,13 @@ class Shot(NamedTuple):
     arguments: str
     keys: Sequence[str] = ()
     clicks: Sequence[str] = ()
+    locale: str = "en-US"
 
 
 SHOTS = (
+    Shot("time", "--sample timed"),
+    Shot("time-zh", "--sample timed", locale="zh-CN"),
+    Shot("hang", "--sample hang"),
     Shot("step", "--sample small --heap custom", ["Home", "c", "c", "c"], ["[data-tab=steps]"]),
     Shot("findings", "--sample decoder"),
     Shot("break", "--sample small", clicks=["[data-tab=scopes]", ".ag-row[row-index='3']"]),
@@ -35,7 +39,7 @@ SHOTS = (
 
 def take(browser: Browser, shot: Shot, state: str) -> None:
     with serving(*shot.arguments.split(), env={"SKVIZ_STATE_DIR": state}) as server:
-        page = browser.new_page(viewport={"width": 1440, "height": 900})
+        page = browser.new_page(viewport={"width": 1440, "height": 900}, locale=shot.locale)
         page.goto(server.url)
         Debugger(page).wait_until_loaded().press(*shot.keys)
         for selector in shot.clicks:
