@@ -8,6 +8,8 @@ import { NO_NODE } from "#player/state/scene.js";
 import { seek } from "#player/state/seek.js";
 
 const SETTLE_MS = 150;
+/** A long run's steps take a second to make and read, which would hold up a what-if. */
+const STEPS_AFTER_MS = 1500;
 const PLAY_MS = 350;
 /** The parts of a link that lead to another run. */
 const OTHER_RUN = ["set", "add", "open", "settings"];
@@ -29,6 +31,7 @@ export class Player {
   #playing = 0;
   #detailsAsked = 0;
   #completing = null;
+  #completeTimer = 0;
 
   constructor(backend) {
     this.backend = backend;
@@ -85,7 +88,8 @@ export class Player {
     this.emit("load", place);
     this.#fetchDetails({ reveal: Boolean(place.reveal) });
     this.emit("settle");
-    if (isNewScene) this.#completing = scene.isWhole ? null : this.#complete();
+    if (isNewScene) this.#completing = null;
+    this.#completeSoon();
   }
 
   /** Do what needs all the steps: at once or, in the order of asking, when they have come. */
@@ -126,6 +130,7 @@ export class Player {
 
   openTab(key) {
     this.tab = key;
+    if (key === "steps") this.withSteps(() => {});
     this.emit("tab");
     this.#settleSoon();
   }
@@ -193,6 +198,16 @@ export class Player {
   #reportHit() {
     const hasFired = (breakpoint) => hitTest(this.scene, [breakpoint])(this.frame.step);
     this.emit("hit", this.breakpoints.filter(hasFired));
+  }
+
+  /** Fetch the steps unasked, once the reader is not waiting for another run. */
+  #completeSoon() {
+    clearTimeout(this.#completeTimer);
+    if (this.scene.isWhole) return;
+    this.#completeTimer = setTimeout(() => {
+      if (this.backend.isLoading) this.#completeSoon();
+      else this.withSteps(() => {});
+    }, STEPS_AFTER_MS);
   }
 
   async #complete() {

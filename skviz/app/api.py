@@ -24,6 +24,7 @@ from skviz.text import tr
 from skviz.views.libraries import plotly_path
 from skviz.views.opened import Opened
 from skviz.views.page import described_notes, page_data, tab_content, to_json
+from skviz.work.jobs import foreground
 from skviz.work.progress import Progress, watched
 
 T = TypeVar("T")
@@ -80,9 +81,12 @@ class Api:
         seen = request.args.get("seen", -1, type=int)
         return _json(self._arrivals.offer(seen, request.args.get("dump", "")))
 
+    @foreground()
     def page(self) -> Response:
         address, opened = self._address(), self._opened()
         kept = self._library.load(address.dump_id).notebook.read()
+        if address.versus:
+            self._notes_of(self._library.parse(address.versus))  # takes in those of a session
         page = page_data(opened, opened.saved_place, kept.notes)
         page["notesRevision"] = kept.revision
         page["warning"] = page["warning"] or kept.trouble

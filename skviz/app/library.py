@@ -9,6 +9,7 @@ import hashlib
 import time
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import chain, count
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,7 @@ from urllib.parse import parse_qsl, urlencode
 import msgspec
 
 from skviz.app.cache import Cache
+from skviz.common.engine import Engine
 from skviz.common.options import Settings, merge_settings, run_borrowing
 from skviz.compare_many.ranks import in_order_of_time
 from skviz.discovery import Entry, discover, find_entry, preferred
@@ -41,10 +43,18 @@ NOT_OPEN = msg("this dump is not open in this server; drop it here, or start `sk
 
 @dataclass(frozen=True)
 class _Loaded:
+    engine: Engine[Any]
     dump: Any
     prepared: Any
-    notebook: Notebook
+    session_notes: Sequence[Note]
     read_at: float = field(default_factory=time.time)
+
+    @cached_property
+    def notebook(self) -> Notebook:
+        """Opened on first use, which is while the browser reads the first scene."""
+        notebook = Notebook(self.engine, self.dump, self.session_notes)
+        notebook.adopt()
+        return notebook
 
 
 @dataclass
@@ -213,9 +223,7 @@ class Library:
             dump = entry.read()
             with naming(entry.label):
                 prepared = view_named(entry.engine.name).prepare(dump)
-            notebook = Notebook(entry.engine, dump, self._session_notes.get(dump_id, ()))
-            notebook.adopt()
-            return _Loaded(dump, prepared, notebook)
+            return _Loaded(entry.engine, dump, prepared, self._session_notes.get(dump_id, ()))
 
         return self._loaded.get(dump_id, read)
 
@@ -264,10 +272,8 @@ class Library:
         return self._packed(address, tr("Describing the steps"), _without_graph)
 
     def prepare(self, address: Address) -> None:
-        """Make what a browser will ask for, before it does."""
+        """Make the first thing that a browser will ask for, before it does."""
         self.scene(address)
-        if self._run(address).run.is_long:
-            self.steps(address)
 
     def close(self) -> None:
         self._runs.trim(0)

@@ -27,6 +27,10 @@ export class Backend {
     return { address: this.navigator.address };
   }
 
+  get isLoading() {
+    return this.navigator.isLoading;
+  }
+
   navigate(link) {
     return this.navigator.go(link);
   }

@@ -33,8 +33,11 @@ export class Navigator {
 
   /** Whether the address bar is about the run on screen. */
   get isCurrent() {
-    const isShown = this.#shown?.id === asked(this.#trail).id;
-    return isShown && !this.start.isShown && this.#history.isSettled;
+    return !this.isLoading && !this.start.isShown && this.#history.isSettled;
+  }
+
+  get isLoading() {
+    return this.#shown?.id !== asked(this.#trail).id;
   }
 
   /** `fetching` is the first run, if the address bar has one. */

@@ -1,19 +1,18 @@
 // Fetching a run, and choosing the place at which it opens.
 
-import { getJson, withProgress } from "#player/app/http.js";
+import { call, getJson, withProgress } from "#player/app/http.js";
 import { Scene } from "#player/state/scene.js";
 import { matchingStep } from "#player/state/seek.js";
 import { tr } from "#player/state/words.js";
 
-/** Both at once, since the server makes them from one replay. A long run's scene is only its ending,
- * unless it must be `whole`. */
+/** The scene is asked for first, so that it is read here while the server makes the page. A long
+ * run's scene is only its ending, unless it must be `whole`. */
 export function fetchRun(address, whole = false) {
-  return withProgress(tr("Opening"), (watched) =>
-    Promise.all([
-      getJson("page", { address }, watched()),
-      getJson("scene", { address, whole }, watched()),
-    ]),
-  );
+  return withProgress(tr("Opening"), async (watched) => {
+    const response = await call("scene", { address, whole }, watched());
+    const reading = response.json().then((data) => new Scene(data));
+    return Promise.all([getJson("page", { address }, watched()), reading]);
+  });
 }
 
 export function fetchSteps(address) {
@@ -23,8 +22,7 @@ export function fetchSteps(address) {
 }
 
 /** A long run's ending is enough to open it at its result. Any other step needs them all. */
-export async function readRun(address, [page, data], placeIn) {
-  const scene = new Scene(data);
+export async function readRun(address, [page, scene], placeIn) {
   const place = placeIn(scene, page);
   if (scene.has(place.step ?? page.opening.step)) return { page, scene, place };
   scene.readSteps(await fetchSteps(address));

@@ -117,7 +117,7 @@ export class Dock {
     showPanel(byId("panel"), panel);
     byId("panel").hidden = !panel;
     this.#markSelection();
-    whenStale(byId("panel"), () => this.#fetch({ withPlots: false }));
+    whenStale(byId("panel"), this.player, () => this.#fetch({ withPlots: false }));
     if (!withPlots) return;
     for (const plot of this.#plots) if (window.Plotly) plot.remove(window.Plotly);
     this.#plots = plots.map((plot) => new PlotPane(this.player, plot));

@@ -46,16 +46,18 @@ for (const type of ["keydown", "pointerdown"]) {
   addEventListener(type, (event) => (lastInput = event.timeStamp), { capture: true });
 }
 
-/** Call `refresh` when a panel asks for it, but not while its reader is typing or stepping. The
+/** Call `refresh` when a panel asks for it, but not while its reader is typing, stepping or waiting
+ * for another run. The
  * server's background work pauses while nobody asks, which leaves the processor to the canvas. */
-export function whenStale(parent, refresh) {
+export function whenStale(parent, player, refresh) {
   const delay = parent.querySelector("[data-refresh]")?.dataset.refresh;
   clearTimeout(parent.refreshTimer);
   if (!delay) return;
   parent.refreshTimer = setTimeout(() => {
     const isTyping =
       parent.contains(document.activeElement) && document.activeElement.matches("input");
-    if (isTyping || performance.now() - lastInput < BUSY_MS) whenStale(parent, refresh);
+    const isBusy = player.backend.isLoading || performance.now() - lastInput < BUSY_MS;
+    if (isTyping || isBusy) whenStale(parent, player, refresh);
     else refresh();
   }, Number(delay));
 }

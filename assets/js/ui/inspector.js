@@ -56,7 +56,7 @@ export function mountInspector(player) {
   function showDetails() {
     const { details, selection } = player;
     showPanel(panel, details?.html ?? "");
-    whenStale(panel, () => player.refreshDetails());
+    whenStale(panel, player, () => player.refreshDetails());
     showNode();
     detailsPart.hidden = !details;
     close.hidden = !selection;

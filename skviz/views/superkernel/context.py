@@ -32,7 +32,7 @@ from skviz.views.opened import as_query
 from skviz.views.panels import Panels
 from skviz.views.superkernel.advice_job import AdviceJob
 from skviz.views.superkernel.glyphs import cores_label, with_sync
-from skviz.views.superkernel.layout import Layout
+from skviz.views.superkernel.layout import Drawn, Layout
 from skviz.views.superkernel.sentences import SENTENCES
 
 VERDICT = "verdict"
@@ -53,6 +53,7 @@ class Prepared:
     baselines: dict[Cores, Baseline] = field(default_factory=dict)
     allowed: set[Allowance] = field(default_factory=set)
     """The plan's switches, which hold for every what-if of the dump."""
+    drawn: dict[Language, Drawn] = field(default_factory=dict)
 
 
 class Context:
@@ -69,6 +70,7 @@ class Context:
         self.times = Times(self.checked)
         self.faults = located_faults(self.checked)
         self._panels = Panels("superkernel/templates", self.words)
+        self._drawn = prepared.drawn
         self._layouts: dict[Language, Layout] = {}
         if not self.run.is_what_if:
             prepared.baselines[self.run.device] = Baseline.of(self.checked)
@@ -78,7 +80,7 @@ class Context:
         """One for each language, since the labels decide how wide the nodes are."""
         language = current_language()
         if language not in self._layouts:
-            self._layouts[language] = Layout(self.checked)
+            self._layouts[language] = Layout(self.checked, self._drawn.setdefault(language, {}))
         return self._layouts[language]
 
     @property

@@ -38,7 +38,11 @@ class Ranked(NamedTuple):
 class Findings:
     def __init__(self, context: Context) -> None:
         self._context = context
-        self._all = context.why.findings
+
+    @property
+    def _all(self) -> Sequence[Finding]:
+        """Found on first use, so that the scene need not wait for them."""
+        return self._context.why.findings
 
     @property
     def _advisor(self) -> Advisor:

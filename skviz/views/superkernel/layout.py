@@ -2,12 +2,14 @@
 
 from functools import cached_property
 
-from skviz.superkernel.model.nodes import NodeType
+from msgspec.structs import replace
+
+from skviz.superkernel.model.nodes import Node, NodeType
 from skviz.superkernel.runs.checked_run import CheckedRun
 from skviz.superkernel.sentences import node_name
 from skviz.text import tr
 from skviz.views.scene import Box, Edge, Landmark, Lane
-from skviz.views.superkernel.glyphs import COMPACT, ROOMY, glyph_of
+from skviz.views.superkernel.glyphs import COMPACT, ROOMY, Glyph, glyph_of
 from skviz.views.superkernel.order import drawing_order
 
 ROOMY_STREAMS = 6
@@ -16,16 +18,24 @@ MARKER_GAP = 3
 ARROW_GAP = 16
 SCOPE_GAP = 16
 
+Drawn = dict[Node, tuple[Glyph, Box]]
+
 
 class Layout:
     """Each node is as far left as its stream and its notify allow, but nothing reaches into a
     final scope from outside, so those never overlap."""
 
-    def __init__(self, checked: CheckedRun) -> None:
+    def __init__(self, checked: CheckedRun, drawn: Drawn | None = None) -> None:
+        """`drawn` is shared by the runs of one dump in one language. Most nodes are in all."""
         self._checked = checked
         self._graph = graph = checked.run.graph
         self.scale = ROOMY if len(graph.streams) <= ROOMY_STREAMS else COMPACT
-        self.glyphs = [glyph_of(node, self.scale) for node in graph.nodes]
+        drawn = {} if drawn is None else drawn
+        self._drawings = [
+            drawn.get(node) or drawn.setdefault(node, self._drawing(index))
+            for index, node in enumerate(graph.nodes)
+        ]
+        self.glyphs = [glyph for glyph, _ in self._drawings]
         self.order = drawing_order(checked)
         self.x = [0.0] * len(graph.nodes)
         """Each node's centre."""
@@ -33,29 +43,31 @@ class Layout:
 
     @cached_property
     def boxes(self) -> list[Box]:
-        run, graph = self._checked.run, self._graph
-        scoped = self._checked.place_of_node
-        has_captions = not self.scale.is_compact
+        scoped, standings = self._checked.place_of_node, self._checked.run.final_standings
         boxes = []
-        for index, (node, glyph) in enumerate(zip(graph.nodes, self.glyphs, strict=True)):
-            key = str(node.id)
-            caption = "" if node.marker else f"#{key}" if glyph.shape == "box" else key
-            reason = run.final_standings[index].reason
-            name = node.region if node.marker else node.name
-            search = f"{name} nodeId {key} taskId {key}"  # not a message
-            boxes.append(
-                Box(
-                    key,
-                    node_name(graph, index),
-                    self.x[index],
-                    node.stream * self.scale.lane,
-                    *glyph[:6],
-                    caption=caption if has_captions else "",
-                    search=f"{search} {reason.value}" if reason else search,
-                    far=glyph.shape == "box" and index not in scoped,
-                )
-            )
+        for index, (_, box) in enumerate(self._drawings):
+            reason = standings[index].reason
+            search = f"{box.search} {reason.value}" if reason else box.search
+            is_speck = box.shape == "box" and index not in scoped
+            boxes.append(replace(box, x=self.x[index], search=search, far=is_speck))
         return boxes
+
+    def _drawing(self, index: int) -> tuple[Glyph, Box]:
+        """All that depends on the node alone."""
+        node = self._graph.nodes[index]
+        glyph, key = glyph_of(node, self.scale), str(node.id)
+        has_caption = not (node.marker or self.scale.is_compact)
+        caption = f"#{key}" if glyph.shape == "box" else key
+        name = node.region if node.marker else node.name
+        return glyph, Box(
+            key,
+            node_name(self._graph, index),
+            0,
+            node.stream * self.scale.lane,
+            *glyph[:6],
+            caption=caption if has_caption else "",
+            search=f"{name} nodeId {key} taskId {key}",  # not a message
+        )
 
     def edges(self) -> list[Edge]:
         """Lanes stand for stream order, so only events have arrows."""
