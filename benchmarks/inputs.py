@@ -2,11 +2,12 @@
 
 import shutil
 import tarfile
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from benchmarks import generate_ge, generate_pypto, generate_superkernel, models, superkernel_logs
+from scripts.invented_device import kernel_details, profile_rows
 from skviz.inputs.limits import MB
 from skviz.superkernel.model.dump import Dump
 
@@ -16,12 +17,20 @@ LOG_BYTES = 800 * MB
 
 
 class Inputs:
-    def __init__(self, folder: Path, real_dump: Path | None = None) -> None:
+    def __init__(self, folder: Path, real: Mapping[str, Path] = {}) -> None:
         self.folder = folder
-        self._real_dump = real_dump
+        self.real = real
+        """Files to measure in place of generated ones: `large`, `medium` and `onnx`."""
 
     def large(self) -> Path:
-        return self._real_dump or self.decoder(LARGE)
+        return self.real.get("large") or self.decoder(LARGE)
+
+    def medium(self) -> Path:
+        return self.real.get("medium") or self.decoder(RANK_NODES)
+
+    def profile(self, rows: int) -> Path:
+        """Of the small decoder, without SuperKernel."""
+        return self._made(f"kernel_details_{rows}.csv", _write_profile, rows)
 
     def decoder(self, nodes: int) -> Path:
         return self._made(f"decoder-{nodes}", _write_model, models.decoder, nodes)
@@ -74,6 +83,12 @@ def write_ranks(folder: Path, count: int, nodes: int) -> None:
 
 def _write_model(folder: Path, model: Callable[..., Dump], *sizes: int) -> None:
     generate_superkernel.write(folder, model(*sizes))
+
+
+def _write_profile(path: Path, rows: int) -> None:
+    dump = models.decoder(SMALL)
+    replays = -(-rows // sum(dump.graph.is_real))
+    path.write_text(kernel_details(profile_rows(dump, fused=False, replays=replays)))
 
 
 def _write_long_log(folder: Path, model: Path) -> None:

@@ -17,6 +17,7 @@ Probe = Callable[[], Figures]
 
 MAXRSS_UNIT = 1 if sys.platform == "darwin" else 1024
 JSON_LOAD = "import json, sys; json.load(open(sys.argv[1]))"
+READ_CSV = "import pandas, sys; pandas.read_csv(sys.argv[1])"
 
 
 def side_by_side(repeats: int, *probes: Probe) -> list[Figures]:
@@ -35,6 +36,10 @@ def command(*arguments: object, status: int = 0) -> Probe:
 def json_load(dump: Path) -> Probe:
     path = dump if dump.is_file() else next(dump.rglob(GRAPH))
     return lambda: _run_python(["-c", JSON_LOAD, str(path)], 0)
+
+
+def read_csv(table: Path) -> Probe:
+    return lambda: _run_python(["-c", READ_CSV, str(table)], 0)
 
 
 def _run_python(arguments: list[str], expected_status: int) -> Figures:

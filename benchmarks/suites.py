@@ -9,13 +9,15 @@ from playwright.sync_api import Browser
 from benchmarks import browsing
 from benchmarks.generate_pypto import TIMES
 from benchmarks.inputs import HUGE, LARGE, SMALL, Inputs
-from benchmarks.measuring import Figures, Probe, command, json_load, side_by_side
+from benchmarks.measuring import Figures, Probe, command, json_load, read_csv, side_by_side
 from benchmarks.table import Amount, Row
 
 TENFOLD = 12
 """What ten times the input may cost."""
 SAME = 1.5
 """What may be spent where the size should not matter."""
+PARSE = "parse"
+"""A process that only loads the JSON of the large dump's graph."""
 MOVES = {"step": "→", "ends": "Home or End", "slider": "a click on the slider"}
 
 
@@ -36,23 +38,38 @@ class Bench:
         return browsing.stepping(self.browser, *arguments)
 
 
-def verify(bench: Bench) -> Iterator[Row]:
+def commands(bench: Bench) -> Iterator[Row]:
     dump = bench.inputs.large()
-    ours, plain = bench.against_json_load(command("verify", dump), dump)
-    yield _row("`verify`, 30,000 nodes", "time", ours, "`json.load`", plain, 2)
+    for name, most in (("verify", 1.5), ("advise", 6)):
+        yield _against_parse(bench, f"`{name}`, 30,000 nodes", "time", command(name, dump), most)
 
 
 def first_picture(bench: Bench) -> Iterator[Row]:
     dump = bench.inputs.large()
     ours, plain = bench.against_json_load(browsing.what_if(bench.browser, dump), dump)
-    load, what_if = Amount.of(ours, "load"), Amount.of(ours, "what-if")
-    yield Row("Command to first picture", load, "`json.load`", Amount.of(plain, "time"), 5)
-    yield Row("What-if, click to picture", what_if, "first picture", load, 1)
+    parse = Amount.of(plain, "time")
+    yield Row("Command to first picture", Amount.of(ours, "load"), PARSE, parse, 3)
+    yield Row("What-if, click to picture", Amount.of(ours, "what-if"), PARSE, parse, 1)
+    what_if = browsing.what_if(bench.browser, bench.inputs.medium())
+    yield _against_parse(bench, "The same, 3,000 nodes", "what-if", what_if, 0.2)
     (early,) = bench.measure(browsing.early_what_if(bench.browser, dump))
-    load, what_if = Amount.of(early, "load"), Amount.of(early, "what-if")
-    first_step = Amount.of(early, "first step")
-    yield Row("The same at the first step", what_if, "first picture", load, 1)
+    load, first_step = Amount.of(early, "load"), Amount.of(early, "first step")
+    yield Row("What-if at the first step", Amount.of(early, "what-if"), "first picture", load, 1)
     yield Row("Command to the first step, by Home", first_step, "first picture", load, SAME)
+
+
+def pages(bench: Bench) -> Iterator[Row]:
+    inputs = bench.inputs
+    subjects = ("3,000 nodes", inputs.medium(), 3), ("a leaf of 10,000 ops", inputs.leaf(10_000), 7)
+    for subject, dump, most in subjects:
+        export = command("export", dump, "-o", inputs.folder / "page.html", "--force")
+        yield _against_parse(bench, f"`export` of a page, {subject}", "time", export, most)
+
+
+def profile(bench: Bench) -> Iterator[Row]:
+    dump, table = bench.inputs.decoder(SMALL), bench.inputs.profile(1_000_000)
+    ours, plain = bench.measure(command("time", dump, "--baseline", table), read_csv(table))
+    yield _row("`time`, a profile of a million rows", "time", ours, "`read_csv`", plain, 2)
 
 
 def keys(bench: Bench) -> Iterator[Row]:
@@ -110,12 +127,6 @@ def pypto(bench: Bench) -> Iterator[Row]:
     inputs = bench.inputs
     large, small = bench.measure(*(command("tiles", inputs.program(size)) for size in (60, 6)))
     yield _row("`tiles`, a PyPTO program of 60 MB", "time", large, "6 MB", small, TENFOLD)
-    page = inputs.folder / "leaf.html"
-    leaves = map(inputs.leaf, (10_000, 1_000))
-    large, small = bench.measure(
-        *(command("export", leaf, "-o", page, "--force") for leaf in leaves)
-    )
-    yield _row("`export` to HTML, a leaf of 10,000 ops", "time", large, "1,000", small, TENFOLD)
     large, small = bench.measure(*(bench.stepping(inputs.leaf(ops)) for ops in (500, 50)))
     yield from _moves("a leaf of 500 ops", large, "50 ops", small)
 
@@ -136,13 +147,19 @@ def ge(bench: Bench) -> Iterator[Row]:
     large, small = bench.measure(*map(bench.stepping, graphs))
     yield _row("First picture of that", "load", large, "1,500", small, TENFOLD)
     yield from _moves("15,000 GE nodes", large, "1,500", small)
+    if model := bench.inputs.real.get("onnx"):
+        yield _against_parse(
+            bench, f"First picture of `{model.name}`", "load", bench.stepping(model), 3
+        )
 
 
 SUITES: dict[str, Callable[[Bench], Iterator[Row]]] = {
     suite.__name__: suite
     for suite in (
-        verify,
+        commands,
         first_picture,
+        pages,
+        profile,
         keys,
         explain,
         cuts,
@@ -155,6 +172,11 @@ SUITES: dict[str, Callable[[Bench], Iterator[Row]]] = {
         ge,
     )
 }
+
+
+def _against_parse(bench: Bench, measure: str, name: str, probe: Probe, most: float) -> Row:
+    ours, plain = bench.against_json_load(probe, bench.inputs.large())
+    return Row(measure, Amount.of(ours, name), PARSE, Amount.of(plain, "time"), most)
 
 
 def _moves(subject: str, ours: Figures, against: str, baseline: Figures) -> Iterator[Row]:

@@ -94,7 +94,10 @@ def _placed(
         if len(places) <= 1 or state is CoreState.AFTER_KERNEL:
             return state, members.ids(places)
 
-    found_in, is_known = core.found_in, report.handler is not None
+    # A handler's report may be cut short before it comes to this core.
+    handled = report.handler.cores if report.handler else ()
+    is_known = any((each.side, each.number) == (core.side, core.number) for each in handled)
+    found_in = core.found_in
     if not is_known and core.pc is not None and (code := members.read_code()):
         found_in = next((place for addresses, place in code if core.pc in addresses), None)
         is_known = True

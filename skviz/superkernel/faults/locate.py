@@ -98,11 +98,12 @@ class _Locator:
         return replace(fault, error=next(errors, ""), is_of_other_process=is_foreign)
 
     def _require_model(self, model: str, own: str) -> None:
-        if model and own and own[0].isdigit() and model != own:
+        if model and self.checked.dump.runtime_id and model != own:
             raise InputError(tr("it is about the model {0}, and the dump is of {1}", model, own))
 
     def _named_by(self, handler: HandlerReport) -> Fused:
-        self._require_model(handler.model or "", self.checked.dump.model_id)
+        own = self.checked.dump.model_id.removeprefix("model_")
+        self._require_model(handler.model or "", own)
         names = [handler.names[place] for place in sorted(handler.names)]
 
         def has_these_names(fused: Fused) -> bool:
@@ -129,7 +130,7 @@ class _Locator:
     def _at_task(self, report: Report, task: TaskReport) -> Fault:
         dump, graph = self.checked.dump, self.graph
         model = "" if task.model is None else str(task.model)
-        self._require_model(model, dump.model_id.partition("_")[0])
+        self._require_model(model, dump.runtime_id)
         streams = dict(zip(dump.stream_ids, graph.streams, strict=True))
         stream = streams.get(task.stream_id, ())
         if task.task_id >= len(stream):

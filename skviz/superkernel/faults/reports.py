@@ -133,6 +133,8 @@ class _Reader:
                 last.handler = part
             else:
                 reports.append(Report(pid, handler=part))
+        if self.cores and not reports:
+            return [Report(pid, handler=HandlerReport())]  # cut short before it names the task
         return reports or ([Report(pid)] if self.has_host_given_up else [])
 
     def core_failed(self, match: re.Match[str]) -> None:

@@ -61,6 +61,12 @@ class Dump(Struct, HasHtmlForm, frozen=True, dict=True):
         return detect((*self.marks, *record.marks), unknown)
 
     @property
+    def runtime_id(self) -> str:
+        """The graph's id in profiles and in the runtime's messages. Empty if it is not known."""
+        first = self.model_id.removeprefix("model_").partition("_")[0]
+        return first if first.isdigit() else ""
+
+    @property
     def is_sketch(self) -> bool:
         return self.marks is None and all(each is None for each in self.stream_ids)
 

@@ -41,7 +41,7 @@ def join(checked: CheckedRun, rows: Rows, is_fused: bool, choice: str = "") -> P
     if len(joined) == 1:
         return next(iter(joined.values()))
     # In the dump's own process, the graph has the id that its folder is named after.
-    own = checked.dump.model_id.partition("_")[0] if is_fused else ""
+    own = checked.dump.runtime_id if is_fused else ""
     if chosen := joined.get(choice) or joined.get(own):
         return chosen
     raise UsageError(

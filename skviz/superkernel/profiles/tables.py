@@ -16,6 +16,7 @@ from skviz.text import msg, tr
 from skviz.work.progress import stage
 
 ROWS_AT_ONCE = 100_000
+LONGEST_ROW_BYTES = 65_536
 
 _HEADINGS = {
     "device": ("Device_id",),
@@ -70,10 +71,18 @@ def read_table(file: File, header: Header) -> list[pd.DataFrame]:
         for chunk in _chunks(file, header):
             with naming(file):
                 parts.append(_converted(chunk, header))
+            last_row = chunk.index[-1:]
             progress.done += len(chunk)
             progress.label = tr("Reading {0}: {1:row/rows}", file.path.name, progress.done)
             limits.require_within(limits.PROFILE_ROWS, progress.done, msg("rows"), file)
+    if parts and _is_cut_within_a_row(file, header):
+        parts[-1] = parts[-1].drop(last_row, errors="ignore")  # its last number may lack digits
     return parts
+
+
+def _is_cut_within_a_row(file: File, header: Header) -> bool:
+    last = re.split(rb"[\r\n]", file.tail(LONGEST_ROW_BYTES))[-1]
+    return bool(last.strip()) and last.count(header.separator.encode()) < header.width - 1
 
 
 def _chunks(file: File, header: Header) -> Iterator[pd.DataFrame]:

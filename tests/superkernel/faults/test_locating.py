@@ -2,6 +2,7 @@ import shutil
 import zipfile
 
 import pytest
+from msgspec.structs import replace
 
 from scripts.invented_device import Stopped, fault_log
 from skviz import SkvizError
@@ -52,6 +53,27 @@ def test_without_cond_every_call_of_the_function_is_a_candidate(locate):
 
     assert (fault["suspects"], fault["decided"]) == ([0, 2], False)
     assert fault["cores"][0]["node"] is None
+
+
+def test_a_handler_that_is_cut_short_leaves_the_candidates_open(locate):
+    text = fault_log(SMALL, 2, [Stopped("AIV", 5, 2, 1, 1, error=CRASH)])
+
+    (fault,) = locate(text.partition("[node 0]")[0])
+
+    assert fault["suspects"] == locate(text.partition("[ERROR] ASCENDC")[0])[0]["suspects"] != []
+
+
+def test_a_failed_core_without_its_task_is_said_to_be_cut_short(locate):
+    with pytest.raises(SkvizError, match="cut short"):
+        locate(CONSOLE.format(pc=0, task=0, name="").splitlines()[0])
+
+
+def test_the_report_of_another_model_is_refused_under_the_later_spelling_of_ids(locate):
+    text = fault_log(replace(repeating("AB"), model_id="model_48_1"), 0, [Stopped("AIV", 5, 2, 1)])
+
+    assert locate(text, replace(repeating("AB"), model_id="model_48_1"))
+    with pytest.raises(SkvizError, match="the model 48_1"):
+        locate(text, replace(repeating("AB"), model_id="model_49_1"))
 
 
 def test_a_place_past_255_spills_into_the_scope_id(locate):

@@ -5,6 +5,7 @@ import zipfile
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from scripts.invented_device import Row, kernel_details, microseconds, profile_rows
 from skviz import SkvizError
@@ -53,6 +54,22 @@ def test_replays_that_the_profile_cuts_are_left_out(joined, head, tail):
     whole = spans(OFF)[bool(head) : 5 - bool(tail)]
 
     assert joined(OFF[head : len(OFF) - tail]).values == whole
+
+
+def test_a_last_row_that_is_cut_within_its_duration_is_left_out(joined):
+    whole = kernel_details(OFF)
+
+    assert joined(whole[: whole.rindex(".")]).values == spans(OFF)[:-1]
+    assert joined(whole.rstrip()).values == spans(OFF)
+
+
+@pytest.mark.parametrize("model_id", ["49_1", "model_49_1"])
+def test_of_two_graphs_that_fit_the_dump_takes_its_own(joined, model_id):
+    twin = [row._replace(model=49, start=row.start + 10**10, duration=1000) for row in ON]
+
+    span = joined(ON + twin, replace(DECODER, model_id=model_id), "profile")
+
+    assert span.values == spans(twin)
 
 
 def test_streams_that_never_overlap_are_not_paired_across_replays(joined):
