@@ -2,8 +2,7 @@
 
 import argparse
 import shlex
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from skviz.cli import inputs
 from skviz.cli.output import print_json, print_lines, print_prose, print_table
@@ -19,24 +18,32 @@ from skviz.ge.model.options import (
     GRAPH,
     INPUT_SHAPE,
     SORT_OPTIONS,
-    Setting,
     chosen_setting,
     recorded_setting,
 )
-from skviz.ge.ranking import Outcome, Ranking
+from skviz.ge.ranking import Outcome
 from skviz.ge.reports import explain, verdict
 from skviz.ge.reports.json_data import ranking_report, sorts_report
+from skviz.ge.reports.notes import notes_on, peak_graphs
 from skviz.ge.sorting.sorts import Sort, sort_graph
 from skviz.text import msg, tr
 from skviz.text.phrases import format_bytes
+from skviz.text.width import text_width
 
 DESCRIPTION = msg(
     "Replay GE's topological sorts on a GE dump, an .om or .air file, or an ONNX model. With "
     "--mode, print that order. Without it, say what GE allocated if the file records that, "
     "compare the estimated peak memory of every setting, and say which to ask for."
 )
-ORDER_ROW = "{:>8}  {:>9}  {:>9}  {}"
+ORDER_COLUMNS = (8, 9, 9)
 TIP_ROW = "  {:<9} {}"
+
+
+class _Bytes(int):
+    """A table sets it flush right, as any number."""
+
+    def __str__(self) -> str:
+        return format_bytes(int(self))
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -63,7 +70,7 @@ def _report_order(
     """With the name of the `file`, as JSON."""
     setting = chosen_setting(settings, model.recorded)
     sorts = {graph: sort_graph(graph, setting) for graph in model.graphs}
-    notes = _notes(model, [sorts[graph] for graph in shown])
+    notes = notes_on(model, [sorts[graph] for graph in shown])
     gap = find_gap([sorts[graph] for graph in shown], settings_differ=False)
     notes += [verdict.gap_verdict(model, gap).line] if gap else []
     if file is not None:
@@ -81,7 +88,7 @@ def _report_ranking(
     ranking = answer.ranking
     words = explain.words_for(model.root)
     notes = [words.text(caveat.phrase) for caveat in explain.ranking_caveats(ranking)]
-    notes += _notes(model, [sort for each in ranking.outcomes for sort in each.sorts])
+    notes += notes_on(model, [sort for each in ranking.outcomes for sort in each.sorts])
     estimated = verdict.ranking_verdict(answer).line
     if file is not None:
         notes += [estimated] if ranking.gap else []
@@ -101,17 +108,17 @@ def _report_ranking(
         return
     _print_ranking(answer)
     _print_tips(verdict.tips(answer))
-    notes[:0] = _peak_graphs(model, ranking) if len(shown) > 1 else ()
+    notes[:0] = peak_graphs(model, ranking) if len(shown) > 1 else ()
     _print_notes(shown[0], answer.resident_bytes, notes)
 
 
 def _print_ranking(answer: Answer) -> None:
     rows = [_ranking_row(answer.model, each) for each in answer.ranking.outcomes]
     if answer.placement and answer.recorded_order and (memory := answer.recorded_order.memory):
-        peak = _aligned(memory.peak_bytes)
+        peak = _Bytes(memory.peak_bytes)
         rows.insert(0, [tr("the recorded order"), peak, memory.peak_position, tr("as GE runs it")])
     if bound := answer.lower_bound_bytes:
-        rows.append([tr("lower bound"), _aligned(bound), None, tr("no order peaks below this")])
+        rows.append([tr("lower bound"), _Bytes(bound), None, tr("no order peaks below this")])
     print_table((tr("Setting"), tr("Estimated peak"), tr("At position"), tr("Remark")), rows)
     print_lines("")
 
@@ -127,30 +134,6 @@ def _print_tips(tips: Sequence[verdict.Tip]) -> None:
     print_lines("")
 
 
-def _aligned(amount: int) -> str:
-    return f"{format_bytes(amount):>14}"
-
-
-def _peak_graphs(model: Model, ranking: Ranking) -> list[str]:
-    found = [
-        (each.setting, tr("The peak is in the graph {0}.", model.handles[each.highest.graph]))
-        for each in ranking.outcomes
-        if not each.failed
-    ]
-    return _by_setting(model, found, len(ranking.outcomes))
-
-
-def _by_setting(model: Model, found: Iterable[tuple[Setting, str]], compared: int) -> list[str]:
-    """Each remark once, with the settings that it holds for, unless those are all `compared`."""
-    labels: dict[str, list[str]] = defaultdict(list)
-    for setting, text in dict.fromkeys(found):
-        labels[text].append(setting.label)
-    return [
-        text if len(named) == compared else tr("With {0}: {1}", ", ".join(named), text)
-        for text, named in labels.items()
-    ]
-
-
 def _ranking_row(model: Model, outcome: Outcome) -> list[object]:
     remarks = {
         tr("fails"): outcome.failed,
@@ -162,7 +145,7 @@ def _ranking_row(model: Model, outcome: Outcome) -> list[object]:
     memory = outcome.highest.memory
     if outcome.failed or memory is None:
         return [outcome.setting.label, None, None, remark]
-    return [outcome.setting.label, _aligned(memory.peak_bytes), memory.peak_position, remark]
+    return [outcome.setting.label, _Bytes(memory.peak_bytes), memory.peak_position, remark]
 
 
 def _order_lines(sort: Sort, has_peak: bool) -> Iterator[str]:
@@ -172,36 +155,22 @@ def _order_lines(sort: Sort, has_peak: bool) -> Iterator[str]:
     if memory and not has_peak:
         outcome = tr("its peak is not known")
     yield f"{graph.name}, {sort.setting.label}: {outcome}"
-    yield ORDER_ROW.format(tr("Position"), tr("Output"), tr("Live"), tr("Node"))
+    yield _order_row(tr("Position"), tr("Output"), tr("Live"), tr("Node"))
     unsorted, unknown = tr("unsorted"), tr("unknown")
     for node in (*sort.positions, *sort.unsorted):
         op, size = graph.ops[node], graph.output_bytes[node]
-        yield ORDER_ROW.format(
-            sort.positions.get(node, unsorted),
+        yield _order_row(
+            str(sort.positions.get(node, unsorted)),
             format_bytes(size) if size >= 0 else unknown,
             format_bytes(memory.live_bytes[sort.positions[node]]) if memory else "",
             f"{op.name} ({op.type})",
         )
 
 
-def _notes(model: Model, sorts: Sequence[Sort]) -> list[str]:
-    """The caveats of these sorts, of their graphs and of the file, each once."""
-
-    def texts(graph: Graph, caveats: Iterable[explain.Caveat]) -> list[str]:
-        where = f"{graph.name}: " if len(model.graphs) > 1 else ""
-        return [where + explain.words_for(graph).text(caveat.phrase) for caveat in caveats]
-
-    faults = [
-        (sort.setting, text)
-        for sort in sorts
-        for text in texts(sort.graph, explain.sort_caveats(sort))
-    ]
-    notes = _by_setting(model, faults, len({sort.setting for sort in sorts}))
-    for graph in dict.fromkeys(sort.graph for sort in sorts):
-        notes += texts(graph, explain.graph_caveats(graph))
-    words = explain.words_for(model.root)
-    notes += [words.text(caveat.phrase) for caveat in explain.model_caveats(model)]
-    return list(dict.fromkeys(notes))
+def _order_row(*cells: str) -> str:
+    *figures, name = cells
+    columns = zip(figures, ORDER_COLUMNS, strict=True)
+    return "  ".join([*(" " * (width - text_width(text)) + text for text, width in columns), name])
 
 
 def _print_notes(graph: Graph, resident: int, notes: Sequence[str]) -> None:
