@@ -6,17 +6,19 @@ Templates are named by their path under `skviz/views`, such as `ge/templates/nod
 
 import json
 import shlex
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, MutableMapping
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2.ext import Extension
+from jinja2.lexer import Token, TokenStream
 from markupsafe import Markup, escape
 
 from skviz.common.options import as_arguments
-from skviz.text.language import translate
+from skviz.text.language import Language, current_language, translate
 from skviz.text.phrases import Text, Words, format_bytes
 
 _JSON_PARTS = ("set", "add")
@@ -55,19 +57,45 @@ class _HtmlWords(Words):
         return Markup(self.link("node", index, self.node_name(index)))
 
 
-_environment = Environment(
-    loader=PackageLoader("skviz", "views"),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-    auto_reload=False,
-)
-_environment.filters.update(thousands="{:,}".format, bytes=format_bytes)
-_environment.filters["arguments"] = lambda settings: shlex.join(as_arguments(settings))
-_environment.globals["to"] = lambda **link: link_attributes(link)
-_environment.globals["tr"] = _HtmlWords({}, str).tr
-_environment.globals["has_server"] = _has_server.get
+class _FixedMessages(Extension):
+    """Reads `tr("Copy")` as `"Copy" | tr`, which Jinja works out once, when it compiles."""
+
+    def filter_stream(self, stream: TokenStream) -> Iterator[Token]:
+        tokens: list[Token] = []
+        for token in stream:
+            tokens.append(token)
+            is_call = [each.type for each in tokens[-4:]] == ["name", "lparen", "string", "rparen"]
+            if is_call and tokens[-4].value == "tr":
+                name, opening, message, closing = tokens[-4:]
+                tokens[-4:] = opening, message, Token(name.lineno, "pipe", "|"), name, closing
+        return iter(tokens)
+
+
+class _Environment(Environment):
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> dict[str, Any]:
+        """Jinja's chain of mappings is slow, and it goes through that for every panel."""
+        return {**self.globals, **(d or {})}
+
+
+@cache
+def _environment(_: Language) -> Environment:
+    """One for each language, since its compiled templates hold their messages."""
+    environment = _Environment(
+        loader=PackageLoader("skviz", "views"),
+        extensions=[_FixedMessages],
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    tr = _HtmlWords({}, str).tr
+    environment.filters.update(tr=tr, thousands="{:,}".format, bytes=format_bytes)
+    environment.filters["arguments"] = lambda settings: shlex.join(as_arguments(settings))
+    environment.globals.update(
+        tr=tr, has_server=_has_server.get, to=lambda **link: link_attributes(link)
+    )
+    return environment
 
 
 @contextmanager
@@ -85,7 +113,7 @@ def render(template: str, **context: Any) -> Markup:
 
     An argument of `tr` may be HTML, such as a macro's link.
     """
-    return Markup(_environment.get_template(template).render(context))
+    return Markup(_environment(current_language()).get_template(template).render(context))
 
 
 class Panels:

@@ -23,6 +23,7 @@ from skviz.views.base import Details
 from skviz.views.panels import Panels
 from skviz.views.pypto.catalogue import Catalogue
 from skviz.views.pypto.leaf import Leaf, colour_of, key_of
+from skviz.views.pypto.links import Links
 from skviz.views.pypto.names import Name
 from skviz.views.scene import NODE, Spotlight
 
@@ -52,6 +53,7 @@ class Inspector:
         self.leaf, self.catalogue = leaf, catalogue
         self.timeline = leaf.estimate.timeline if leaf.estimate else None
         self._panels = Panels("pypto/templates", wording.words_for(leaf.graph))
+        self._links = Links(self._panels, leaf.names)
         self._nodes = {NODE + key_of(node): node for node in leaf.graph.nodes}
         self._names = {name.selection: name for name in leaf.names.by_name.values()}
 
@@ -76,8 +78,14 @@ class Inspector:
             catalogue=self.catalogue,
             timeline=self.timeline,
             wording=wording,
+            links=self._links,
+            inexact=self._inexact,
             **context,
         )
+
+    @cached_property
+    def _inexact(self) -> str:
+        return "" if self.leaf.names.exact else self._panels.render("inexact.html")
 
     @cached_property
     def _critical(self) -> set[Node]:

@@ -1,0 +1,53 @@
+"""Links to a leaf's ops, tiles and names, which are plain text where the graph lacks them.
+
+They are no macros, since a page of a large leaf has a hundred thousand of them.
+"""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import TypeVar
+
+from markupsafe import Markup, escape
+
+from skviz.pypto.model.graph import Node
+from skviz.views.panels import Panels
+from skviz.views.pypto.names import Names
+
+T = TypeVar("T")
+
+LISTED = 12
+_NAME = '<a href="#" class="mono" data-select="{}"{}{}</a>'  # not a message
+
+
+class Links:
+    def __init__(self, panels: Panels, names: Names) -> None:
+        self._panels, self._names = panels, names
+        self._of_name: dict[str, Markup] = {}
+
+    @staticmethod
+    def more(count: int, limit: int = LISTED) -> str:
+        return f" +{count - limit:,}" if count > limit else ""
+
+    def nodes(self, ids: Iterable[int], limit: int = LISTED) -> Markup:
+        return self._listed(dict.fromkeys(ids), self._panels.node, limit)
+
+    def by_magic(self, magics: Iterable[int], table: Mapping[int, Node]) -> Markup:
+        def link(magic: int) -> str:
+            return self._panels.node(table[magic].id) if magic in table else f"{magic:d}"
+
+        return self._listed(magics, link)
+
+    def names(self, texts: Iterable[str], limit: int = LISTED) -> Markup:
+        return self._listed(texts, self.name, limit)
+
+    def name(self, text: str) -> Markup:
+        if text not in self._of_name:
+            name = self._names.by_name[text]
+            hint = self._panels.tr("The number may differ in your kernel")
+            rest = ">" if name.exact else f' title="{hint}">≈'
+            self._of_name[text] = Markup(_NAME.format(escape(name.selection), rest, escape(text)))
+        return self._of_name[text]
+
+    def _listed(self, items: Iterable[T], link: Callable[[T], str], limit: int = LISTED) -> Markup:
+        """`link` gives HTML."""
+        every = list(items)
+        return Markup(", ".join(map(link, every[:limit])) + self.more(len(every), limit))
