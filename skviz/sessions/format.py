@@ -21,7 +21,8 @@ from skviz.text import msg, tr
 
 T = TypeVar("T")
 
-FORMAT = 1
+FORMAT = 2
+"""Format 2 only adds fields and kinds of dump, so a file of format 1 is read as it is."""
 SESSION_MEMBER = "skviz-session.json"
 DUMP_MEMBER = "dump.json"
 VERSUS_MEMBER = "versus.json"

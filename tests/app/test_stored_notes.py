@@ -1,12 +1,15 @@
-"""`tests/stored/state-format-1` is a state folder as release 0.1.0 wrote it."""
+"""`tests/stored` has a state folder of each format. Release 0.1.0 wrote the first."""
 
 import shutil
 from pathlib import Path
 
 import pytest
 
+from skviz.sessions.format import Note
 from skviz.sessions.notes import Notebook
+from skviz.superkernel import load
 from skviz.superkernel.engine import ENGINE
+from tests.superkernel.folders import copy_of_small
 
 TESTS = Path(__file__).parent.parent
 
@@ -51,3 +54,41 @@ def test_what_was_removed_since_does_not_return_from_the_released_files(client, 
     kept = Notebook(ENGINE, library.load("sample-small").dump).read()
 
     assert (kept.notes, kept.draft) == ((), {})
+
+
+def test_released_notes_join_those_written_while_a_file_was_missing(tmp_path):
+    partial = copy_of_small(tmp_path / "partial")
+    (partial / "sk_task_queue.json").unlink()
+    Notebook(ENGINE, load(partial)).put(Note("step:9", "meanwhile"))
+    assert len(Notebook(ENGINE, load(partial)).read().notes) == 1
+
+    Notebook(ENGINE, load(copy_of_small(tmp_path / "whole"))).adopt()
+
+    kept = Notebook(ENGINE, load(partial)).read()
+    assert (len(kept.notes), kept.draft["edit"]) == (4, ["unfusible:5"])
+
+
+@pytest.fixture
+def _state_format_2(tmp_path, monkeypatch):
+    shutil.copytree(TESTS / "stored" / "state-format-2", tmp_path / "second")
+    monkeypatch.setenv("SKVIZ_STATE_DIR", str(tmp_path / "second"))
+
+
+@pytest.mark.usefixtures("_state_format_2")
+@pytest.mark.parametrize(
+    "path", sorted(TESTS.glob("stored/sessions/format-2-*")), ids=lambda path: path.stem
+)
+def test_format_2_keeps_what_was_added_to_a_session_and_removed_from_it(client, library, path):
+    (dump_id,) = library.add(path)
+
+    texts = [note["text"] for note in page_at(client, library.address_of(dump_id))["notes"]]
+
+    assert texts == ["Look here: 看这里", f"Added to {path.name}"]
+
+
+@pytest.mark.usefixtures("_state_format_2")
+def test_format_2_keeps_the_notes_and_edits_of_dumps(client):
+    for sample in ("softmax", "cycle"):
+        (note,) = page_at(client, f"dump=sample-{sample}")["notes"]
+        assert note["text"] == f"On a step of {sample}"
+    assert "unfusible:5" in page_at(client, "dump=sample-small")["draft"]

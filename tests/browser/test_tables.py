@@ -1,10 +1,12 @@
 """One selection, tables that remember, and breakpoints that say why they stopped."""
 
+import re
 from types import SimpleNamespace
 
 from playwright.sync_api import expect
 
 from benchmarks.models import one_scope
+from skviz.samples import sample_path
 from tests.browser.debugger import CY
 from tests.browser.test_runs import switch_heap
 from tests.browser.test_sharing import write_note
@@ -152,3 +154,29 @@ def test_every_bar_of_a_timeline_can_be_clicked_however_thin(serve, visit):
         reached.add(asked.value.url)
 
     assert len(reached) == len(bars) > 10
+
+
+def test_a_bar_of_the_other_order_answers_for_that_order(debug):
+    app = debug("--sample", "matmul")
+    with app.page.expect_response("**/api/tab*") as tab:
+        app.open_tab("timeline")
+    app.page.locator(".bars .point").first.wait_for(state="attached")
+    patches = tab.value.json()["plots"][0]["patches"]
+    bar = next(patch for patch in patches if patch["link"] and "set" in patch["link"])
+
+    app.page.mouse.click(*app.page.evaluate(CENTRE, bar))
+
+    expect(app.page.get_by_role("radio", name="SortTile")).to_be_checked()
+    expect(app.part("details")).to_contain_text(f"{round(bar['x1']):,}")
+
+
+def test_search_finds_a_scope_as_the_dumps_own_files_spell_it(debug):
+    app = debug("--sample", "small")
+    files = "".join(path.read_text() for path in sample_path("small").iterdir())
+
+    for spelling in (r"scope id: \d+", r'"scopeId": ?\d+,'):
+        app.press("Escape")
+        expect(app.part("details")).to_be_hidden()
+        pasted = re.findall(spelling, files)[-1]
+        app.search(pasted)
+        expect(app.part("details")).to_contain_text(re.search(r"\d+", pasted)[0])

@@ -79,8 +79,9 @@ def test_a_file_of_each_released_format_opens_whole(skviz, tmp_path, path):
     assert (again.place, again.versus) == (opened.saved_place, opened.entry.session.versus)
     for name in before.keys() - {SESSION_MEMBER}:
         dump = msgspec.json.decode(after[name], type=opened.entry.engine.dump_type)
-        as_released = msgspec.json.encode(opened.entry.engine.as_format_1(dump))
-        assert json.loads(as_released) == json.loads(before[name])
+        if opened.entry.session.format == 1:
+            dump = opened.entry.engine.as_format_1(dump)
+        assert json.loads(msgspec.json.encode(dump)) == json.loads(before[name])
 
 
 def test_there_is_a_file_of_each_engine_in_todays_format():
