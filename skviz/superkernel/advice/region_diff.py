@@ -76,7 +76,9 @@ def added_lines(graph: Graph, added: Iterable[RegionOutline]) -> Iterator[Text]:
         chosen = {outline.first for outline in outlines if outline.first == outline.last}
         others = (i for i, node in enumerate(graph.nodes) if node.id not in chosen)
         ambiguous = {node_label(graph, index) for index in graph.real_kernels(others)}
-        yield from grouped_comments("targets.around", _labelled(graph, outlines), ambiguous)
+        labelled = list(_labelled(graph, outlines))
+        ambiguous.update(label for label, first in labelled if first not in chosen)
+        yield from grouped_comments("targets.around", labelled, ambiguous)
         yield from _calls("+", name)
 
 

@@ -7,7 +7,7 @@ from itertools import groupby
 from skviz.common.options import Settings
 from skviz.superkernel.advice.kernel_remedies import LONGEST_TARGET, names_of, target_for
 from skviz.superkernel.advice.region_diff import RegionOutline, added_lines
-from skviz.superkernel.advice.remedy import Effort, Remedy, editing, snippet_of
+from skviz.superkernel.advice.remedy import Effort, Remedy, editing
 from skviz.superkernel.causes.obstacles import family
 from skviz.superkernel.compiler.postprocess import kept_nodes, lacks_a_task
 from skviz.superkernel.compiler.run import Run
@@ -90,28 +90,22 @@ def widen() -> Remedy:
 
 
 def exclude(run: Run, kernels: Sequence[int]) -> Remedy:
-    changes, _ = exclusion(run.graph, kernels)
+    """Put each of these kernels in an unnamed region of its own."""
+    targets = target_for(run.graph, kernels, each_alone=True)
+    changes = editing(Edit("exclude", target) for target in targets)
     title = ("remedy.exclude", names_of(run.graph, kernels))
     return Remedy(title, Effort.TODAY, changes, ("risk.exclude",))
 
 
-def exclusion(graph: Graph, kernels: Sequence[int]) -> tuple[Settings, str]:
-    """The settings that put each of these kernels in an unnamed region, and the code that does."""
-    targets = target_for(graph, kernels, each_alone=True)
-    outlines = (RegionOutline("", node_id, node_id) for node_id in graph.ids(sorted(kernels)))
-    changes = editing(Edit("exclude", target) for target in targets)
-    return changes, snippet_of(added_lines(graph, outlines))
-
-
-def exclusion_by_stretches(graph: Graph, kernels: Sequence[int]) -> tuple[Settings, str]:
-    """The same with fewer regions: one around kernels that are launched one after another."""
+def exclusion_by_stretches(graph: Graph, kernels: Sequence[int]) -> tuple[Settings, list[Text]]:
+    """The settings and the code for one unnamed region around each stretch of these kernels."""
     chosen = set(kernels)
     launched = (index for index, node in enumerate(graph.nodes) if node.type is NodeType.KERNEL)
     groups = groupby(launched, chosen.__contains__)
     stretches = [graph.ids(group) for is_chosen, group in groups if is_chosen]
     target = ",".join(f"{ids[0]}-{ids[-1]}" if ids[1:] else str(ids[0]) for ids in stretches)
     outlines = (RegionOutline("", ids[0], ids[-1]) for ids in stretches)
-    return editing([Edit("exclude", target)]), snippet_of(added_lines(graph, outlines))
+    return editing([Edit("exclude", target)]), list(added_lines(graph, outlines))
 
 
 def exclude_events(run: Run) -> Iterator[Remedy]:

@@ -94,6 +94,12 @@ def snippet_of(lines: Iterable[Text], width: int = COMMENT_WIDTH) -> str:
     )
 
 
+def added_code(snippet: str) -> str:
+    """What a snippet adds, ready to paste."""
+    added = (line for line in snippet.split("\n") if line.startswith("+"))
+    return "\n".join(line.removeprefix("+ ") for line in added)
+
+
 def _comment(text: str, width: int) -> str:
     def commented(version: str) -> str:
         return "\n".join(f"# {line}" for line in wrap(" ".join(version.split()), width))

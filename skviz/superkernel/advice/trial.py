@@ -6,7 +6,14 @@ from functools import reduce
 from typing import Any, NamedTuple
 
 from skviz.common.options import Settings, merge_settings
-from skviz.superkernel.advice.remedy import Allowed, Effort, Remedy, combined, snippet_of
+from skviz.superkernel.advice.remedy import (
+    Allowed,
+    Effort,
+    Remedy,
+    added_code,
+    combined,
+    snippet_of,
+)
 from skviz.superkernel.causes.crowding import crowded_kernels
 from skviz.superkernel.compiler.run import Launches, Run
 from skviz.text.phrases import Phrase, Text
@@ -80,8 +87,7 @@ class Trial(NamedTuple):
 
     @property
     def added_code(self) -> str:
-        lines = self.snippet.split("\n")
-        return "\n".join(line.removeprefix("+ ") for line in lines if line.startswith("+"))
+        return added_code(self.snippet)
 
     @property
     def risks(self) -> list[Phrase]:

@@ -1,7 +1,9 @@
 """Where fusion measurably lost time, grouped across the model's layers."""
 
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 from skviz.superkernel.causes.launch_hazards import launch_of
@@ -60,19 +62,35 @@ def losses(times: Times) -> list[Loss]:
 
 def _starved(times: Times) -> Iterator[Place]:
     """Kernels that are far slower, and overlap a super kernel beside which they do not fit."""
-    run = times.checked.run
+    run, super_kernels = times.checked.run, _ByTime(times)
     for kernel, launch in times.on.items():
         time = times.kernel(kernel)
         if not (time.on and time.off and time.verdict is TimeVerdict.REGRESSED):
             continue
         if time.on.median < STARVED_FACTOR * time.off.median:
             continue
-        for scope in times.scopes.values():
-            other = times.super_kernel_launch(scope.fused)
+        for scope, other in super_kernels.near(launch):
             both = run.graph.needs[kernel].plus(launch_cores(run, scope.fused))
-            if other and not both.fits(run.device) and _mostly_overlap(launch, other):
+            if not both.fits(run.device) and _mostly_overlap(launch, other):
                 yield Place(scope, time, kernel)
                 break
+
+
+class _ByTime:
+    """The super kernels that were timed, for finding those that ran near a launch."""
+
+    def __init__(self, times: Times) -> None:
+        pairs = ((each, times.super_kernel_launch(each.fused)) for each in times.scopes.values())
+        timed = [(scope, launch) for scope, launch in pairs if launch]
+        self._timed = sorted(timed, key=lambda pair: min(pair[1].starts))
+        self._starts = [min(launch.starts) for _, launch in self._timed]
+        self._reach = list(accumulate((max(ends_of(launch)) for _, launch in self._timed), max))
+
+    def near(self, launch: TimedLaunch) -> list[tuple[ScopeTime, TimedLaunch]]:
+        """All that overlap it in any replay, and perhaps more, in the order of the scopes."""
+        first = bisect_right(self._reach, min(launch.starts))
+        stop = bisect_left(self._starts, max(ends_of(launch)))
+        return sorted(self._timed[first:stop], key=lambda pair: pair[0].fused.place)
 
 
 def launch_cores(run: Run, fused: Fused) -> Cores:

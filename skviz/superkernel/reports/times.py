@@ -6,6 +6,7 @@ from typing import Any
 
 from skviz.common.options import as_arguments
 from skviz.superkernel.advice.region_remedies import exclusion_by_stretches
+from skviz.superkernel.advice.remedy import snippet_of
 from skviz.superkernel.model.attached import JoinNote, Profile
 from skviz.superkernel.model.graph import Graph
 from skviz.superkernel.profiles.losses import Loss, launch_cores, losses
@@ -203,8 +204,8 @@ def _node_json(times: Times, node: int) -> dict[str, Any]:
 
 
 def _exclusion_json(graph: Graph, loss: Loss) -> dict[str, Any]:
-    changes, snippet = exclusion_by_stretches(graph, loss.kernels)
-    return {"args": as_arguments(changes), "snippet": snippet}
+    changes, lines = exclusion_by_stretches(graph, loss.kernels)
+    return {"args": as_arguments(changes), "snippet": snippet_of(lines)}
 
 
 def span_json(times: Times) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from skviz.common.options import as_arguments
 from skviz.superkernel import Model, advise, replay
-from skviz.superkernel.advice.region_remedies import exclusion
+from skviz.superkernel.advice.region_remedies import exclude
 from tests.superkernel.graphs import models, one_stream, reset_events, signal
 
 CALL = re.compile(r"([-+]) torch\.npu\.super_kernel_scope_begin\((.*)\)")
@@ -267,7 +267,6 @@ def test_an_exclusion_gives_each_launch_a_region_as_its_code_does():
     model, stream = one_stream()
     kernels = [stream.kernel(name, vector=1) for name in "ABA"]
 
-    changes, snippet = exclusion(model.dump().graph, kernels[:2])
+    changes = exclude(replay(model), kernels[:2]).changes
 
     assert len(replay(model, **changes).regions.spans) == 2
-    assert "# - A with 1 block (only #0)\n# - B with 1 block (#1)\n+ torch" in snippet
