@@ -87,12 +87,12 @@ export class Tandem {
   #level(ours, theirs) {
     if (ours && theirs) this.#drop = 0;
     this.#shareView();
+    if (!ours || !theirs) return;
     const { projection } = this.stages[B].camera;
-    const y = theirs && projection.y(theirs.y);
-    if (ours && theirs && (y < projection.firstY - 1 || y > projection.lastY + 1)) {
-      this.#drop = theirs.y - ours.y;
-      this.#shareView();
-    }
+    const { y, height } = projection.rectOf(theirs);
+    if (y >= projection.top && y + height <= projection.bottom) return;
+    this.#drop = theirs.y - ours.y;
+    this.#shareView();
   }
 
   #shareView() {
