@@ -10,9 +10,11 @@ import msgspec
 from flask import Blueprint, Response, g, request, send_file
 from msgspec import Struct
 
-from skviz.app import chrome
+from skviz.app.address import Address
 from skviz.app.arrivals import Arrivals
-from skviz.app.library import Address, Library, VersusLacksSettingsError
+from skviz.app.header import draft_offer, header
+from skviz.app.library import Library, VersusLacksSettingsError
+from skviz.app.start_screen import start_screen
 from skviz.app.uploads import Uploads
 from skviz.common.engine import all_engines
 from skviz.common.options import Kind
@@ -73,7 +75,7 @@ class Api:
         return routes
 
     def start(self) -> Response:
-        return _json(chrome.start_screen(self._library, request.args.get("groups")))
+        return _json(start_screen(self._library, request.args.get("groups")))
 
     def arrivals(self) -> Response:
         if not self._library.watched:
@@ -90,13 +92,13 @@ class Api:
         page = page_data(opened, opened.saved_place, kept.notes)
         page["notesRevision"] = kept.revision
         page["warning"] = page["warning"] or kept.trouble
-        page |= chrome.header(self._library, address, opened)
+        page |= header(self._library, address, opened)
         page["hasEdits"] = any(
             option.kind is Kind.LIST and option.name in address.settings
             for option in opened.entry.engine.options
         )
         if kept.draft and not page["hasEdits"]:
-            page["draft"] = chrome.draft_offer(address, kept.draft)
+            page["draft"] = draft_offer(address, kept.draft)
         return _json(page)
 
     def scene(self) -> Response:

@@ -5,7 +5,8 @@ import time
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
-from skviz.app.library import Library, join_address
+from skviz.app.address import join_address
+from skviz.app.library import Library
 from skviz.discovery import Entry, find_entries
 from skviz.discovery.choosing import modified_at
 from skviz.errors import SkvizError

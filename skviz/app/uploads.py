@@ -12,7 +12,8 @@ from typing import IO, Any
 from werkzeug.security import safe_join
 
 from skviz import discovery
-from skviz.app.library import Address, Library, join_address
+from skviz.app.address import Address, join_address
+from skviz.app.library import Library
 from skviz.common.engine import all_engines
 from skviz.common.options import run_borrowing
 from skviz.discovery import Entry

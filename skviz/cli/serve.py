@@ -14,8 +14,9 @@ from pathlib import Path
 
 from skviz.app import listening
 from skviz.app.access import Gate
+from skviz.app.address import Address
 from skviz.app.http_server import http_server
-from skviz.app.library import Address, Library
+from skviz.app.library import Library
 from skviz.app.server import create_app
 from skviz.app.uploads import Uploads
 from skviz.cli.inputs import (

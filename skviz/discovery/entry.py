@@ -58,6 +58,11 @@ class Entry(Generic[DumpT]):
         return f"{self.caption()} ({self.label})" if self.caption() else self.label
 
     @property
+    def full_name(self) -> str:
+        """Its name among the dumps of several PATHs."""
+        return f"{self.source_name} / {self.title}"
+
+    @property
     def short_name(self) -> str:
         """Its own name, without the folders above it or a number that may be a process's."""
         name = self.session.run.name if self.session else PurePosixPath(self.label).name

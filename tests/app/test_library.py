@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from skviz.app.chrome import groups_panel
+from skviz.app.start_screen import groups_panel
 from skviz.errors import InputError
 from tests.superkernel.folders import copy_of_small
 
