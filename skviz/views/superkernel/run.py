@@ -44,6 +44,8 @@ from skviz.views.superkernel.timeline import timeline
 
 DOCK_SHARE = 0.56
 """Room for the findings; the canvas takes back what it needs to show nodes."""
+FAULT_DOCK_SHARE = 0.42
+"""Room for the queues, so that the suspects' streams stay in view."""
 LONG_RUN_STEPS = 5_000
 
 
@@ -121,7 +123,8 @@ class SuperKernelView(RunView):
         if self.run.is_what_if or self.checked.is_in_doubt:
             selection = VERDICT
         selection = self._faults.opening() or self._times.opening() or selection
-        return Opening(selection=selection, dock_share=DOCK_SHARE)
+        share = FAULT_DOCK_SHARE if self.context.faults else DOCK_SHARE
+        return Opening(selection=selection, dock_share=share)
 
     def details(self, selection: str) -> Details | None:
         if selection == VERDICT:
