@@ -20,6 +20,7 @@ from skviz.views.libraries import graph_library_paths, plotly_path
 from skviz.views.opened import SIDES_TAB, Opened
 from skviz.views.page import page_data, tab_content, to_json
 from skviz.views.panels import render, without_server
+from skviz.views.scene import NODE
 from skviz.work.progress import stage
 
 _OF_THE_PLAYER = (STEPS_TAB.key, SIDES_TAB)
@@ -28,12 +29,15 @@ _OF_THE_PLAYER = (STEPS_TAB.key, SIDES_TAB)
 def page(opened: Opened, extras: Extras) -> bytes:
     """It has both languages if the run was opened, and this is called, in `speaking_both`."""
     _require_no_marks(opened, extras)
-    opened.run.settle()
+    run = opened.run
     # Compressing frees the interpreter, so it runs beside the rendering.
     with without_server(), ThreadPoolExecutor(1) as packer:
+        details = _details(run, [each for each in run.selections() if each.startswith(NODE)])
+        run.settle()
         data = _answers(opened, extras)
         packed_data = packer.submit(_packed, to_json(data))
-        packed_details = packer.submit(_packed, to_json(_all_details(opened.run)))
+        details |= _details(run, [each for each in run.selections() if each not in details])
+        packed_details = packer.submit(_packed, to_json(details))
         saved = session(opened, extras)
     is_bilingual = isinstance(current_language(), Bilingual)
     libraries = graph_library_paths()
@@ -82,11 +86,11 @@ def _answers(opened: Opened, extras: Extras) -> dict[str, Any]:
     }
 
 
-def _all_details(run: RunView) -> dict[str, Details | None]:
-    selections = list(run.selections())
+def _details(run: RunView, selections: list[str]) -> dict[str, Details | None]:
     details = {}
     with stage(tr("Rendering the panels"), len(selections)) as progress:
         for selection in selections:
+            run.keep_working()
             details[selection] = run.details(selection)
             progress.done += 1
     return details

@@ -218,6 +218,9 @@ class RunView(ABC):
     def act(self, action: str) -> None:  # noqa: B027 (most runs have no actions)
         """Do what a panel's `data-action` says. `cancel` is also sent when the run is dropped."""
 
+    def keep_working(self) -> None:  # noqa: B027 (most runs have no background work)
+        """Let background work go on for a moment. The details of nodes never wait for it."""
+
     def settle(self) -> None:  # noqa: B027 (most runs have no background work)
         """Wait for background work, so that panels are final before an export."""
 

@@ -4,6 +4,7 @@ They are no macros, since a page of a large leaf has a hundred thousand of them.
 """
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import cache
 from typing import TypeVar
 
 from markupsafe import Markup, escape
@@ -21,6 +22,7 @@ _NAME = '<a href="#" class="mono" data-select="{}"{}{}</a>'  # not a message
 class Links:
     def __init__(self, panels: Panels, names: Names) -> None:
         self._panels, self._names = panels, names
+        self._of_node = cache(panels.node)
         self._of_name: dict[str, Markup] = {}
 
     @staticmethod
@@ -28,11 +30,11 @@ class Links:
         return f" +{count - limit:,}" if count > limit else ""
 
     def nodes(self, ids: Iterable[int], limit: int = LISTED) -> Markup:
-        return self._listed(dict.fromkeys(ids), self._panels.node, limit)
+        return self._listed(dict.fromkeys(ids), self._of_node, limit)
 
     def by_magic(self, magics: Iterable[int], table: Mapping[int, Node]) -> Markup:
         def link(magic: int) -> str:
-            return self._panels.node(table[magic].id) if magic in table else f"{magic:d}"
+            return self._of_node(table[magic].id) if magic in table else f"{magic:d}"
 
         return self._listed(magics, link)
 

@@ -176,6 +176,9 @@ class SuperKernelView(RunView):
             if action == f"allow-{allowance.value}":
                 self.context.switch(allowance)
 
+    def keep_working(self) -> None:
+        self.context.advice_job.look()
+
     def settle(self) -> None:
         self.context.advice_job.finish()
 
