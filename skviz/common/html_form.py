@@ -32,7 +32,8 @@ class Summary(NamedTuple):
             ]
             parts.append(f"<table>{''.join(rows)}</table>")
         if unlisted := len(self.rows[LISTED_ROWS:]):
-            parts.append(f"<p>{escape(tr('… and {0:count} more.', unlisted))}</p>")
+            rest = tr("… and {0:count} more.", unlisted)
+            parts.append(f"<p>{escape(rest)}</p>")
         # Without these classes, Jupyter would take text between two dollar signs for a formula.
         return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'  # not a message
 

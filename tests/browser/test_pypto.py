@@ -86,7 +86,7 @@ def test_stepping_through_sort_tile_shows_the_stack_and_fills_the_timeline(debug
     debugger.go_to(20)
 
     expect(debugger.part("step")).to_contain_text("A_MULACC_B 10020 is emitted")
-    expect(debugger.part("step")).to_contain_text("weight 24 against 5 and 5")
+    expect(debugger.part("step")).to_contain_text("weight 24 against 5, 5")
     assert debugger.nodes_with("candidate") == {"op10020", "op10025", "op10030", "op10043"}
     later_load.expect_veiled()
 

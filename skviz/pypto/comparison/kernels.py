@@ -150,6 +150,8 @@ def figures_of(run: KernelRun) -> dict[str, object]:
 def _figures(a: KernelRun, b: KernelRun) -> Listing:
     of_a, of_b = figures_of(a), figures_of(b)
     rows = [
-        (name, of_a[name], of_b[name]) for name in of_a if (of_a[name], of_b[name]) != (None, None)
+        (name, *(None if each is None else f"{each:,}" for each in (of_a[name], of_b[name])))
+        for name in of_a
+        if (of_a[name], of_b[name]) != (None, None)
     ]
     return Listing(tr("The whole kernel"), {"figure": "", "a": "A", "b": "B"}, rows)

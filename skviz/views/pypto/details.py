@@ -19,6 +19,7 @@ from skviz.pypto.symbols.kernel import Operand, Symbol
 from skviz.pypto.symbols.rules import tables
 from skviz.pypto.tasks.run import WHICH_FILES
 from skviz.text import msg, tr
+from skviz.text.language import Language, current_language
 from skviz.views.base import Details
 from skviz.views.panels import Panels
 from skviz.views.pypto.catalogue import Catalogue
@@ -53,7 +54,7 @@ class Inspector:
         self.leaf, self.catalogue = leaf, catalogue
         self.timeline = leaf.estimate.timeline if leaf.estimate else None
         self._panels = Panels("pypto/templates", wording.words_for(leaf.graph))
-        self._links = Links(self._panels, leaf.names)
+        self._links: dict[Language, Links] = {}
         self._nodes = {NODE + key_of(node): node for node in leaf.graph.nodes}
         self._names = {name.selection: name for name in leaf.names.by_name.values()}
 
@@ -72,20 +73,18 @@ class Inspector:
         return Details(html, self._wait_arrows(node))
 
     def render(self, template: str, **context: Any) -> Markup:
+        language = current_language()
+        if language not in self._links:
+            self._links[language] = Links(self._panels, self.leaf.names)
         return self._panels.render(
             template,
             leaf=self.leaf,
             catalogue=self.catalogue,
             timeline=self.timeline,
             wording=wording,
-            links=self._links,
-            inexact=self._inexact,
+            links=self._links[language],
             **context,
         )
-
-    @cached_property
-    def _inexact(self) -> str:
-        return "" if self.leaf.names.exact else self._panels.render("inexact.html")
 
     @cached_property
     def _critical(self) -> set[Node]:

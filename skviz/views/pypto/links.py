@@ -20,8 +20,11 @@ _NAME = '<a href="#" class="mono" data-select="{}"{}{}</a>'  # not a message
 
 
 class Links:
+    """It keeps what it has written, and so serves one language."""
+
     def __init__(self, panels: Panels, names: Names) -> None:
         self._panels, self._names = panels, names
+        self.inexact = "" if names.exact else panels.render("inexact.html")
         self._of_node = cache(panels.node)
         self._of_name: dict[str, Markup] = {}
 

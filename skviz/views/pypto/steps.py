@@ -99,7 +99,7 @@ class _Narrator:
         weight, weights = self.nodes[taken].dom_count, [self.nodes[r].dom_count for r in rivals]
         if weights[0] == weight:
             return [("tied", taken, rivals[0], weight, fork)]
-        return [("heaviest", taken, fork, weight, " and ".join(f"{w:,}" for w in weights))]
+        return [("heaviest", taken, fork, weight, ", ".join(f"{w:,}" for w in weights))]
 
     def _why_root(self, root: int) -> list[Phrase]:
         if len(self.keys) == 1:

@@ -100,7 +100,8 @@ def _lanes(part: Part) -> _Lanes:
         y += len(used)
         if idle := len(same_type) - len(used):
             y += stride / 2 if len(used) < stride else 0
-            labels[y + stride / 2] = f"<i>{plot_text(tr('{0} idle {1}', idle, core_type))}</i>"
+            label = tr("{0} idle {1}", idle, core_type)
+            labels[y + stride / 2] = f"<i>{plot_text(label)}</i>"
             y += stride
         y += stride / 2
     return _Lanes(rows, labels, y)

@@ -90,13 +90,16 @@ class KernelView(RunView):
                 "timeline",
                 tr("Timeline"),
                 plots=lambda: [timeline_plot(self._part, self._trace, self._colours)],
-                panel=lambda _: self._inspector.render("leaves.html"),
+                panel=self._legend if run.leaves[1:] or self._colours.by_label else None,
             ),
             Tab("leaves", tr("Leaves"), len(run.leaves), unit, table=self._leaves_table),
             Tab("cores", tr("Cores"), len(run.waits.cores), unit, table=self._cores_table),
             Tab("tasks", tr("Tasks"), len(run.waits.tasks), unit, table=self._tasks_table),
             base.STEPS_TAB,
         ]
+
+    def _legend(self, _selection: str) -> Markup:
+        return self._inspector.render("leaves.html")
 
     def _leaves_table(self) -> Table:
         rows = zip(task_tables.leaf_rows(self._run), self._run.leaves, strict=True)
