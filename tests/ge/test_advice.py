@@ -54,7 +54,9 @@ def test_each_spelling_gives_its_own_setting():
 
 def test_each_front_end_is_advised_against_its_own_default():
     assert advised(chains()) == {"atc": None, "TorchAir": "rdfs", "GE": None}
-    assert "but the default of TorchAir peaks at" in verdict.verdict(answer(chains())).line
+    line = verdict.verdict(answer(chains())).line
+    assert line.startswith("With atc, keep dfs")
+    assert "but the default of TorchAir peaks at" in line
 
 
 def test_a_gain_under_five_percent_is_a_tie():

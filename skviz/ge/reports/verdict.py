@@ -83,9 +83,12 @@ def ranking_verdict(answer: Answer) -> Verdict:
         return Verdict(tr("No tensor here needs reusable memory"), remark)
     if ranking.all_equal or position is None:
         headline = tr("Every setting peaks at {0:bytes}", best.peak_bytes)
+    elif _torchair_default_if_worse(answer):
+        headline = tr(
+            "With atc, keep {0}: it peaks at {1:bytes}", position.present.setting.label, peak
+        )
     else:
-        label = position.present.setting.label
-        headline = tr("Keep {0}: it peaks at {1:bytes}", label, peak)
+        headline = tr("Keep {0}: it peaks at {1:bytes}", position.present.setting.label, peak)
     return Verdict(headline, _why_no_gain(answer, best, peak))
 
 
@@ -122,6 +125,13 @@ def _role(recorded: Recorded | None, position: Position, front_end: str) -> str:
     return tr("the default for inference, which the dump left in force")
 
 
+def _torchair_default_if_worse(answer: Answer) -> int | None:
+    """Its peak, if the dump may be TorchAir's and another setting would gain there."""
+    may_be_any = answer.front_end == GE_API and answer.model.recorded is None
+    torchair = answer.positions[TORCHAIR] if may_be_any else None
+    return torchair.present_bytes if torchair and torchair.better else None
+
+
 def _why_no_gain(answer: Answer, best: Outcome, peak: int) -> str:
     if is_gain(peak, best.peak_bytes) and answer.front_end not in best.setting.spellings():
         return tr(
@@ -130,10 +140,8 @@ def _why_no_gain(answer: Answer, best: Outcome, peak: int) -> str:
             best.setting.label,
             best.peak_bytes,
         )
-    may_be_any = answer.front_end == GE_API and answer.model.recorded is None
-    torchair = answer.positions[TORCHAIR] if may_be_any else None
-    if torchair and torchair.better and torchair.present_bytes:
-        return tr("but the default of TorchAir peaks at {0:bytes}", torchair.present_bytes)
+    if worse := _torchair_default_if_worse(answer):
+        return tr("but the default of TorchAir peaks at {0:bytes}", worse)
     bound = answer.lower_bound_bytes
     if bound is not None and bound >= peak:
         return tr("and no order does better")

@@ -7,12 +7,14 @@ from markupsafe import Markup
 
 from skviz.common.options import Settings
 from skviz.ge.answer import Answer, answer_for
+from skviz.ge.gaps import Cause
 from skviz.ge.loading import open_model
 from skviz.ge.model.dump import Dump
 from skviz.ge.model.nesting import Model
 from skviz.ge.model.options import (
     ATC,
     GE_API,
+    TORCHAIR,
     GraphKind,
     chosen_setting,
     recorded_setting,
@@ -56,6 +58,15 @@ def _answer(
 ) -> Answer:
     model = model_for(shapes)
     return answer_for(model, model.select(graph)[:1], {"graph_kind": kind.value})
+
+
+def check(prepared: Prepared, settings: Settings) -> None:
+    """Refuse bad settings without sorting anything."""
+    model = prepared.model(settings.get("input_shape"))
+    chosen_setting(settings, model.recorded)
+    graph = model.select(settings.get("graph"))[0]
+    if "focus" in settings:
+        graph.node(settings["focus"])
 
 
 class SortView(base.RunView):
@@ -189,7 +200,10 @@ class SortView(base.RunView):
         if (stride := curves.positions_per_point(len(self.graph))) > 1:
             hint = tr("{0}; the highest of every {1:count}", hint, stride)
         if not self.found.has_peaks:
-            return [curves.empty_plot(verdict.ranking_verdict(self.found).line)]
+            gap = self.ranking.gap
+            asks = gap and gap.cause is Cause.DYNAMIC_INPUTS and self.model.open_inputs
+            hint = tr("Fill in the input shapes on the right to see the curves.")
+            return [curves.empty_plot(hint if asks else verdict.ranking_verdict(self.found).line)]
         return [curves.memory_plot(self.ranking, self.sort, hint)]
 
     def _placement_plots(self) -> list[Plot]:
@@ -211,7 +225,9 @@ class SortView(base.RunView):
         tips = verdict.tips(self.found)
         writing = [tip.front_end for tip in tips if tip.write]
         # GE's own dumps may come from any front end, and atc is the commonest.
-        leading = ATC if self.found.front_end == GE_API and ATC in writing else self.found.front_end
+        own = self.found.front_end
+        order = [ATC, GE_API, TORCHAIR] if own == GE_API else [own]
+        leading = next((front_end for front_end in order if front_end in writing), own)
         return self.panels.render(
             "ranking.html",
             answer=self.found,
