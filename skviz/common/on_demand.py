@@ -1,7 +1,8 @@
 """Importing only what a command uses. Every command loads each engine, to ask it about its PATH."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from importlib import import_module
+from importlib.util import find_spec
 from pkgutil import resolve_name
 from typing import Any
 
@@ -11,12 +12,13 @@ def on_demand(name: str) -> Callable[..., Any]:
     return lambda *arguments, **keywords: resolve_name(name)(*arguments, **keywords)
 
 
-def exports_of(module: str, names: Collection[str]) -> Callable[[str], Any]:
-    """A package's `__getattr__`, which takes these names from `module` when they are first used."""
+def exports_of_api(package: str) -> tuple[Callable[[str], Any], Callable[[], list[str]]]:
+    """`__getattr__` and `__dir__` for a package, whose module `api` is imported on first use."""
 
     def export(name: str) -> Any:
-        if name not in names:
-            raise AttributeError(name)
-        return getattr(import_module(module), name)
+        # `from package import module` asks here first, and must not pay for the whole API.
+        if name.isidentifier() and find_spec(f"{package}.{name}"):
+            return import_module(f"{package}.{name}")
+        return getattr(import_module(f"{package}.api"), name)
 
-    return export
+    return export, lambda: list(export("__all__"))

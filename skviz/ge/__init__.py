@@ -12,53 +12,9 @@
 
 from typing import TYPE_CHECKING
 
-from skviz.common.on_demand import exports_of
-
-__all__ = [
-    "Answer",
-    "Edge",
-    "Graph",
-    "GraphKind",
-    "Lifetime",
-    "Memory",
-    "Mode",
-    "Model",
-    "Outcome",
-    "Ranking",
-    "Setting",
-    "Sort",
-    "advise",
-    "load",
-    "rank",
-    "sort",
-    "to_dataframe",
-    "to_networkx",
-]
+from skviz.common.on_demand import exports_of_api
 
 if TYPE_CHECKING:
-    from skviz.ge.api import (
-        Answer,
-        Edge,
-        Graph,
-        GraphKind,
-        Lifetime,
-        Memory,
-        Mode,
-        Model,
-        Outcome,
-        Ranking,
-        Setting,
-        Sort,
-        advise,
-        load,
-        rank,
-        sort,
-        to_dataframe,
-        to_networkx,
-    )
+    from skviz.ge.api import *  # noqa: F403 (it has an `__all__`)
 else:
-    __getattr__ = exports_of("skviz.ge.api", __all__)
-
-
-def __dir__() -> list[str]:
-    return __all__
+    __getattr__, __dir__ = exports_of_api(__name__)

@@ -12,61 +12,9 @@
 
 from typing import TYPE_CHECKING
 
-from skviz.common.on_demand import exports_of
-
-__all__ = [
-    "Estimate",
-    "Fault",
-    "Function",
-    "Graph",
-    "Kernel",
-    "KernelRun",
-    "Op",
-    "Pipe",
-    "Placement",
-    "Program",
-    "Schedule",
-    "Tile",
-    "Timeline",
-    "Wait",
-    "kernel_run",
-    "kernel_symbols",
-    "load",
-    "placements",
-    "schedule",
-    "tasks_frame",
-    "to_dataframe",
-    "to_networkx",
-]
+from skviz.common.on_demand import exports_of_api
 
 if TYPE_CHECKING:
-    from skviz.pypto.api import (
-        Estimate,
-        Fault,
-        Function,
-        Graph,
-        Kernel,
-        KernelRun,
-        Op,
-        Pipe,
-        Placement,
-        Program,
-        Schedule,
-        Tile,
-        Timeline,
-        Wait,
-        kernel_run,
-        kernel_symbols,
-        load,
-        placements,
-        schedule,
-        tasks_frame,
-        to_dataframe,
-        to_networkx,
-    )
+    from skviz.pypto.api import *  # noqa: F403 (it has an `__all__`)
 else:
-    __getattr__ = exports_of("skviz.pypto.api", __all__)
-
-
-def __dir__() -> list[str]:
-    return __all__
+    __getattr__, __dir__ = exports_of_api(__name__)

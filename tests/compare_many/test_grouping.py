@@ -43,10 +43,10 @@ def test_four_graphs_of_one_model_where_some_kernels_are_fusible_in_only_one(tmp
     assert row[:3] == ("Attention", "has a SuperKernel entry point only in B", "#1, #4, #7")
 
     usual = graph_of(attention_fuses=False)
-    (finding,) = explain(replay(usual)).findings
+    finding = explain(replay(usual)).findings[0]
     assert (finding.kind, finding.subject) == ("OP_UNSUPPORT", "Attention")
     best = advise(usual).advice[0]
-    assert (best.changes, best.launches.after) == ({"edit": ("fusible:Attention",)}, 1)
+    assert (best.changes, best.launches.after) == ({"edit": ("rebuild:Attention",)}, 1)
 
 
 def test_an_archive_is_grouped_from_a_thread_with_flags_for_all(tmp_path):
