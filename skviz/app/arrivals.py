@@ -107,7 +107,7 @@ class Arrivals:
         dump_id = library.add_entry(entry, version=repr(tuple(version)))
         if before:
             library.flags[dump_id] = library.flags.get(before, {})
-        self._arrived.append(_Arrival(dump_id, before if entry.engine.compare else None))
+        self._arrived.append(_Arrival(dump_id, before))
         return dump_id
 
 
@@ -132,7 +132,7 @@ def _predecessor(entry: Entry[Any], known: dict[str, Entry[Any]]) -> str | None:
     candidates = {
         key: each
         for key, each in known.items()
-        if each.engine is entry.engine and each.engine.compare and each.origin
+        if each.engine is entry.engine and each.origin
         # The files of a dump that was written over are gone.
         if each.origin[0] == entry.origin[0] and each.label != entry.label
     }

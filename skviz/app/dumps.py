@@ -118,7 +118,7 @@ class Dumps:
     def address_for(self, dump_ids: list[str], wants_one: bool = False) -> str:
         """Where to go once these have been added; empty for the list on the start screen.
 
-        One dump opens. Two of an engine that can compare them are compared, if they were named
+        One dump opens. Two of one engine are compared, if they were named
         or dropped one beside the other rather than found in one folder. Of two that were
         dropped together, the earlier run is A.
         """
@@ -154,6 +154,6 @@ def _unused(name: str, taken: Collection[str]) -> str:
 
 
 def _side_by_side(first: Entry[Any], second: Entry[Any]) -> bool:
-    comparable = first.engine is second.engine and first.engine.compare is not None
+    comparable = first.engine is second.engine
     paths = {entry.origin and entry.origin[0] for entry in (first, second)}
     return comparable and (first.source_name != second.source_name or len(paths) > 1)

@@ -70,9 +70,9 @@ class Engine(Generic[DumpT]):
     find: Callable[[Source], Mapping[str, Callable[[], DumpT]]]
     """The dumps in a source: the path of each within it, and a function that reads it. Finding is
     quick and refuses nothing; a dump that is recognised but unusable is refused when it is read."""
+    compare: Callable[[DumpT, Settings, DumpT, Settings], Comparison]
     find_for_reports: Callable[[Source], Mapping[str, Callable[[], DumpT]]] | None = None
     """The same dumps, read without the large parts that only the app and the exports need."""
-    compare: Callable[[DumpT, Settings, DumpT, Settings], Comparison] | None = None
     rank: Callable[[Iterable[tuple[str, DumpT]]], Comparison | None] | None = None
     """Orders named dumps from best to worst, or gives None if they hold nothing to go by."""
     fingerprint: Callable[[DumpT, Settings], str] | None = None

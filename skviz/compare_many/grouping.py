@@ -13,7 +13,7 @@ from skviz.compare_many.groups import GraphGroups, Group, Grouping
 from skviz.compare_many.ranks import arrange, in_order_of_time
 from skviz.compare_many.reading import Reader
 from skviz.discovery import Entry
-from skviz.errors import InputError, UsageError
+from skviz.errors import InputError
 from skviz.text import tr
 
 
@@ -58,8 +58,6 @@ def _of_one_engine(
     """The entries of the commonest engine, and what is wrong with the others."""
     ((name, _),) = Counter(entry.engine.name for entry in entries).most_common(1)
     engine = engine_named(name)
-    if engine.compare is None:
-        raise UsageError(tr("{0} dumps cannot be compared", engine.title))
     given = parse_settings(engine.options, flags)
     comparable, left_out = {}, {}
     for place, entry in enumerate(entries):

@@ -88,9 +88,7 @@ def _fingerprint(location: _Location, settings: Settings) -> str:
 
 
 def _compare(a: _Location, settings_a: Settings, b: _Location, settings_b: Settings) -> Comparison:
-    compare = engine_named(a.engine).compare
-    assert compare is not None
-    return compare(_read(a), settings_a, _read(b), settings_b)
+    return engine_named(a.engine).compare(_read(a), settings_a, _read(b), settings_b)
 
 
 @lru_cache(maxsize=2)

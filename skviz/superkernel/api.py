@@ -141,7 +141,6 @@ def compare(a: Dump | Model, b: Dump | Model | None = None, **settings: object) 
     >>> comparison.data["changed_nodes"][0]["changes"]
     [{'field': 'blocks', 'a': 4, 'b': 8}]
     """
-    assert ENGINE.compare is not None
     given = parse_settings(OPTIONS, settings)
     if b is None:
         return ENGINE.compare(_as_dump(a), {}, _as_dump(a), given)

@@ -80,7 +80,7 @@ class Opened:
         if self.versus is None:
             return None
         engine, other = self.entry.engine, self.versus
-        if engine.compare is None or other.entry.engine is not engine:
+        if other.entry.engine is not engine:
             raise UsageError(
                 tr(
                     "a {0} dump cannot be compared with a {1} dump",
