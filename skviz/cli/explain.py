@@ -69,6 +69,7 @@ def _text(checked: CheckedRun, why: Explanation, node: int | None) -> list[Parag
     phrases = [
         *device_lines(checked),
         *heading(checked),
+        *([] if checked.dump.attached.has_times else [("needs_profiles",)]),
         *experiment_phrases(checked),
         *replay_caveat(checked),
     ]

@@ -591,6 +591,7 @@ _ADVICE = {
     "risk.id_heap": "Cube and vector work of different streams may overlap less.",
     "risk.task_breaker_bypass": "The bypass drops a safety check: scopes reach across copies.",
     "risk.value_breaker_bypass": "The bypass drops a safety check: a fused value wait can hang.",
+    "needs_profiles": "Fewer launches can be slower. For the time, give --profile and --baseline.",
     "not_speed": "A replay counts launches. Fewer launches are not a measured speed-up.",
     "effort.today": "What you can do today",
     "effort.rebuild": "What needs another kernel build, block count or launch",
