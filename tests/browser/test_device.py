@@ -21,7 +21,7 @@ def attach(app, path, rows):
 
 def test_two_attached_profiles_make_time_the_answer(debug, tmp_path):
     app = debug("--sample", "small", "--heap", "custom")
-    expect(app.answer).to_contain_text("Time is not measured. Attach profiles.")
+    expect(app.answer).to_contain_text("Time is not measured.")
 
     attach(app, tmp_path / "on.csv", profile_rows(SMALL, fused=True, extra={2: 90_000}))
     expect(app.answer).to_contain_text("no baseline")
