@@ -1,12 +1,15 @@
 """A compiler's placement of tensors as rectangles: address against time, for any engine."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from heapq import nlargest
 from typing import Any, NamedTuple
 
 from skviz.views.plots import Patch
 
 LAYOUT = {"barmode": "overlay", "showlegend": False, "uniformtext": {"mode": "hide", "minsize": 10}}
 """What a figure of such rectangles needs."""
+LABELLED = 100
+"""Plotly lays the page out again for each label, which for thousands takes minutes."""
 
 
 class Rectangle(NamedTuple):
@@ -41,7 +44,7 @@ def bars(
             "opacity": 0.65,
             "line": {"color": "var(--surface)", "width": 0.5},
         },
-        "text": [each.label for each in rectangles],
+        "text": _labels(rectangles),
         "textposition": "inside",
         "insidetextanchor": "middle",
         "textangle": 0,
@@ -50,6 +53,13 @@ def bars(
         "hoverinfo": "text",
         "customdata": [each.link for each in rectangles],
     }
+
+
+def _labels(rectangles: Sequence[Rectangle]) -> list[str]:
+    """Only the largest have one."""
+    areas = [(each.dies - each.born) * (each.end - each.start) for each in rectangles]
+    largest = set(nlargest(LABELLED, range(len(areas)), key=areas.__getitem__))
+    return [each.label if place in largest else "" for place, each in enumerate(rectangles)]
 
 
 def patches(rectangles: Sequence[Rectangle], suffix: str = "") -> Iterator[Patch]:
