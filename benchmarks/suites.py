@@ -18,7 +18,7 @@ SAME = 1.5
 """What may be spent where the size should not matter."""
 PARSE = "parse"
 """A process that only loads the JSON of the large dump's graph."""
-MOVES = {"step": "→", "ends": "Home or End", "slider": "a click on the slider"}
+MOVES = ("step", "ends", "slider")
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ def profile(bench: Bench) -> Iterator[Row]:
 def keys(bench: Bench) -> Iterator[Row]:
     dumps = bench.inputs.large(), bench.inputs.decoder(SMALL)
     large, small = bench.measure(*map(bench.stepping, dumps))
-    yield from _moves("30,000 nodes", large, "500 nodes", small)
+    yield _moves("30,000 nodes", large, "500 nodes", small)
 
 
 def explain(bench: Bench) -> Iterator[Row]:
@@ -91,7 +91,7 @@ def cuts(bench: Bench) -> Iterator[Row]:
     yield _row("`explain`, one scope with 10,000 cuts", "time", many, "1,000", few, TENFOLD)
     many, few = bench.measure(*map(bench.stepping, dumps))
     yield _row("First picture of that", "load", many, "1,000", few, TENFOLD)
-    yield from _moves("10,000 cuts", many, "1,000", few)
+    yield _moves("10,000 cuts", many, "1,000", few)
 
 
 def waiters(bench: Bench) -> Iterator[Row]:
@@ -106,7 +106,7 @@ def streams(bench: Bench) -> Iterator[Row]:
         many, few = bench.measure(*(command("explain", dump, "--heap", heap) for dump in dumps))
         yield _row(f"`explain`, 200 streams, {heap} heap", "time", many, "20 streams", few, SAME)
         many, few = bench.measure(*(bench.stepping(dump, "--heap", heap) for dump in dumps))
-        yield from _moves(f"200 streams, {heap} heap", many, "20 streams", few)
+        yield _moves(f"200 streams, {heap} heap", many, "20 streams", few)
 
 
 def ranks(bench: Bench) -> Iterator[Row]:
@@ -128,7 +128,7 @@ def pypto(bench: Bench) -> Iterator[Row]:
     large, small = bench.measure(*(command("tiles", inputs.program(size)) for size in (60, 6)))
     yield _row("`tiles`, a PyPTO program of 60 MB", "time", large, "6 MB", small, TENFOLD)
     large, small = bench.measure(*(bench.stepping(inputs.leaf(ops)) for ops in (500, 50)))
-    yield from _moves("a leaf of 500 ops", large, "50 ops", small)
+    yield _moves("a leaf of 500 ops", large, "50 ops", small)
 
 
 def tasks(bench: Bench) -> Iterator[Row]:
@@ -137,7 +137,7 @@ def tasks(bench: Bench) -> Iterator[Row]:
     yield _row("`tasks`, a simulated run of 100,000", "time", ours, "`json.load`", plain, 5)
     large, small = bench.measure(*map(bench.stepping, (long, short)))
     yield _row("First picture of that", "load", large, "100 tasks", small, SAME)
-    yield from _moves("100,000 tasks", large, "100", small)
+    yield _moves("100,000 tasks", large, "100", small)
 
 
 def ge(bench: Bench) -> Iterator[Row]:
@@ -146,7 +146,7 @@ def ge(bench: Bench) -> Iterator[Row]:
     yield _row("`topo`, a GE graph of 15,000 nodes", "time", large, "1,500", small, TENFOLD)
     large, small = bench.measure(*map(bench.stepping, graphs))
     yield _row("First picture of that", "load", large, "1,500", small, TENFOLD)
-    yield from _moves("15,000 GE nodes", large, "1,500", small)
+    yield _moves("15,000 GE nodes", large, "1,500", small)
     if model := bench.inputs.real.get("onnx"):
         yield _against_parse(
             bench, f"First picture of `{model.name}`", "load", bench.stepping(model), 3
@@ -179,9 +179,10 @@ def _against_parse(bench: Bench, measure: str, name: str, probe: Probe, most: fl
     return Row(measure, Amount.of(ours, name), PARSE, Amount.of(plain, "time"), most)
 
 
-def _moves(subject: str, ours: Figures, against: str, baseline: Figures) -> Iterator[Row]:
-    for name, move in MOVES.items():
-        yield _row(f"{subject}: {move}", name, ours, against, baseline, SAME)
+def _moves(subject: str, ours: Figures, against: str, baseline: Figures) -> Row:
+    """Of →, Home or End, and a click on the slider, the one that size slows most."""
+    rows = (_row(f"A key, {subject}", name, ours, against, baseline, SAME) for name in MOVES)
+    return max(rows, key=lambda row: row.ratio)
 
 
 def _row(
