@@ -120,11 +120,11 @@ class Panels:
     """Renders the templates of one run, which can also use `say(phrase)` and `node(index)`."""
 
     def __init__(self, folder: str, words: Words) -> None:
-        self.folder, self.words = folder, words
+        self._folder = folder
         html = _HtmlWords(words.sentences, words.node_name)
         self.say, self.tr, self.node = html.say, html.tr, html.node
 
     def render(self, template: str, **context: Any) -> Markup:
         return render(
-            f"{self.folder}/{template}", say=self.say, tr=self.tr, node=self.node, **context
+            f"{self._folder}/{template}", say=self.say, tr=self.tr, node=self.node, **context
         )
