@@ -39,6 +39,9 @@ export function differenceSection({ list, kinds, place, current }, match) {
 export function stepsSection(frames, match) {
   const isParting = frames[A].number === match.parting?.[A];
   if (!isParting && frames[A].number === frames[A].scene.lastStep) return null;
+  if (!match.scenes.every((scene) => scene.isWhole)) {
+    return element("section.sides-steps.muted", {}, tr("Loading the steps…"));
+  }
   const hasFrontier = frames.some((frame) => frame.boards.some(isFrontier));
   const columns = frames.map((frame, side) => column(frame, side, match, hasFrontier));
   // A's explanation is in the step's own section, below.
