@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from skviz.common.html_form import HasHtmlForm
 from skviz.common.options import Settings
 from skviz.ge.advice import Position, position_of
 from skviz.ge.gaps import Cause
@@ -27,7 +28,7 @@ _FRONT_END_BY_FORMAT = {"onnx": ATC, "om": ATC, "torchair": TORCHAIR}
 
 
 @dataclass(frozen=True)
-class Answer:
+class Answer(HasHtmlForm):
     model: Model
     graphs: Sequence[Graph]
     """The whole model or one graph. The first calls the others."""

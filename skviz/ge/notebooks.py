@@ -4,16 +4,19 @@ from functools import singledispatch
 
 from skviz.common.html_form import Summary
 from skviz.common.options import Settings
+from skviz.ge.answer import Answer
 from skviz.ge.model.dump import Dump
 from skviz.ge.model.nesting import Model
 from skviz.ge.ranking import Ranking
 from skviz.ge.reports.explain import basis, outcome_text
+from skviz.ge.reports.verdict import tips, verdict
 from skviz.ge.sorting.sorts import Sort
 from skviz.text import tr
 
 
 def source(result: object) -> tuple[Dump, Settings] | None:
-    return result.source if isinstance(result, Model) else None
+    model = result.model if isinstance(result, Answer) else result
+    return model.source if isinstance(model, Model) else None
 
 
 @singledispatch
@@ -50,3 +53,9 @@ def _(ranking: Ranking) -> Summary:
     )
     rows = [(each.setting.label, outcome_text(each.highest)) for each in ranking.outcomes]
     return Summary(headline, (), (tr("Setting"), tr("Estimated peak")), rows)
+
+
+@summary.register
+def _(answer: Answer) -> Summary:
+    lines = [" · ".join(filter(None, tip)) for tip in tips(answer)]
+    return Summary(verdict(answer).line, lines)

@@ -132,3 +132,9 @@ def test_a_compiled_graph_is_measured_by_the_order_that_ge_made():
     ]
 
     assert advised(placed)["atc"] is None
+
+
+def test_a_notebook_shows_the_headline_and_what_to_write():
+    html = answer(early_branch(6))._repr_html_()
+    assert "rdfs peaks lowest" in html
+    assert "--topo_sorting_mode=2" in html
