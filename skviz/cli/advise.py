@@ -11,11 +11,13 @@ from skviz.cli.superkernel_report import (
 from skviz.common.options import Settings, as_arguments, merge_settings
 from skviz.superkernel.advice.advisor import Advisor
 from skviz.superkernel.advice.remedy import parse_allowed
+from skviz.superkernel.advice.replays import start_workers
 from skviz.superkernel.causes.explanation import Explanation
 from skviz.superkernel.reports.advice import AdviceReport, Suggestion
 from skviz.superkernel.reports.summary import (
     replay_caveat,
 )
+from skviz.superkernel.runs.checked_run import check_run
 from skviz.text import msg, tr
 
 DESCRIPTION = msg("Find the changes that save launches, by replaying each one.")
@@ -39,7 +41,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     allowed = parse_allowed(args.allow)
-    checked, settings, flags = read_with_flags(args)
+    dump, saved, flags = read_with_flags(args)
+    start_workers(dump)
+    settings = merge_settings(saved, flags)
+    checked = check_run(dump, settings)
     why = Explanation(checked.run)
     advisor = Advisor(checked.dump, settings, why, allowed).finish()
     choice = [] if args.choose is None else ["--choose", args.choose]

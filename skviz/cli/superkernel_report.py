@@ -23,21 +23,15 @@ def read_with_attachments(args: argparse.Namespace) -> CheckedRun:
     return check_run(dump, inputs.settings_for(entry, args))
 
 
-def read_with_flags(args: argparse.Namespace) -> tuple[CheckedRun, Settings, Settings]:
-    """Also all the settings in force, and those of them that came from flags."""
-    dump, saved, flags = _read(args)
-    settings = merge_settings(saved, flags)
-    return check_run(dump, settings), settings, flags
-
-
 def read_as_recorded(args: argparse.Namespace) -> tuple[CheckedRun, Settings]:
     """Without a session's what-if, which is the second result. Flags still apply."""
-    dump, saved, flags = _read(args)
+    dump, saved, flags = read_with_flags(args)
     checked = check_run(dump, merge_settings(lacking_cores(dump, saved), flags))
     return checked, changes_among(dump, saved)
 
 
-def _read(args: argparse.Namespace) -> tuple[Dump, Settings, Settings]:
+def read_with_flags(args: argparse.Namespace) -> tuple[Dump, Settings, Settings]:
+    """The dump, the settings that a session saved, and those from flags."""
     entry = inputs.chosen_entry(args, ENGINE)
     flags = inputs.flags_for(entry, args)
     return entry.read_for_report(), entry.settings, flags

@@ -9,7 +9,7 @@ from skviz.superkernel.profiles.losses import losses
 from skviz.superkernel.profiles.times import Times
 from skviz.superkernel.reports import times as report
 from skviz.superkernel.reports.summary import trust_json
-from skviz.superkernel.sentences import words_for
+from skviz.superkernel.sentences import node_name, words_for
 from skviz.text import msg, tr
 from skviz.text.phrases import format_time
 
@@ -19,6 +19,7 @@ DESCRIPTION = msg(
 )
 LISTED_LOSSES = 5
 LISTED_SCOPES = 12
+LISTED_MEMBERS = 12
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -39,6 +40,7 @@ def run(args: argparse.Namespace) -> int:
         output.print_prose(report.verdict_counts(times))
     _print_losses(times)
     _print_scopes(times)
+    _print_members(times)
     output.print_prose("", *report.joined(times))
     print_heading(times.checked)
     return 0
@@ -75,4 +77,24 @@ def _print_scopes(times: Times) -> None:
         columns = (tr("Scope"), tr("Kernels"), tr("Fused"), tr("Unfused span"), tr("Verdict"))
         output.print_table(columns, rows)
     if more := len(timed[LISTED_SCOPES:]):
+        output.print_prose(tr("… and {0:count} more; --json has them all.", more))
+
+
+def _print_members(times: Times) -> None:
+    """The longest kernels inside super kernels, which only `sk_prof` times."""
+    checked = times.checked
+    timed = [(node, sample) for node in times.members if (sample := times.inside(node))]
+    timed.sort(key=lambda each: -each[1].median)
+    rows = [
+        (
+            node_name(checked.run.graph, node),
+            f"S{checked.place_of_node[node]}",
+            report.with_spread(sample),
+        )
+        for node, sample in timed[:LISTED_MEMBERS]
+    ]
+    if rows:
+        output.print_lines("")
+        output.print_table((tr("Kernel"), tr("Scope"), tr("median in sk_prof")), rows)
+    if more := len(timed[LISTED_MEMBERS:]):
         output.print_prose(tr("… and {0:count} more; --json has them all.", more))

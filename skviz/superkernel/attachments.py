@@ -30,15 +30,20 @@ def attach(
 ) -> Dump:
     """They are joined to the model as it was dumped, whatever what-if `settings` make."""
     attached, checked = dump.attached, None
+    has_baseline = any(attachment.kind == "baseline" for attachment in attachments)
     for attachment in attachments:
         with suppress(*(() if attachment.is_asked else (SkvizError,))):
             checked = checked or check_run(dump, lacking_cores(dump, settings))
-            attached = _attach(attached, attachment, checked, dump_files)
+            attached = _attach(attached, attachment, checked, dump_files, has_baseline)
     return replace(dump, attached=attached)
 
 
 def _attach(
-    attached: Attached, attachment: Attachment, checked: CheckedRun, dump_files: Sequence[File]
+    attached: Attached,
+    attachment: Attachment,
+    checked: CheckedRun,
+    dump_files: Sequence[File],
+    has_baseline: bool,
 ) -> Attached:
     kind = attachment.kind
     if kind == "log":
@@ -53,14 +58,18 @@ def _attach(
 
     if not kind and not holds_a_profile(others):
         return _with_faults(attached, attachment, checked, dump_files)
-    attached = _with_profile(attached, attachment, others, checked)
+    attached = _with_profile(attached, attachment, others, checked, has_baseline)
     with suppress(InputError):  # a profiler's folder has a copy, which may be of other models
         attached = _with_members(attached, inside, checked) if inside else attached
     return attached
 
 
 def _with_profile(
-    attached: Attached, attachment: Attachment, files: Sequence[File], checked: CheckedRun
+    attached: Attached,
+    attachment: Attachment,
+    files: Sequence[File],
+    checked: CheckedRun,
+    has_baseline: bool,
 ) -> Attached:
     from skviz.superkernel.profiles.folder import read_rows
     from skviz.superkernel.profiles.join import join
@@ -71,7 +80,8 @@ def _with_profile(
     is_fused = attachment.kind == "profile" if attachment.kind else has_super_kernels
     with naming(attachment.name, SkvizError), stage(tr("Joining the profile")):
         try:
-            profile = join(checked, rows, is_fused, attachment.choice)
+            # The baseline is of another process, where the graph may have another id.
+            profile = join(checked, rows, is_fused, attachment.choice, is_fused and has_baseline)
         except MisfitError as misfit:
             if has_super_kernels and not is_fused:
                 swapped = tr("it has super kernels, so it is no baseline; give it as --profile")

@@ -1,8 +1,9 @@
 """Remedies that need another build of a kernel, or another block count."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from functools import reduce
+from itertools import compress, count
 
 from skviz.superkernel.advice.remedy import Effort, Remedy, editing
 from skviz.superkernel.advice.targets import node_comments, resizing_comments
@@ -21,6 +22,7 @@ from skviz.superkernel.model.edit_targets import id_list, is_plain_name, qualifi
 from skviz.superkernel.model.edits import Edit
 from skviz.superkernel.model.evidence import Judgement
 from skviz.superkernel.model.graph import Graph
+from skviz.superkernel.model.names import operator_of
 from skviz.superkernel.model.scopes import Cut
 from skviz.text.phrases import Phrase, Text
 
@@ -54,7 +56,7 @@ def target_for(
     """
     chosen = set(kernels)
     names = {graph.nodes[kernel].short_name for kernel in chosen}
-    namesakes = (i for i, node in enumerate(graph.nodes) if node.short_name in names)
+    namesakes = _launches_of(graph, names)
     others = {_build(graph, i) for i in namesakes if i not in chosen and not is_unaffected(i)}
     builds = list(dict.fromkeys(_build(graph, kernel) for kernel in sorted(chosen)))
     targets = list(dict.fromkeys(_shortest_name(build, others) for build in builds))
@@ -62,6 +64,12 @@ def target_for(
     listed = ",".join(map(str, ids)) if each_alone else id_list(ids)
     is_one_name = len(targets) == 1 and "@" not in targets[0]
     return targets if all(targets) and (is_one_name or len(listed) > LONGEST_TARGET) else [listed]
+
+
+def _launches_of(graph: Graph, operators: Container[str]) -> list[int]:
+    names = [node.name for node in graph.nodes]
+    fitting = {name for name in set(names) if operator_of(name) in operators}
+    return graph.real_kernels(compress(count(), map(fitting.__contains__, names)))
 
 
 def _shortest_name(build: Build, others: set[Build]) -> str:
@@ -77,9 +85,7 @@ def another_build(run: Run, kernels: Sequence[int], code: str, *hints: Phrase) -
     graph = run.graph
     # All the launches of the operator that lack one, as they come from the same code.
     names = {graph.nodes[kernel].short_name for kernel in kernels}
-    alike = [
-        i for i, node in enumerate(graph.nodes) if node.short_name in names and node.lacks_a_build
-    ]
+    alike = [index for index in _launches_of(graph, names) if graph.nodes[index].lacks_a_build]
     targets = target_for(graph, alike, lambda index: not graph.nodes[index].lacks_a_build)
     return _rebuild(graph, code, alike, [Edit("rebuild", target) for target in targets], hints)
 
@@ -141,10 +147,9 @@ def resize(run: Run, resizing: Resizing, choose: Callable[[int, int], int]) -> I
     for kernel, blocks in resizing:
         wanted[_build(graph, kernel)] = choose(wanted.get(_build(graph, kernel), blocks), blocks)
     by_blocks: dict[int, list[int]] = defaultdict(list)
-    for kernel in graph.real_kernels(range(len(graph.nodes))) if wanted else ():
-        blocks = min(
-            wanted.get(_build(graph, kernel), 0), _blocks_within(graph, kernel, run.device)
-        )
+    for kernel in _launches_of(graph, {build[0] for build in wanted}) if wanted else ():
+        blocks = wanted.get(_build(graph, kernel), 0)
+        blocks = blocks and min(blocks, _blocks_within(graph, kernel, run.device))
         if blocks and blocks != graph.nodes[kernel].blocks:
             by_blocks[blocks].append(kernel)
     if not by_blocks:
@@ -179,7 +184,7 @@ def _build(graph: Graph, kernel: int) -> Build:
 
 def _alike(graph: Graph, kernels: Iterable[int]) -> list[int]:
     builds = {_build(graph, kernel) for kernel in kernels}
-    every = graph.real_kernels(range(len(graph.nodes)))
+    every = _launches_of(graph, {build[0] for build in builds})
     return [kernel for kernel in every if _build(graph, kernel) in builds]
 
 

@@ -69,7 +69,7 @@ class Replays:
         """`run` is the replay of `dump` under `settings`, which all changes build on."""
         self.count = 0
         self._dump, self._settings, self._options = dump, settings, run.options
-        self._workers = Workers(is_worthwhile=len(dump.nodes) >= WORTHWHILE_NODES)
+        self._workers = _workers_for(dump)
         self._outcomes: dict[object, Outcome | None] = {}
         self._started: dict[object, Task[Outcome | None]] = {}
 
@@ -127,6 +127,21 @@ class Replays:
         # A worker needs no record, once the rules and the task groups that it shows are known.
         nodes = tuple(dump.editable_nodes)
         return Shared(Dump(dump.model_id, self._options, dump.stream_ids, nodes))
+
+
+def start_workers(dump: Dump) -> None:
+    """They take as long to start as a large model takes to replay, so this is best done before."""
+    workers = _workers_for(dump)
+    for _ in range(min(workers.count, MOST_AHEAD)):
+        workers.start(_import_this_module)
+
+
+def _workers_for(dump: Dump) -> Workers:
+    return Workers(is_worthwhile=len(dump.nodes) >= WORTHWHILE_NODES)
+
+
+def _import_this_module() -> None:
+    """A worker does, to find this function."""
 
 
 def _replay(dump: Shared[Dump], request: Request) -> Outcome | None:

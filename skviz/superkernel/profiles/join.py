@@ -17,8 +17,10 @@ from skviz.superkernel.runs.checked_run import CheckedRun
 from skviz.text import tr
 
 
-def join(checked: CheckedRun, rows: Rows, is_fused: bool, choice: str = "") -> Profile:
-    """`choice` names the profile's graph, as `48` or `48@1` with its device, if several fit."""
+def join(
+    checked: CheckedRun, rows: Rows, is_fused: bool, choice: str = "", may_lack_it: bool = False
+) -> Profile:
+    """`choice` names the profile's graph, as `48` or `48@1` with its device."""
     streams = launches_by_stream(checked, is_fused)
     if not streams:
         raise InputError(tr("the dump has no kernel to join it to"))
@@ -29,6 +31,10 @@ def join(checked: CheckedRun, rows: Rows, is_fused: bool, choice: str = "") -> P
         raise InputError(
             tr("it holds no replay of a graph, only eager launches; profile a run in graph mode")
         )
+    if choice in graphs:
+        return _join_graph(checked, streams, rows, graphs[choice], is_fused)
+    if choice and not may_lack_it:
+        raise UsageError(tr("it has no graph {0}, only {1}", choice, ", ".join(graphs)))
     joined: dict[str, Profile] = {}
     misfits = []
     for name, patterns in graphs.items():
@@ -42,7 +48,7 @@ def join(checked: CheckedRun, rows: Rows, is_fused: bool, choice: str = "") -> P
         return next(iter(joined.values()))
     # In the dump's own process, the graph has the id that its folder is named after.
     own = checked.dump.runtime_id if is_fused else ""
-    if chosen := joined.get(choice) or joined.get(own):
+    if chosen := joined.get(own):
         return chosen
     raise UsageError(
         tr(

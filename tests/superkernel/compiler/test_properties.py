@@ -75,8 +75,10 @@ def test_neither_recording_nor_saving_the_dump_changes_the_result(model):
 @given(models)
 def test_picking_without_a_trace_leaves_the_same_scopes_and_cursors_after_every_pass(model):
     def passes(record):
-        results = replay(model, record=record).passes
-        return [[(each.nodes, each.stops) for each in result.scopes] for result in results]
+        run = replay(model, record=record)
+        scopes = (scope for result in run.passes for scope in result.scopes)
+        ends = [(each.nodes, each.flags, each.stops, each.break_info[:3]) for each in scopes]
+        return ends, [each.order for each in run.rounds]
 
     assert passes(record=False) == passes(record=True)
 

@@ -220,6 +220,8 @@ def test_of_two_graphs_that_fit_the_user_names_one(joined):
     with pytest.raises(SkvizError, match="48, 49 all fit"):
         joined(OFF + other)
     assert joined(OFF + other, profile_model="48").values == spans(OFF)
+    with pytest.raises(SkvizError, match="no graph 7, only 48"):
+        joined(OFF, profile_model="7")
 
 
 @pytest.mark.parametrize("is_ordered", [True, False])

@@ -91,7 +91,7 @@ def test_the_command_gives_medians_for_each_fused_scope(skviz, tmp_path):
     assert "Measured" in skviz("explain", "--sample", "small", *flags).out.splitlines()[0]
 
 
-def test_sk_prof_above_the_model_is_found_unasked_and_partial_runs_are_left_out(tmp_path):
+def test_sk_prof_above_the_model_is_found_unasked_and_partial_runs_are_left_out(skviz, tmp_path):
     shutil.copytree(sample_path("small"), tmp_path / "4242" / "model_48_1")
 
     def event(core, start, duration, name="sk_4", **place):
@@ -113,6 +113,7 @@ def test_sk_prof_above_the_model_is_found_unasked_and_partial_runs_are_left_out(
     (member,) = sk.load(tmp_path).attached.members
 
     assert (member.node, member.starts, member.durations) == (4, (1000,), (8000,))
+    assert "#4 RmsNorm  S0     8.0 µs" in skviz("time", tmp_path).out
 
 
 @pytest.mark.parametrize("sample", ["timed", "hang"])
