@@ -88,7 +88,7 @@ class Answer(HasHtmlForm):
     def lower_bound_bytes(self) -> int | None:
         """No valid order peaks lower. None without sizes, or without a valid order."""
         valid = [each for each in self.ranking.outcomes if each.is_valid]
-        return _lower_bound(valid[0]) if valid and self.has_peaks else None
+        return _lower_bound(valid) if valid and self.has_peaks else None
 
 
 def answer_for(model: Model, graphs: Sequence[Graph], settings: Settings) -> Answer:
@@ -99,7 +99,9 @@ def answer_for(model: Model, graphs: Sequence[Graph], settings: Settings) -> Ans
     return Answer(model, graphs, ranking)
 
 
-def _lower_bound(lowest: Outcome) -> int:
+def _lower_bound(outcomes: Sequence[Outcome]) -> int:
+    """They are valid, and the lowest is first."""
+    lowest = outcomes[0]
     sorts = {sort.graph: sort for sort in lowest.sorts}
     graphs = dict.fromkeys([*lowest.sorts[0].graph.with_subgraphs(), *sorts])
     bounds: dict[Graph, int] = {}
@@ -110,6 +112,10 @@ def _lower_bound(lowest: Outcome) -> int:
             for node, callees in graph.callees.items()
         }
         if sort.is_valid and sort.order and sort.memory:
-            nodes = near_the_peak(sort.order, sort.memory)
-            bounds[graph] = lower_bound(graph, nodes, called, sort.memory.peak_bytes)
+            known = [sort, *(s for each in outcomes for s in each.sorts if s.graph is graph)]
+            ceilings = {
+                node: min(s.memory.live_bytes[s.positions[node]] for s in known if s.memory)
+                for node in near_the_peak(sort.order, sort.memory)
+            }
+            bounds[graph] = lower_bound(graph, ceilings, called)
     return max(bounds.values(), default=0)

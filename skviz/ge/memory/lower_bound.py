@@ -30,17 +30,19 @@ def near_the_peak(order: Sequence[int], memory: Memory) -> list[int]:
     return [order[position] for position in dict.fromkeys([*fullest, *largest])]
 
 
-def lower_bound(graph: Graph, nodes: Iterable[int], called: Mapping[int, int], goal: int) -> int:
-    """The highest bound at these nodes. It stops at `goal`, a peak that some order has.
+def lower_bound(graph: Graph, ceilings: Mapping[int, int], called: Mapping[int, int]) -> int:
+    """The highest bound at these nodes, each given with the bytes that some order has live there.
 
     `called` gives a bound for each node's subgraphs.
     """
     blocks = _certain_blocks(graph)
     bound = max(called.values(), default=0)
-    for node in nodes:
-        if bound >= goal:
-            break
-        bound = max(bound, bound_at(graph, blocks, node, goal) + called.get(node, 0))
+    # A cut is slow, and finds no more than the ceiling. So the certain blocks go first.
+    for with_cuts in (False, True):
+        for node, ceiling in sorted(ceilings.items(), key=lambda each: -each[1]):
+            if ceiling > bound:
+                found = bound_at(graph, blocks, node, ceiling if with_cuts else 0)
+                bound = max(bound, found + called.get(node, 0))
     return bound
 
 
@@ -52,6 +54,7 @@ def _certain_blocks(graph: Graph) -> list[Block]:
 
 
 def bound_at(graph: Graph, blocks: Iterable[Block], node: int, goal: int) -> int:
+    """If the blocks that are live in any order reach `goal`, it is only those."""
     before, after = _reached(graph, node, upwards=True), _reached(graph, node, upwards=False)
     certain, undecided = 0, []
     for block in blocks:
