@@ -1,7 +1,8 @@
 """Replay CANN's SuperKernel compiler: which tasks it fuses into one launch, and why not more.
 
+>>> from skviz import superkernel as sk
 >>> from skviz.samples import sample_path
->>> run = replay(load(sample_path("small")))
+>>> run = sk.replay(sk.load(sample_path("small")))
 >>> run.launches.before, run.launches.after
 (20, 11)
 >>> run.graph.ids(run.scopes[3].nodes), run.scopes[3].break_reason.value
@@ -10,50 +11,11 @@
 'REFUSED'
 """
 
-from skviz.superkernel.api import (
-    advise,
-    attach,
-    compare,
-    explain,
-    load,
-    locate,
-    replay,
-    times,
-    verify,
-)
-from skviz.superkernel.builder import Model
-from skviz.superkernel.compiler.run import Run
-from skviz.superkernel.model.dump import Dump
-from skviz.superkernel.model.reasons import BreakReason, DeadlockDetail, PostStatus, Reason, Status
-from skviz.superkernel.model.scopes import Scope
-from skviz.superkernel.reports.frames import nodes_frame, scopes_frame, steps_frame, to_networkx
-from skviz.superkernel.runs.checked_run import CheckedRun, check_run
-from skviz.superkernel.verification.verdict import Verdict
+from typing import TYPE_CHECKING
 
-__all__ = [
-    "BreakReason",
-    "CheckedRun",
-    "DeadlockDetail",
-    "Dump",
-    "Model",
-    "PostStatus",
-    "Reason",
-    "Run",
-    "Scope",
-    "Status",
-    "Verdict",
-    "advise",
-    "attach",
-    "check_run",
-    "compare",
-    "explain",
-    "load",
-    "locate",
-    "nodes_frame",
-    "replay",
-    "scopes_frame",
-    "steps_frame",
-    "times",
-    "to_networkx",
-    "verify",
-]
+from skviz.common.on_demand import exports_of_api
+
+if TYPE_CHECKING:
+    from skviz.superkernel.api import *  # noqa: F403 (it has an `__all__`)
+else:
+    __getattr__, __dir__ = exports_of_api(__name__)

@@ -1,4 +1,4 @@
-"""The functions that `skviz.superkernel` exports."""
+"""What `skviz.superkernel` exports."""
 
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
@@ -12,16 +12,47 @@ from skviz.superkernel.builder import Model
 from skviz.superkernel.compiler.run import Run
 from skviz.superkernel.engine import ATTACHING, ENGINE
 from skviz.superkernel.model.dump import Dump
-from skviz.superkernel.runs.checked_run import check_run
+from skviz.superkernel.model.reasons import BreakReason, DeadlockDetail, PostStatus, Reason, Status
+from skviz.superkernel.model.scopes import Scope
+from skviz.superkernel.reports.frames import nodes_frame, scopes_frame, steps_frame, to_networkx
+from skviz.superkernel.runs.checked_run import CheckedRun, check_run
 from skviz.superkernel.runs.options import OPTIONS
 from skviz.superkernel.runs.what_if import replay_dump
-from skviz.superkernel.verification.verdict import Verification
+from skviz.superkernel.verification.verdict import Verdict, Verification
 
 # Every command imports this module, and most need neither of these.
 if TYPE_CHECKING:
     from skviz.superkernel.advice.advisor import Advisor
     from skviz.superkernel.causes.explanation import Explanation
     from skviz.superkernel.profiles.times import Times
+
+__all__ = [
+    "BreakReason",
+    "CheckedRun",
+    "DeadlockDetail",
+    "Dump",
+    "Model",
+    "PostStatus",
+    "Reason",
+    "Run",
+    "Scope",
+    "Status",
+    "Verdict",
+    "advise",
+    "attach",
+    "check_run",
+    "compare",
+    "explain",
+    "load",
+    "locate",
+    "nodes_frame",
+    "replay",
+    "scopes_frame",
+    "steps_frame",
+    "times",
+    "to_networkx",
+    "verify",
+]
 
 
 def load(path: StrPath, choose: str | None = None) -> Dump:
