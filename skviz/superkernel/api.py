@@ -1,30 +1,29 @@
 """What `skviz.superkernel` exports."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from skviz.common.engine import Comparison
 from skviz.common.options import parse_settings
 from skviz.discovery import find_entry
 from skviz.discovery.attaching import open_attachment, with_attachments
 from skviz.inputs.sources import StrPath
+from skviz.superkernel.advice.advisor import Advisor
+from skviz.superkernel.advice.remedy import parse_allowed
 from skviz.superkernel.builder import Model
+from skviz.superkernel.causes.explanation import Explanation
 from skviz.superkernel.compiler.run import Run
 from skviz.superkernel.engine import ATTACHING, ENGINE
 from skviz.superkernel.model.dump import Dump
 from skviz.superkernel.model.reasons import BreakReason, DeadlockDetail, PostStatus, Reason, Status
 from skviz.superkernel.model.scopes import Scope
+from skviz.superkernel.profiles.times import Times
+from skviz.superkernel.reports.faults import fault_json, located_faults
 from skviz.superkernel.reports.frames import nodes_frame, scopes_frame, steps_frame, to_networkx
 from skviz.superkernel.runs.checked_run import CheckedRun, check_run
 from skviz.superkernel.runs.options import OPTIONS
 from skviz.superkernel.runs.what_if import replay_dump
 from skviz.superkernel.verification.verdict import Verdict, Verification
-
-# Every command imports this module, and most need neither of these.
-if TYPE_CHECKING:
-    from skviz.superkernel.advice.advisor import Advisor
-    from skviz.superkernel.causes.explanation import Explanation
-    from skviz.superkernel.profiles.times import Times
 
 __all__ = [
     "BreakReason",
@@ -122,30 +121,22 @@ def attach(
     return dump
 
 
-def times(dump: Dump, **settings: object) -> "Times":
+def times(dump: Dump, **settings: object) -> Times:
     """What the attached profiles measured: a replay's `span`, and that of each of the `scopes`."""
-    from skviz.superkernel.profiles.times import Times
-
     return Times(check_run(dump, settings))
 
 
 def locate(dump: Dump, **settings: object) -> list[dict[str, Any]]:
     """The attached crashes and hangs, as `skviz locate --json` lists them."""
-    from skviz.superkernel.reports.faults import fault_json, located_faults
-
     return list(map(fault_json, located_faults(check_run(dump, settings))))
 
 
-def explain(run: Run) -> "Explanation":
+def explain(run: Run) -> Explanation:
     """Why each scope ended and each kernel was left alone, and the findings that sum it up."""
-    from skviz.superkernel.causes.explanation import Explanation
-
     return Explanation(run)
 
 
-def advise(
-    model: Dump | Model, *, allow: str | Iterable[str] = (), **settings: object
-) -> "Advisor":
+def advise(model: Dump | Model, *, allow: str | Iterable[str] = (), **settings: object) -> Advisor:
     """Replay the remedies for a model's findings. The result has `advice` and a `plan`.
 
     `allow` widens the plan, with any of `bypass`, `rebuild` and `excluded`.
@@ -155,9 +146,6 @@ def advise(
     >>> best.changes, best.launches.after
     ({'edit': ('blocks:AllReduce=8',)}, 1)
     """
-    from skviz.superkernel.advice.advisor import Advisor
-    from skviz.superkernel.advice.remedy import parse_allowed
-
     dump, given = _as_dump(model), parse_settings(OPTIONS, settings)
     return Advisor(dump, given, explain(replay_dump(dump, given)), parse_allowed(allow)).finish()
 
