@@ -25,7 +25,7 @@ from skviz.sessions.format import Note, Place
 from skviz.text import tr
 from skviz.views.libraries import plotly_path
 from skviz.views.opened import Opened
-from skviz.views.page import described_notes, page_data, tab_content, to_json
+from skviz.views.page import described_notes, described_tabs, page_data, tab_content, to_json
 from skviz.work.jobs import foreground
 from skviz.work.progress import Progress, watched
 
@@ -58,6 +58,7 @@ class Api:
         routes.get("/steps")(self.steps)
         routes.get("/sides")(self.sides)
         routes.get("/details")(self.details)
+        routes.get("/tabs")(self.tabs)
         routes.get("/tab")(self.tab)
         routes.get("/progress/<job>")(self.progress)
         routes.get("/plotly.js")(self.plotly)
@@ -89,7 +90,7 @@ class Api:
         kept = self._library.load(address.dump_id).notebook.read()
         if address.versus:
             self._notes_of(self._library.parse(address.versus))  # takes in those of a session
-        page = page_data(opened, opened.saved_place, kept.notes)
+        page = page_data(opened, opened.saved_place, kept.notes, at_once=True)
         page["notesRevision"] = kept.revision
         page["warning"] = page["warning"] or kept.trouble
         page |= header(self._library, address, opened)
@@ -103,7 +104,7 @@ class Api:
 
     def scene(self) -> Response:
         whole = request.args.get("whole") == "true"
-        return _gzipped(self._library.scene(self._address(), whole))
+        return _gzipped(self._library.scene(self._address(), whole, request.args.get("held", "")))
 
     def steps(self) -> Response:
         return _gzipped(self._library.steps(self._address()))
@@ -114,6 +115,9 @@ class Api:
 
     def details(self) -> Response:
         return _json(self._opened().run.details(request.args.get("selection", "")))
+
+    def tabs(self) -> Response:
+        return _json(described_tabs(self._opened().tabs()))
 
     def tab(self) -> Response:
         tab = self._opened().tab(request.args.get("tab", ""))

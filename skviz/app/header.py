@@ -41,7 +41,7 @@ def header(dumps: Dumps, address: Address, opened: Opened) -> dict[str, Any]:
         engine=engine,
         comparable=comparable,
         formats=FORMATS,
-        tables=[tab for tab in opened.tabs() if tab.table],
+        tables=[tab for tab in opened.tabs(at_once=True) if tab.table],
     )
     return {"crumbs": crumbs, "size": opened.run.size(), "menus": menus, "recorded": recorded}
 

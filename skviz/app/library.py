@@ -2,7 +2,7 @@
 
 import gzip
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -10,6 +10,7 @@ from typing import Any
 import msgspec
 
 from skviz.app.address import Address, join_address
+from skviz.app.box_changes import SentBoxes
 from skviz.app.cache import Cache
 from skviz.app.dumps import Dumps
 from skviz.common.engine import Engine
@@ -54,6 +55,7 @@ class Library(Dumps):
         super().__init__()
         self._loaded: Cache[_Loaded] = Cache(CACHED_DUMPS)
         self._runs: Cache[Opened] = Cache(CACHED_RUNS, lambda opened: opened.run.act("cancel"))
+        self._sent = SentBoxes()
         self._pairs: Cache[Opened] = Cache(2)
         self._scenes: Cache[bytes] = Cache(2 * CACHED_RUNS)
 
@@ -112,14 +114,21 @@ class Library(Dumps):
             lambda: replace(opened, versus=versus, swapped_address=swapped),
         )
 
-    def scene(self, address: Address, whole: bool = False) -> bytes:
-        """As gzipped JSON. Of a long run only the ending, unless it must be `whole`."""
+    def scene(self, address: Address, whole: bool = False, held: str = "") -> bytes:
+        """As gzipped JSON. Of a long run only the ending, unless it must be `whole`.
+
+        `held` is the token of the scene that the browser has.
+        """
         is_cut = not whole and self._run(address).run.is_long
-        return self._packed(address, tr("Laying out the graph"), _ending if is_cut else _whole)
+
+        def make(run: RunView) -> Scene:
+            return self._sent.shortened(run.ending() if is_cut else run.scene(), held)
+
+        return self._packed(address, tr("Laying out the graph"), (is_cut, held), make)
 
     def steps(self, address: Address) -> bytes:
         """The same, with all the steps, for a player that has the boxes and edges."""
-        return self._packed(address, tr("Describing the steps"), _without_graph)
+        return self._packed(address, tr("Describing the steps"), "steps", _without_graph)
 
     def prepare(self, address: Address) -> None:
         """Make the first thing that a browser will ask for, before it does."""
@@ -128,14 +137,16 @@ class Library(Dumps):
     def close(self) -> None:
         self._runs.trim(0)
 
-    def _packed(self, address: Address, label: str, make: Callable[[RunView], Scene]) -> bytes:
+    def _packed(
+        self, address: Address, label: str, kind: Hashable, make: Callable[[RunView], Scene]
+    ) -> bytes:
         def encode() -> bytes:
             run = self._run(address).run
             with stage(label):
                 return gzip.compress(msgspec.json.encode(make(run)), compresslevel=1)
 
         with foreground():
-            return self._scenes.get((address.alone, make, current_language()), encode)
+            return self._scenes.get((address.alone, kind, current_language()), encode)
 
     def _run(self, address: Address) -> Opened:
         def run() -> Opened:
@@ -148,14 +159,6 @@ class Library(Dumps):
         with foreground():
             # A run serves every language. The copy drops the text that `Opened` has cached.
             return replace(self._runs.get(address.alone, run))
-
-
-def _whole(run: RunView) -> Scene:
-    return run.scene()
-
-
-def _ending(run: RunView) -> Scene:
-    return run.ending()
 
 
 def _without_graph(run: RunView) -> Scene:

@@ -203,6 +203,10 @@ class RunView(ABC):
         """Whether the app should show `ending` while it makes the whole scene."""
         return False
 
+    def first_tabs(self) -> Sequence[Tab]:
+        """For a long run's first picture: `tabs`, without the counts and tabs that take long."""
+        return self.tabs()
+
     def ending(self) -> Scene:
         """A scene that has at least the last step."""
         return self.scene()

@@ -130,9 +130,10 @@ class Opened:
         is_same = session.run.result == digest(self.run.result())
         return "" if is_same else tr(CHANGED_REPLAY, session.skviz)
 
-    def tabs(self) -> Sequence[Tab]:
+    def tabs(self, at_once: bool = False) -> Sequence[Tab]:
         steps = replace(STEPS_TAB, title=tr(STEPS_TAB.title))
-        tabs = [steps if tab is STEPS_TAB else tab for tab in self.run.tabs()]
+        own = self.run.first_tabs() if at_once and self.run.is_long else self.run.tabs()
+        tabs = [steps if tab is STEPS_TAB else tab for tab in own]
         if self.comparison is None:
             return tabs
         if self.has_sides:

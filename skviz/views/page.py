@@ -15,7 +15,10 @@ def to_json(data: object) -> bytes:
     return msgspec.json.encode(data, enc_hook=str)
 
 
-def page_data(opened: Opened, place: Place, notes: Sequence[Note]) -> dict[str, Any]:
+def page_data(
+    opened: Opened, place: Place, notes: Sequence[Note], at_once: bool = False
+) -> dict[str, Any]:
+    """With `at_once`, a long run's tabs may be incomplete, and the player asks again."""
     opening = opened.run.opening()
     if opened.comparison:
         opening = msgspec.structs.replace(opening, selection="")
@@ -24,7 +27,8 @@ def page_data(opened: Opened, place: Place, notes: Sequence[Note]) -> dict[str, 
         "fileStem": opened.entry.short_name.partition(".")[0] or "model",
         "basis": opened.run.basis(),
         "answer": opened.run.answer(),
-        "tabs": [_describe(tab) for tab in opened.tabs()],
+        "tabs": described_tabs(opened.tabs(at_once)),
+        "hasAllTabs": not (at_once and opened.run.is_long),
         "opening": opening,
         "place": place,
         "notes": described_notes(opened, notes),
@@ -35,6 +39,10 @@ def page_data(opened: Opened, place: Place, notes: Sequence[Note]) -> dict[str, 
 
 def described_notes(opened: Opened, notes: Sequence[Note]) -> list[dict[str, Any]]:
     return [msgspec.structs.asdict(note) | {"isHere": opened.is_about(note)} for note in notes]
+
+
+def described_tabs(tabs: Sequence[Tab]) -> list[dict[str, Any]]:
+    return [_describe(tab) for tab in tabs]
 
 
 def tab_content(tab: Tab, selection: str) -> dict[str, Any]:

@@ -177,6 +177,8 @@ class Phase(Struct, frozen=True, gc=False):
     label: str
     context: str = ""
     """Under the step's number, as in "Round 1 of 2"."""
+    names_context: bool = False
+    """The label says as much itself, so the two are not shown together."""
 
 
 class Row(_Row, frozen=True):
@@ -238,6 +240,14 @@ class Findable(Struct, frozen=True, gc=False):
     link: Mapping[str, object]
 
 
+class BoxChanges(Struct, frozen=True):
+    """How a scene's boxes differ from those of another scene, which has as many."""
+
+    xs: Sequence[float]
+    others: Sequence[tuple[int, Box]]
+    """By index, those that differ in more than x."""
+
+
 def _row_fields() -> dict[str, tuple[str, ...]]:
     return {kind.__name__: kind.__struct_fields__ for kind in _Row.__subclasses__()}
 
@@ -295,5 +305,8 @@ class Scene(Struct, frozen=True):
     """The first is shown at the start."""
     first_step: int = 0
     """If not 0, the earlier steps are left out, and so may be whatever only they show."""
+    token: str = ""
+    changes: BoxChanges | None = None
+    """The app sets these two. With `changes`, `boxes` is empty: see `app/box_changes.py`."""
     fields: Mapping[str, Sequence[str]] = field(default_factory=_row_fields)
     """For each kind of row, the names of its fields in order."""

@@ -1,5 +1,7 @@
 """A long run shows its result first, and its steps follow."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -100,3 +102,14 @@ def test_a_reload_and_a_what_if_keep_an_earlier_step(debug, long_run):
     debugger.page.locator("#controls .segments label:not(:has(:checked))").first.click()
     expect(debugger.answer).to_contain_text("Reset")
     debugger.expect_step(5)
+
+
+def test_a_tab_that_comes_late_stays_open_through_a_what_if(held):
+    debugger = held.debugger
+    debugger.open_tab("layers")
+
+    debugger.page.locator(".segments").get_by_text("id", exact=True).click()
+
+    expect(debugger.answer).to_contain_text("What-if")
+    expect(debugger.page.locator("#tabs [aria-selected=true]")).to_contain_text("Layers")
+    expect(debugger.page.locator("#tabs [data-tab=findings]")).to_have_text(re.compile(r"\d"))

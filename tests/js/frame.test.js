@@ -104,3 +104,17 @@ test("a row's fields are where the scene says they are", () => {
     look: "",
   });
 });
+
+test("a scene may come as changes to the boxes of another, as those came", () => {
+  const held = scene({ boxes });
+  held.boxes[0].y = 99;
+
+  const changed = scene(
+    { changes: { xs: [1, 2, 3], others: [[1, box("b", "New", { x: 2 })]] } },
+    held,
+  );
+
+  const seen = changed.boxes.map(({ name, x, y }) => `${name} ${x} ${y}`);
+  assert.deepEqual(seen, ["A 1 0", "New 2 0", "C 3 0"]);
+  assert.equal(held.boxes[2].x, 0);
+});

@@ -22,7 +22,7 @@ export function step(node, { tag = "", stops = 0, wanted = [], also = [] } = {})
   return [node, ["step", node], tag, stops, wanted, also, null];
 }
 
-export function scene(parts) {
+export function scene(parts, held) {
   const words = {
     step: "Pick | picks {0} | why",
     row: "{0} | waits",
@@ -33,13 +33,16 @@ export function scene(parts) {
     name,
     [],
   ]);
-  return new Scene({
-    ...Object.fromEntries(empty),
-    fields,
-    words,
-    steps: [step(-1)],
-    first_step: 0,
-    phases: [{ start: 0, label: "All", context: "" }],
-    ...parts,
-  });
+  return new Scene(
+    {
+      ...Object.fromEntries(empty),
+      fields,
+      words,
+      steps: [step(-1)],
+      first_step: 0,
+      phases: [{ start: 0, label: "All", context: "" }],
+      ...parts,
+    },
+    held,
+  );
 }

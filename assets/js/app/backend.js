@@ -59,6 +59,10 @@ export class Backend {
     );
   }
 
+  tabs() {
+    return getJson("tabs", this.#run);
+  }
+
   showTable(tab) {
     this.#grid.show(this.navigator.address, tab);
   }

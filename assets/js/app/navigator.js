@@ -182,7 +182,7 @@ export class Navigator {
     }
     const staysEarly = link && link.open === undefined && link.step === undefined;
     const needsSteps = Boolean(staysEarly) && player.step < player.scene.lastStep;
-    const answers = await (fetching ?? fetchRun(address, needsSteps));
+    const answers = await (fetching ?? fetchRun(address, needsSteps, player.scene));
     const run = isLatest() && (await readRun(address, answers, placeIn));
     if (isLatest()) this.#present(entry, link, run);
   }

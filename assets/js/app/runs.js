@@ -6,11 +6,12 @@ import { matchingStep } from "#player/state/seek.js";
 import { tr } from "#player/state/words.js";
 
 /** The scene is asked for first, so that it is read here while the server makes the page. A long
- * run's scene is only its ending, unless it must be `whole`. */
-export function fetchRun(address, whole = false) {
+ * run's scene is only its ending, unless it must be `whole`. It comes as changes to `held`, the
+ * scene on show, if it is much like that. */
+export function fetchRun(address, whole = false, held = null) {
   return withProgress(tr("Opening"), async (watched) => {
-    const response = await call("scene", { address, whole }, watched());
-    const reading = response.json().then((data) => new Scene(data));
+    const response = await call("scene", { address, whole, held: held?.token ?? "" }, watched());
+    const reading = response.json().then((data) => new Scene(data, held));
     return Promise.all([getJson("page", { address }, watched()), reading]);
   });
 }

@@ -8,8 +8,17 @@ export const NO_NODE = -1;
 export const STOP = { choice: 1, break: 2 };
 const NODE = "node:";
 
+/** The label, with the context unless the label has its own, as "Round 1 · initial" does. */
+function withTitle(phase) {
+  const { label, context } = phase;
+  return { ...phase, title: context && !phase.names_context ? `${label}, ${context}` : label };
+}
+
 export class Scene {
-  constructor(data) {
+  /** `held` is the scene that `data.changes` refers to, if it has any. */
+  constructor(data, held) {
+    this.token = data.token;
+    this.#boxRows = data.changes ? held.#changedRows(data) : data.boxes;
     this.#readers = {
       box: rowReader(data.fields.Box, { index: 0, shownAs: 0, spans: null, edges: null }),
       edge: rowReader(data.fields.Edge, { id: "", spans: null }),
@@ -18,13 +27,13 @@ export class Scene {
       band: rowReader(data.fields.Band),
       row: rowReader(data.fields.Row, { board: null }),
     };
-    this.boxes = data.boxes.map((row, index) => this.#readBox(row, index));
+    this.boxes = this.#boxRows.map((row, index) => this.#readBox(row, index));
     this.words = new Words(
       data.words,
       (node) => this.boxes[node].name,
       (node) => this.boxes[node].full_name,
     );
-    this.phases = data.phases;
+    this.phases = data.phases.map(withTitle);
     this.lanes = data.lanes;
     this.landmarks = data.landmarks;
     this.findable = data.findable;
@@ -46,6 +55,8 @@ export class Scene {
     this.readSteps(data);
   }
 
+  /** As they came, since a comparison moves the boxes. */
+  #boxRows;
   #byKey;
   #edges;
   #readers;
@@ -108,6 +119,13 @@ export class Scene {
 
   phaseAt(step) {
     return Math.max(0, bisect(this.phases, (phase) => phase.start <= step) - 1);
+  }
+
+  #changedRows({ changes, fields }) {
+    const x = fields.Box.indexOf("x");
+    const rows = this.#boxRows.map((row, index) => row.with(x, changes.xs[index]));
+    for (const [index, row] of changes.others) rows[index] = row;
+    return rows;
   }
 
   #readBox(row, index) {

@@ -55,7 +55,18 @@ export class Dock {
     }
     workspace.dataset.layout = layout;
     workspace.classList.toggle("dock-on-top", opening.dock_on_top);
+    const wanted = this.player.tab;
     this.#open();
+    if (!this.player.page.hasAllTabs) this.#completeTabs(wanted);
+  }
+
+  /** A long run is drawn before all of its tabs are known. `wanted` may be among the late ones. */
+  async #completeTabs(wanted) {
+    const { page, tab: shown } = this.player;
+    Object.assign(page, { tabs: await this.player.backend.tabs(), hasAllTabs: true });
+    if (page !== this.player.page) return;
+    if (wanted !== shown && this.player.tab === shown) this.player.openTab(wanted);
+    else this.#showTabs();
   }
 
   #open() {

@@ -122,7 +122,7 @@ function nodeSection(player, node) {
   const history = historyOf(scene, node);
   const entries = history.slice(0, HISTORY_ENTRIES).map(({ step, text }) => {
     const phase = scene.phases[scene.phaseAt(step)];
-    const where = element("small", {}, [phase.label, phase.context].filter(Boolean).join(", "));
+    const where = element("small", {}, phase.title);
     return element(
       "li",
       {},

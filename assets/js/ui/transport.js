@@ -60,8 +60,7 @@ class Slider {
   build() {
     const { scene, notes } = this.player;
     this.segments = segmentsOf(scene);
-    this.parts = this.segments.map(({ label, context, left, width }) => {
-      const title = [label, context].filter(Boolean).join(", ");
+    this.parts = this.segments.map(({ label, title, left, width }) => {
       const style = `left: ${percent(left)}; width: ${percent(width)}`;
       return element(
         "div.segment",

@@ -32,9 +32,10 @@ def phases(run: Run, trace: Trace) -> list[Phase]:
     listed = []
     for name, number, start in trace.phases:
         label = tr(SENTENCES[f"phase.{name}"])
-        if name == "initial" and rounds > 1:
+        names_round = name == "initial" and rounds > 1
+        if names_round:
             label = tr("Round {0} · initial", number)
-        listed.append(Phase(start, label, tr("Round {0} of {1}", number, rounds)))
+        listed.append(Phase(start, label, tr("Round {0} of {1}", number, rounds), names_round))
     return listed
 
 

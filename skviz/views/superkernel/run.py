@@ -100,17 +100,22 @@ class SuperKernelView(RunView):
         return controls(self.checked)
 
     def tabs(self) -> Sequence[Tab]:
+        return self._tabs(self._findings.count + len(self._times.losses), self._layers.tabs())
+
+    def first_tabs(self) -> Sequence[Tab]:
+        return self._tabs(None, [])
+
+    def _tabs(self, findings: int | None, layers: Sequence[Tab]) -> Sequence[Tab]:
         context = self.context
         scopes, nodes = len(self.checked.scopes), len(self.run.graph.nodes)
         regions = len(self.run.regions.spans)
         hint = context.words.text(("advice.alone",))
-        findings = self._findings.count + len(self._times.losses)
         queues_hint = tr("As the compiler recorded them. Select a scope to see its queues.")
         return [
             *self._faults.tabs(),
             Tab("findings", tr("Findings"), findings, hint, self._all_findings),
             *self._times.tabs(),
-            *self._layers.tabs(),
+            *layers,
             Tab("scopes", tr("Scopes"), scopes, table=partial(tables.scopes_table, context)),
             STEPS_TAB,
             Tab("nodes", tr("Nodes"), nodes, table=partial(tables.nodes_table, context)),
@@ -119,7 +124,7 @@ class SuperKernelView(RunView):
         ]
 
     def opening(self) -> Opening:
-        selection = TOP if self._findings.count else ""
+        selection = TOP if self.is_long or self._findings.count else ""
         if self.run.is_what_if or self.checked.is_in_doubt:
             selection = VERDICT
         selection = self._faults.opening() or self._times.opening() or selection
