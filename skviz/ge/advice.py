@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from skviz.ge.model.dump import Recorded
+from skviz.ge.model.nesting import Model
 from skviz.ge.model.options import ATC, GE_API, TORCHAIR, Mode, Setting, recorded_setting
 from skviz.ge.ranking import Outcome, Ranking, is_gain
 
@@ -20,7 +21,7 @@ class Position(NamedTuple):
 
 
 def position_of(
-    front_end: str, ranking: Ranking, recorded: Recorded | None, compiled_bytes: int | None = None
+    front_end: str, ranking: Ranking, model: Model, compiled_bytes: int | None = None
 ) -> Position | None:
     """None if the ranking does not hold, or lacks this front end's present setting.
 
@@ -29,6 +30,7 @@ def position_of(
     reach = [each for each in ranking.outcomes if front_end in each.setting.spellings()]
     if ranking.gap or not reach:
         return None
+    recorded = model.recorded
     setting = _recorded_by(front_end, recorded)
     wanted = setting or Setting(Mode.DFS, memory_priority=front_end == TORCHAIR)
     present = next((each for each in reach if _is_same(each.setting, wanted)), None)
@@ -38,9 +40,18 @@ def position_of(
     made_this_dump = setting is not None or (recorded is None and front_end != TORCHAIR)
     if made_this_dump and compiled_bytes is not None:
         peak = compiled_bytes
-    lowest = next((each for each in reach if each.is_valid and each is not present), None)
+    others = [each for each in reach if each.is_valid and each is not present]
+    lowest = min(
+        others, key=lambda each: (each.peak_bytes, rests_on_dumped_order(model, each)), default=None
+    )
     gains = lowest is not None and is_gain(peak, lowest.peak_bytes)
     return Position(present, peak, setting is not None, lowest if gains else None)
+
+
+def rests_on_dumped_order(model: Model, outcome: Outcome) -> bool:
+    """`stable-rdfs` keeps the order that it is given, and GE's own files have been sorted."""
+    is_sorted = model.format in ("ge_proto", "ge_onnx", "om")
+    return is_sorted and outcome.setting.mode is Mode.STABLE_RDFS
 
 
 def _recorded_by(front_end: str, recorded: Recorded | None) -> Setting | None:

@@ -75,7 +75,7 @@ class Answer(HasHtmlForm):
     def positions(self) -> dict[str, Position | None]:
         compiled = self.recorded_bytes if self.placement else None
         return {
-            front_end: position_of(front_end, self.ranking, self.model.recorded, compiled)
+            front_end: position_of(front_end, self.ranking, self.model, compiled)
             for front_end in FRONT_ENDS
         }
 

@@ -1,5 +1,7 @@
 """Advice is something that the user's front end can do, and gives the peak that it promises."""
 
+import random
+
 import pytest
 
 from skviz import ge
@@ -40,6 +42,15 @@ def early_branch(size):
     ]
 
 
+def random_ops(seed):
+    rng = random.Random(seed)
+    ops = [op("n0", kind="Data")]
+    for n in range(1, 10):
+        inputs = " ".join(f"n{each}" for each in rng.sample(range(n), min(n, rng.randint(1, 2))))
+        ops.append(op(f"n{n}", *inputs.split(), size=kb(rng.randint(1, 99))))
+    return ops
+
+
 def test_each_spelling_gives_its_own_setting():
     reach = {"atc": [], "TorchAir": [], "GE": []}
     for setting in every_setting({}):
@@ -57,6 +68,25 @@ def test_each_front_end_is_advised_against_its_own_default():
     line = verdict.verdict(answer(chains())).line
     assert line.startswith("With atc, keep dfs")
     assert "but the default of TorchAir peaks at" in line
+
+
+def test_on_a_sorted_stage_advice_does_not_lean_on_the_order_of_the_dump():
+    stable = [
+        (found, tip)
+        for seed in range(40)
+        for found in [answer(random_ops(seed))]
+        for tip in verdict.tips(found)
+        if tip.write and found.advice[tip.front_end].setting.label == "stable-rdfs"
+    ]
+
+    assert stable
+    for found, tip in stable:
+        reach = (
+            each for each in found.ranking.outcomes if tip.front_end in each.setting.spellings()
+        )
+        peak = found.advice[tip.front_end].peak_bytes
+        assert sum(each.peak_bytes == peak for each in reach) == 1
+        assert "a new compilation may not have" in tip.effect
 
 
 def test_a_gain_under_five_percent_is_a_tie():

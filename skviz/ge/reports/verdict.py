@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from skviz.ge.advice import Position
+from skviz.ge.advice import Position, rests_on_dumped_order
 from skviz.ge.answer import Answer
 from skviz.ge.gaps import Cause, Gap
 from skviz.ge.memory.blocks import WORKSPACE
@@ -170,6 +170,13 @@ def gap_verdict(model: Model, gap: Gap) -> Verdict:
         files = _few(list(model.missing_files))
         return Verdict(headline, tr("as {0} could not be read from the model's folder", files))
     first = gap.graph.ops[gap.nodes[0]]
+    if model.open_inputs:
+        remark = tr(
+            "starting at {0}, of the type {1}; check that the given shapes fit the model",
+            first.name,
+            first.type,
+        )
+        return Verdict(headline, remark)
     return Verdict(headline, tr("starting at {0}, of the type {1}", first.name, first.type))
 
 
@@ -201,6 +208,8 @@ def _tip(answer: Answer, front_end: str, position: Position) -> Tip:
         return Tip(front_end, "", tr("keep {0} ({1:bytes})", label, peak))
     gain = _gain(answer, position, front_end)
     effect = tr("{0}: {1:bytes}, {2}", better.setting.label, better.peak_bytes, gain)
+    if rests_on_dumped_order(answer.model, better):
+        effect = tr("{0}; it keeps this dump's order, which a new compilation may not have", effect)
     return Tip(front_end, better.setting.spellings()[front_end], effect)
 
 
