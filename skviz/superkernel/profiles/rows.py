@@ -115,6 +115,9 @@ def nanoseconds(microseconds: NDArray[np.bytes_]) -> Integers:
     [1789568593419016915, 12500, 7000]
     """
     try:
+        # An exponent would be cut off with the fraction's last digits.
+        if np.ascontiguousarray(microseconds).view(np.uint8).max(initial=0) > ord("9"):
+            raise ValueError
         whole, _, fraction = np.char.partition(np.char.strip(microseconds), b".").T
         thousandths = np.char.ljust(fraction.astype("S3"), 3, b"0")
         times = _integers(whole) * 1000 + _integers(thousandths)

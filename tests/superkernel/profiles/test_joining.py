@@ -120,7 +120,7 @@ def test_starts_that_a_spreadsheet_has_rounded_are_refused(joined):
     rounded = [row._replace(start=row.start // 10_000 * 10_000) for row in OFF]
     scientific = kernel_details(OFF).replace(microseconds(OFF[3].start) + "\t", "1.79E+15")
 
-    for content in (rounded, scientific):
+    for content in (rounded, scientific, scientific.replace("1.79E", "1.78957E")):
         with pytest.raises(SkvizError, match="spreadsheet"):
             joined(content)
 
