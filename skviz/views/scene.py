@@ -291,6 +291,8 @@ class Scene(Struct, frozen=True):
     findable: Sequence[Findable] = ()
     codes: Sequence[str] = ()
     """Those that a breakpoint may name, even if no step of this run has them."""
+    id_labels: Sequence[str] = ()
+    """Labels, as in `scopeId 7`, whose numbers a search must not take for anything else."""
     far_legend: Sequence[LegendItem] = ()
     """Replaces `legend` when zoomed out."""
     legend_note: str = ""

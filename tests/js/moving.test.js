@@ -112,6 +112,7 @@ const hashed = scene({
   ],
   steps: [step(0), step(1)],
   codes: ["NONE"],
+  id_labels: ["scopeId"],
   findable: [{ label: "leaf1_9", search: "9912837", link: { set: { function: "leaf1_9" } } }],
 });
 
@@ -136,6 +137,12 @@ test("search takes text as it was pasted", () => {
   assert.deepEqual(labels("sym_728_dim_0"), ["#1 Add"]);
   assert.deepEqual(labels('"hash": "9912837"'), ["leaf1_9"]);
   assert.deepEqual(labels("a: ("), []);
+});
+
+test("an id that no scope has is not taken for a node's", () => {
+  const search = new Search(hashed);
+  assert.deepEqual(search.find("scope id: 2"), []);
+  assert.equal(search.lack("scope id: 2"), "Nothing in this run has the scopeId 2");
 });
 
 test("a click means a thin bar nearby before the wide one beneath it", () => {

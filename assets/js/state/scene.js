@@ -38,6 +38,7 @@ export class Scene {
     this.landmarks = data.landmarks;
     this.findable = data.findable;
     this.codes = data.codes;
+    this.idLabels = data.id_labels ?? [];
     this.legend = data.legend;
     this.farLegend = data.far_legend;
     this.legendNote = data.legend_note;

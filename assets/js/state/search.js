@@ -51,6 +51,13 @@ function hasWord(text, word) {
   return false;
 }
 
+function partsOf(typed) {
+  const query = typed.trim().toLowerCase();
+  const bare = query.replace(WRAPPING, "").trim();
+  const [, label, value] = LABELLED.exec(bare) ?? [];
+  return { query, bare, label, value };
+}
+
 export class Search {
   constructor(scene) {
     this.scene = scene;
@@ -59,9 +66,8 @@ export class Search {
 
   /** What the text stands for, as typed or else as pasted from a file. */
   find(typed) {
-    const query = typed.trim().toLowerCase();
-    const bare = query.replace(WRAPPING, "").trim();
-    const [, label, value] = LABELLED.exec(bare) ?? [];
+    const { query, bare, label, value } = partsOf(typed);
+    if (this.#idLabel(label)) return this.#labelled(label, value);
     const ways = [
       () => (label ? this.#labelled(label, value) : []),
       () => this.#containing(query),
@@ -73,6 +79,17 @@ export class Search {
       if (found.length) return found;
     }
     return [];
+  }
+
+  /** What to say when `find` gives nothing. */
+  lack(typed) {
+    const { label, value } = partsOf(typed);
+    const id = this.#idLabel(label);
+    return id ? tr("Nothing in this run has the {0} {1}", id, value) : tr("Nothing found");
+  }
+
+  #idLabel(label) {
+    return this.scene.idLabels.find((id) => id.toLowerCase() === label?.replace(/[_ ]/g, ""));
   }
 
   /** Whatever has this value behind this label, however the label's words are joined. */

@@ -45,7 +45,8 @@ export function mountSearch(player) {
     fill(
       results,
       rows,
-      (summary || !rows.length) && element("div.item.muted", {}, summary || tr("Nothing found")),
+      (summary || !rows.length) &&
+        element("div.item.muted", {}, summary || search.lack(input.value)),
     );
     results.hidden = !input.value.trim() || document.activeElement !== input;
     rows[active]?.scrollIntoView({ block: "nearest" });

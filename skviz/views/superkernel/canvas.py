@@ -80,6 +80,7 @@ def build_scene(checked: CheckedRun, layout: Layout, since: int) -> Scene:
         landmarks=layout.landmarks(),
         findable=list(_regions(checked)),
         codes=CODES,
+        id_labels=("scopeId", "streamId"),
         far_legend=_translated(FAR_LEGEND),
         legend_note=tr("c cube, v vector cores"),
         break_name=tr("break"),
