@@ -86,7 +86,9 @@ export class Player {
     this.tab = place.tab ?? page.tabs[0].key;
     this.breakpoints = place.breakpoints ?? [];
     this.emit("load", place);
-    this.#fetchDetails({ reveal: Boolean(place.reveal) });
+    const opensOnIt =
+      opening.reveals_selection && this.selection === opening.selection && !place.viewport;
+    this.#fetchDetails({ reveal: Boolean(place.reveal || opensOnIt) });
     this.emit("settle");
     if (isNewScene) this.#completing = null;
     this.#completeSoon();

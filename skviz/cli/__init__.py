@@ -13,6 +13,7 @@ import sys
 from collections.abc import Sequence
 
 from skviz import __version__
+from skviz.cli.plain_signs import PLAIN
 from skviz.errors import SkvizError
 from skviz.text import msg, tr
 from skviz.text.language import (
@@ -51,7 +52,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     gc.set_threshold(2_000_000, 10, 10)
     atexit.register(gc.freeze)  # and so would the last one
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
+        sys.stdout.reconfigure(errors=PLAIN)
     try:
         code, arguments = _language_flag(list(sys.argv[1:] if argv is None else argv))
         with speaking(language_named(code) if code else _language_of_locale()):

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 
 import msgspec
 
+from skviz.cli.plain_signs import PLAIN
 from skviz.text.width import text_width, wrap
 from skviz.work.progress import Progress, watched
 
@@ -84,7 +85,7 @@ def _width() -> int:
 
 
 def _print(text: str) -> None:
-    _write(text.encode(sys.stdout.encoding, errors="replace"))
+    _write(text.encode(sys.stdout.encoding or "utf-8", errors=PLAIN))
 
 
 def _write(content: bytes) -> None:

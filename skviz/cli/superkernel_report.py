@@ -25,7 +25,10 @@ def read_with_attachments(args: argparse.Namespace) -> CheckedRun:
 
 def read_as_recorded(args: argparse.Namespace) -> tuple[CheckedRun, Settings]:
     """Without a session's what-if, which is the second result. Flags still apply."""
-    dump, saved, flags = read_with_flags(args)
+    entry = inputs.chosen_entry(args, ENGINE)
+    saved, flags = entry.settings, inputs.flags_for(entry, args)
+    has_fault = any(attachment.kind == "log" for attachment in entry.found_attachments())
+    dump = entry.read() if has_fault else entry.read_for_report()
     checked = check_run(dump, merge_settings(lacking_cores(dump, saved), flags))
     return checked, changes_among(dump, saved)
 

@@ -97,7 +97,9 @@ def _report_ranking(
         return
     if recorded := verdict.placement_verdict(answer):
         print_prose(recorded.line)
-    print_prose(estimated if ranking.gap or not recorded else tr("By the estimate: {0}", estimated))
+    print_prose(
+        estimated if ranking.gap or not recorded else tr("{0} That is an estimate.", estimated)
+    )
     if largest := [text for _, _, text in verdict.largest_at_peak(answer)]:
         print_prose(tr("Look at the largest tensors at the peak: {0}.", ", ".join(largest)))
     if ranking.gap and ranking.gap.cause is Cause.DYNAMIC_INPUTS and model.open_inputs:

@@ -37,7 +37,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _remarks(checked: CheckedRun, left_out: Settings) -> list[str]:
-    remarks = []
+    remarks = _faults(checked) if checked.dump.attached.faults else []
     if left_out:
         flags = shlex.join(as_arguments(left_out))
         remarks.append(
@@ -52,6 +52,13 @@ def _remarks(checked: CheckedRun, left_out: Settings) -> list[str]:
             )
         )
     return remarks
+
+
+def _faults(checked: CheckedRun) -> list[str]:
+    # Imported here, because few dumps have one.
+    from skviz.superkernel.reports.device import fault_lines
+
+    return list(map(words_for(checked.run.graph).text, fault_lines(checked)))
 
 
 def _print_checks(checked: CheckedRun) -> None:

@@ -104,6 +104,8 @@ class Opening(Struct, frozen=True):
     """Of the height that the dock and the graph have together."""
     details_follow_step: bool = False
     """While nothing is selected, show the details of the step's node."""
+    reveals_selection: bool = False
+    """Zoom in on what the selection points at, if the run is too long to show it."""
 
 
 class Slice(NamedTuple):

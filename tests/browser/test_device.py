@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 from scripts.invented_device import Stopped, fault_log, kernel_details, profile_rows
 from skviz import superkernel as sk
 from skviz.samples import sample_path
+from tests.browser.debugger import CY
 
 SMALL = sk.load(sample_path("small"))
 PASTE = """text => {
@@ -39,6 +40,17 @@ def test_a_profile_of_another_model_leaves_the_run_open(debug, expected_faults, 
 
     expect(app.page.locator("#notices")).to_contain_text("off.csv: it is of another model")
     expect(app.answer).to_contain_text("4 → 2 launches")
+
+
+def test_a_long_model_opens_zoomed_in_on_its_fault(debug, tmp_path):
+    decoder = sk.load(sample_path("decoder"))
+    (tmp_path / "plog.log").write_text(fault_log(decoder, 9, [Stopped("AIV", 5, 2, 1)]))
+    (fault,) = sk.locate(sk.attach(decoder, log=tmp_path / "plog.log"))
+
+    app = debug("--sample", "decoder", "--log", tmp_path / "plog.log")
+
+    is_drawn = f"key => {CY}.nodes().some(node => node.data('key') === key)"
+    app.page.wait_for_function(is_drawn, arg=str(fault["suspects"][0]))
 
 
 def test_a_pasted_log_opens_on_the_fault(debug):

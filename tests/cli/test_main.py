@@ -81,6 +81,7 @@ def test_a_terminal_without_unicode_is_no_obstacle(arguments):
     done = subprocess.run([*SKVIZ, *arguments], capture_output=True, env=ascii_only, check=True)
 
     assert done.stdout.isascii()
+    assert b"?" not in done.stdout
 
 
 @pytest.mark.skipif(not hasattr(os, "openpty"), reason="needs a pseudo-terminal")

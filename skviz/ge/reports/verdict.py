@@ -221,7 +221,10 @@ def largest_at_peak(answer: Answer) -> Iterator[tuple[Graph, int, str]]:
     sort = (answer.placement and answer.recorded_order) or position.present.highest
     for each in sort.memory.at_peak()[:LISTED] if sort.memory else ():
         name = block_name(sort.graph, each.producer, each.slot)
-        yield sort.graph, each.producer, f"{name} ({format_bytes(each.size)})"
+        text = f"{name} ({format_bytes(each.size)})"
+        if sort.graph.ops[each.producer].type == "PlaceHolder":
+            text = tr("{0} ({1:bytes}, which may stand for a weight)", name, each.size)
+        yield sort.graph, each.producer, text
 
 
 def block_name(graph: Graph, node: int, slot: int) -> str:

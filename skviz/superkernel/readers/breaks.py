@@ -22,6 +22,8 @@ _REASONS_BY_WORDS = {
 
 
 def parse_break(text: bytes) -> RecordedBreak:
+    # A log that was pasted from a chat or a web page has no-break spaces.
+    text = text.replace("\N{NO-BREAK SPACE}".encode(), b" ")
     found = _REASON.search(text)
     if found is None:
         return RecordedBreak("NONE")

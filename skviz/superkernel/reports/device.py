@@ -13,11 +13,15 @@ from skviz.text.phrases import Text
 
 def device_lines(checked: CheckedRun) -> Iterator[Text]:
     """They lead the report, since a fault or a time matters more than launches."""
-    for located in located_faults(checked):
-        yield sentence("✕ {0}. `skviz locate` says more.", located.title)
+    yield from fault_lines(checked)
     times = Times(checked)
     if any(times.span):
         yield sentence("{0} `skviz time` says more.", headline(times))
+
+
+def fault_lines(checked: CheckedRun) -> Iterator[Text]:
+    for located in located_faults(checked):
+        yield sentence("✕ {0}. `skviz locate` says more.", located.title)
 
 
 def device_json(checked: CheckedRun) -> dict[str, Any]:

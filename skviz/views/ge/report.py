@@ -51,7 +51,7 @@ def _findings(answer: Answer) -> Iterator[str]:
     yield f"{handle}: {verdict.verdict(answer).line}"
     if answer.placement:
         estimated = verdict.ranking_verdict(answer).line
-        yield estimated if answer.ranking.gap else tr("By the estimate: {0}", estimated)
+        yield estimated if answer.ranking.gap else tr("{0} That is an estimate.", estimated)
     if largest := [text for _, _, text in verdict.largest_at_peak(answer)]:
         yield tr("Look at the largest tensors at the peak: {0}.", ", ".join(largest))
     if answer.lower_bound_bytes:

@@ -128,8 +128,9 @@ class SuperKernelView(RunView):
         if self.run.is_what_if or self.checked.is_in_doubt:
             selection = VERDICT
         selection = self._faults.opening() or self._times.opening() or selection
-        share = FAULT_DOCK_SHARE if self.context.faults else DOCK_SHARE
-        return Opening(selection=selection, dock_share=share)
+        if self.context.faults:
+            return Opening(selection=selection, dock_share=FAULT_DOCK_SHARE, reveals_selection=True)
+        return Opening(selection=selection, dock_share=DOCK_SHARE)
 
     def details(self, selection: str) -> Details | None:
         if selection == VERDICT:

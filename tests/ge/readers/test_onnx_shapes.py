@@ -37,6 +37,13 @@ def test_a_shape_is_followed_through_computed_values(saved):
     assert (result_shape(path), result_shape(path, "x:5,6")) == ((-1, -1), (10, 3))
 
 
+def test_shapes_that_contradict_each_other_are_suspected(saved, skviz):
+    path = saved("g (float[n] a, float[m] b) => (float[?] y) { c = Add(a, b) y = Relu(c) }")
+
+    assert "check that the given shapes" in skviz("topo", path, "--input-shape", "a:4;b:5").out
+    assert "check that the given shapes" not in skviz("topo", path, "--input-shape", "a:4;b:4").out
+
+
 def test_an_old_operator_is_run_in_its_own_version(saved):
     model = parser.parse_model("""<ir_version: 6, opset_import: ["": 11]>
         g (float[4, 6] x) => (float[?] y) {

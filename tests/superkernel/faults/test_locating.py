@@ -184,6 +184,8 @@ def test_a_report_in_the_log_of_another_model_of_the_process_is_found_unasked(sk
 
     assert skviz("explain", process, "--choose", "48").out.startswith("✕ Crash or hang in #11")
     assert skviz("explain", process, "--choose", "49", "--json").json["faults"] == []
+    verified = skviz("verify", process, "--choose", "48")
+    assert (verified.status, "✕ Crash or hang in #11" in verified.out) == (0, True)
 
 
 def test_a_session_holds_no_pid_or_address(skviz, tmp_path):

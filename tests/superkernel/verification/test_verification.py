@@ -23,6 +23,13 @@ def checked(folder):
     return verification.verdict, [check.name for check in verification.checks]
 
 
+def test_no_break_spaces_in_a_break_are_no_difference(folder):
+    log = folder / SPLIT
+    log.write_bytes(log.read_bytes().replace(b", trigger", ",\N{NO-BREAK SPACE}trigger".encode()))
+
+    assert verify(load(folder)).first_difference is None
+
+
 def remove(folder, *names):
     for name in names:
         (folder / name).unlink()
