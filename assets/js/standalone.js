@@ -17,8 +17,8 @@ import { notify } from "#player/ui/notices.js";
 import { setup } from "#player/ui/setup.js";
 import { assemble } from "#player/workbench.js";
 
-function embedded(id) {
-  const text = atob(byId(id).textContent);
+function decoded(base64) {
+  const text = atob(base64);
   const bytes = new Uint8Array(text.length);
   for (let place = 0; place < text.length; place += 1) bytes[place] = text.charCodeAt(place);
   return bytes;
@@ -27,24 +27,31 @@ function embedded(id) {
 async function saveSession() {
   const place = placeOf(player, stage);
   const atThisPlace = (text) => JSON.stringify({ ...JSON.parse(text), place });
-  const session = await withLastMember(embedded("session"), "skviz-session.json", atThisPlace);
+  const session = await withLastMember(
+    decoded(byId("session").textContent),
+    "skviz-session.json",
+    atThisPlace,
+  );
   download(session, `${data.page.fileStem}.skviz`);
 }
 
-function unpacked(id) {
-  const packed = new Blob([embedded(id)]).stream();
+function unpacked(base64) {
+  const packed = new Blob([decoded(base64)]).stream();
   return new Response(packed.pipeThrough(new DecompressionStream("gzip")));
 }
 
 // No pair of languages reaches from one JSON string into the next.
-const data = JSON.parse(inPageLanguage(await unpacked("data").text()));
+const data = JSON.parse(inPageLanguage(await unpacked(byId("data").textContent).text()));
 
 let panels;
 async function details(selection) {
-  panels ??= unpacked("all-details").json();
-  const all = await panels;
-  if (!Object.hasOwn(all, selection)) return null;
-  return JSON.parse(inPageLanguage(JSON.stringify(all[selection])));
+  panels ??= Promise.all(
+    byId("all-details")
+      .textContent.split(" ")
+      .map((part) => unpacked(part).json()),
+  );
+  const part = (await panels).find((each) => Object.hasOwn(each, selection));
+  return part ? JSON.parse(inPageLanguage(JSON.stringify(part[selection]))) : null;
 }
 
 const graph = window.React.createElement(window.dash_cytoscape.Cytoscape, {

@@ -1,8 +1,6 @@
 """A run as one page that needs neither Python nor a network: the app's own frame, player and
 panels, with every answer that the server would give worked out in advance."""
 
-import base64
-import gzip
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
@@ -10,17 +8,17 @@ from markupsafe import Markup
 
 from skviz.errors import InputError
 from skviz.export.extras import Extras
+from skviz.export.panels import as_base64, packed, render_others, start_nodes
 from skviz.export.session import session
 from skviz.text import tr
 from skviz.text.bilingual import MARKS, Bilingual, for_user
 from skviz.text.language import NAMES, current_language
-from skviz.views.base import STEPS_TAB, Details, RunView
+from skviz.views.base import STEPS_TAB
 from skviz.views.document import GRAPH_PROPERTIES, document, script_url
 from skviz.views.libraries import graph_library_paths, plotly_path
 from skviz.views.opened import SIDES_TAB, Opened
 from skviz.views.page import page_data, tab_content, to_json
 from skviz.views.panels import render, without_server
-from skviz.views.scene import NODE
 from skviz.work.progress import stage
 
 _OF_THE_PLAYER = (STEPS_TAB.key, SIDES_TAB)
@@ -30,15 +28,16 @@ def page(opened: Opened, extras: Extras) -> bytes:
     """It has both languages if the run was opened, and this is called, in `speaking_both`."""
     _require_no_marks(opened, extras)
     run = opened.run
+    of_nodes = start_nodes(opened)
+    run.settle()
     # Compressing frees the interpreter, so it runs beside the rendering.
     with without_server(), ThreadPoolExecutor(1) as packer:
-        details = _details(run, [each for each in run.selections() if each.startswith(NODE)])
-        run.settle()
         data = _answers(opened, extras)
-        packed_data = packer.submit(_packed, to_json(data))
-        details |= _details(run, [each for each in run.selections() if each not in details])
-        packed_details = packer.submit(_packed, to_json(details))
+        packed_data = packer.submit(packed, to_json(data), level=4)
+        parts = render_others(run)
         saved = session(opened, extras)
+    with stage(tr("Rendering the panels")):
+        parts += [part for task in of_nodes for part in task.result()]
     is_bilingual = isinstance(current_language(), Bilingual)
     libraries = graph_library_paths()
     if any(content["plots"] for content in data["tabs"].values()):
@@ -48,8 +47,8 @@ def page(opened: Opened, extras: Extras) -> bytes:
         {"graph": GRAPH_PROPERTIES, "pageLanguages": list(NAMES.items()) if is_bilingual else []},
         title=data["page"]["title"],
         data=packed_data.result(),
-        details=packed_details.result(),
-        session=_base64(saved),
+        details=Markup(" ").join(parts),
+        session=as_base64(saved),
         libraries=[script_url(path.read_bytes()) for path in libraries],
     )
     return for_user(html).encode()
@@ -84,21 +83,3 @@ def _answers(opened: Opened, extras: Extras) -> dict[str, Any]:
         "versus": opened.versus.run.scene() if opened.versus and opened.sides else None,
         "tabs": tabs,
     }
-
-
-def _details(run: RunView, selections: list[str]) -> dict[str, Details | None]:
-    details = {}
-    with stage(tr("Rendering the panels"), len(selections)) as progress:
-        for selection in selections:
-            run.keep_working()
-            details[selection] = run.details(selection)
-            progress.done += 1
-    return details
-
-
-def _packed(content: bytes) -> Markup:
-    return _base64(gzip.compress(content, compresslevel=6, mtime=0))
-
-
-def _base64(content: bytes) -> Markup:
-    return Markup(base64.b64encode(content).decode())

@@ -34,7 +34,7 @@ def _(model: Model) -> Summary:
 @summary.register
 def _(sort: Sort) -> Summary:
     lines = [
-        f"{tr('Estimated peak')}: {outcome_text(sort)}",
+        tr("Estimated peak") + f": {outcome_text(sort)}",
         tr("Basis: {0}.", basis(sort.setting)),
     ]
     rows = list(enumerate(sort.graph.names(list(sort.positions))))

@@ -1,6 +1,5 @@
 """A page in both languages says in each just what a page in that language alone says."""
 
-import gzip
 import json
 import re
 
@@ -16,7 +15,7 @@ from skviz.text import tr
 from skviz.text.bilingual import CODES, MARKS, OPEN, bilingual, in_language, speaking_both
 from skviz.text.language import ENGLISH, speaking
 from skviz.views.opened import Opened
-from tests.export.unpacking import embedded, members
+from tests.export.unpacking import answers, embedded, members
 from tests.text.pseudo import pseudo_locale
 
 PAGE = format_named(".html")
@@ -36,8 +35,7 @@ def page_in(language, sample, settings):
 
 
 def data_of(page):
-    data, details = (gzip.decompress(embedded(page, name)) for name in ("data", "all-details"))
-    return f"[{data.decode()}, {details.decode()}]"
+    return f"[{b','.join(answers(page)).decode()}]"
 
 
 def texts(data):

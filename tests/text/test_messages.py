@@ -56,6 +56,15 @@ def test_python_has_no_loose_sentence(path):
     assert loose == []
 
 
+@each(MODULES)
+def test_no_message_hides_from_babel_in_an_f_string(path):
+    tree = ast.parse(path.read_text(encoding="utf-8"))
+    strings = (node for node in ast.walk(tree) if isinstance(node, ast.JoinedStr))
+    inside = (node for string in strings for node in ast.walk(string))
+    calls = [node for node in inside if called(node) in ("tr", "msg", "sentence")]
+    assert [call.lineno for call in calls if isinstance(call.args[0], ast.Constant)] == []
+
+
 def placeholders(message):
     return {int(match[1]) for match in PLACEHOLDER.finditer(message)}
 

@@ -34,7 +34,8 @@ def shape_form(model: Model) -> ShapeForm | None:
     for name, dimensions in model.open_inputs:
         shape = _present_shape(model, name)
         if dimensions is None:
-            entries.append(f"{name}:{field((name,), tr('Shape of {0}', name), shape, True)}")
+            label = tr("Shape of {0}", name)
+            entries.append(f"{name}:{field((name,), label, shape, True)}")
             continue
         parts = []
         for axis, dimension in enumerate(dimensions):

@@ -56,7 +56,10 @@ class Catalogue:
 
         That is under PyPTO's defaults, so that a what-if does not switch to another leaf.
         """
-        places = {id(leaf): place for place, leaf in enumerate(self.program.select(None))}
+        leaves = self.program.select(None)
+        if len(leaves) == 1:
+            return leaves[0]
+        places = {id(leaf): place for place, leaf in enumerate(leaves)}
 
         def key(leaf: Overview) -> tuple[bool, bool, int, int]:
             return (

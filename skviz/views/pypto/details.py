@@ -52,14 +52,21 @@ class Cost(NamedTuple):
 class Inspector:
     def __init__(self, leaf: Leaf, catalogue: Catalogue) -> None:
         self.leaf, self.catalogue = leaf, catalogue
-        self.timeline = leaf.estimate.timeline if leaf.estimate else None
         self._panels = Panels("pypto/templates", wording.words_for(leaf.graph))
         self._links: dict[Language, Links] = {}
         self._nodes = {NODE + key_of(node): node for node in leaf.graph.nodes}
-        self._names = {name.selection: name for name in leaf.names.by_name.values()}
 
-    def selections(self) -> list[str]:
-        return [LEAF, *self._nodes, *self._names]
+    @cached_property
+    def timeline(self) -> Timeline | None:
+        return self.leaf.estimate.timeline if self.leaf.estimate else None
+
+    @cached_property
+    def _names(self) -> dict[str, Name]:
+        return {name.selection: name for name in self.leaf.names.by_name.values()}
+
+    def selections(self) -> Iterator[str]:
+        yield from (LEAF, *self._nodes)
+        yield from self._names
 
     def details(self, selection: str) -> Details | None:
         if selection == LEAF:

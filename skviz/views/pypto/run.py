@@ -3,11 +3,13 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 
 from markupsafe import Markup
 
 from skviz.common.options import Settings
 from skviz.pypto.cost_model.latency import ARCHITECTURES
+from skviz.pypto.cost_model.overview import Overview
 from skviz.pypto.cost_model.scheduling import DEFAULT_ARCH, PROGRAM, SORT_TILE
 from skviz.pypto.model.chips import CHIPS, choose_chip
 from skviz.pypto.model.graph import Fault
@@ -49,8 +51,11 @@ class LeafView(RunView):
             settings,
             choose_chip(catalogue.program, settings.get("chip")),
         )
-        self._ranked = catalogue.ranked(settings)
         self._inspector = Inspector(self._leaf, catalogue)
+
+    @property
+    def _ranked(self) -> list[Overview]:
+        return self._catalogue.ranked(self._leaf.settings)
 
     def scene(self) -> Scene:
         return canvas.scene(self._leaf, findable_leaves(self._catalogue))
@@ -185,7 +190,7 @@ class LeafView(RunView):
         )
 
     def selections(self) -> Iterable[str]:
-        return [LEAVES, *self._inspector.selections()]
+        return chain([LEAVES], self._inspector.selections())
 
     def timeline(self) -> Timeline:
         return findings.trace_timeline(self._leaf)
