@@ -55,8 +55,8 @@ class Processes:
             if self._running:
                 executor, lifeline = self._running
                 self._running = None
-                lifeline.close()
                 _close_unused_ends(executor)
+                lifeline.close()
                 executor.shutdown(cancel_futures=True)
 
     def _executor(self) -> ProcessPoolExecutor:
@@ -86,6 +86,9 @@ class Processes:
 def _close_unused_ends(executor: Any) -> None:
     """The executor keeps the workers' ends of its pipes open, to start more of them. So it would
     wait for ever for the rest of a message that a worker was writing, or reading, as it ended."""
+    if executor._broken:
+        # From Python 3.11.5 its own thread is closing the second, and two must not do so at once.
+        executor._executor_manager_thread.join(timeout=1)
     executor._result_queue._writer.close()
     executor._call_queue._reader.close()
 
