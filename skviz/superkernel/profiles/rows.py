@@ -27,8 +27,8 @@ COLUMNS = ("device", "model", "stream", "task", "blocks", "start", "duration")
 _SUPER_KERNEL = re.compile(r"sk_(\d+_|(constant_)?entry_)")
 _MARKER = re.compile(r"sk_(scope_kernel_|placeholder_kernel)")
 _PLAIN_NUMBER = re.compile(rb"\s*\d{1,16}(\.\d*)?\s*")
+_THREE_DECIMALS = re.compile(rb"(\d{1,16})\.(\d{3})[\s\0]*")
 _OTHER_CORES = {"AI_CPU", "DSA_SQE", "HCCL", "COMMUNICATION"}
-_MOST_DIGITS = 16
 _ROUNDED_NANOSECONDS = 10_000
 
 
@@ -102,7 +102,7 @@ def _labelled(part: pd.DataFrame, numbers: dict[Label, int]) -> pd.DataFrame:
     """With a label's number in place of the texts. New labels are added to `numbers`."""
     texts = ["name", "type", "core"]
     groups = part.groupby(texts, observed=True, sort=False).ngroup().to_numpy()
-    firsts = part[texts].iloc[np.unique(groups, return_index=True)[1]]
+    firsts = part[texts][~pd.Index(groups).duplicated()]
     labels = [Label.of(*(str(cell).strip() for cell in row)) for row in firsts.to_numpy(object)]
     known = np.array([numbers.setdefault(label, len(numbers)) for label in labels])
     return part[list(COLUMNS)].assign(label=known[groups])
@@ -113,14 +113,19 @@ def nanoseconds(microseconds: NDArray[np.bytes_]) -> Integers:
 
     >>> nanoseconds(np.array([b"1789568593419016.915\\t", b"12.5", b"7"])).tolist()
     [1789568593419016915, 12500, 7000]
+    >>> nanoseconds(np.array([b"1789568593419016.915\\t", b"1789568593419020.001"])).tolist()
+    [1789568593419016915, 1789568593419020001]
     """
+    characters = np.ascontiguousarray(microseconds).view(np.uint8).reshape(len(microseconds), -1)
+    if (alike := _alike_nanoseconds(characters)) is not None:
+        return alike
     try:
         # An exponent would be cut off with the fraction's last digits.
-        if np.ascontiguousarray(microseconds).view(np.uint8).max(initial=0) > ord("9"):
+        if characters.max() > ord("9"):
             raise ValueError
         whole, _, fraction = np.char.partition(np.char.strip(microseconds), b".").T
         thousandths = np.char.ljust(fraction.astype("S3"), 3, b"0")
-        times = _integers(whole) * 1000 + _integers(thousandths)
+        times = whole.astype(np.int64) * 1000 + thousandths.astype(np.int64)
     except (ValueError, OverflowError) as fault:
         odd = next(filterfalse(_PLAIN_NUMBER.fullmatch, microseconds), b"")
         value = odd.decode(errors="replace").strip()
@@ -134,15 +139,18 @@ def nanoseconds(microseconds: NDArray[np.bytes_]) -> Integers:
     return times
 
 
-def _integers(texts: NDArray[np.bytes_]) -> Integers:
-    """Numbers of one length, as is usual, are read several times as fast as `astype` does."""
-    width = len(texts[0])
-    characters = np.ascontiguousarray(texts).view(np.uint8).reshape(len(texts), -1)
-    digits = characters[:, :width] - np.uint8(ord("0"))
-    if not 0 < width <= _MOST_DIGITS or (digits > 9).any() or characters[:, width:].any():
-        return texts.astype(np.int64)
-    numbers: Integers = digits @ 10 ** np.arange(width, dtype=np.int64)[::-1]
-    return numbers
+def _alike_nanoseconds(characters: NDArray[np.uint8]) -> Integers | None:
+    """Numbers of one length with three decimals, as is usual, can be read a column at a time."""
+    first = _THREE_DECIMALS.fullmatch(characters[0].tobytes())
+    if first is None:
+        return None
+    point, end = first.end(1), first.end(2)
+    digits = np.delete(characters[:, :end], point, axis=1) - np.uint8(ord("0"))
+    has_point = (characters[:, point] == ord(".")).all()
+    if not has_point or digits.max() > 9 or characters[:, end:].max(initial=0) > ord(" "):
+        return None
+    times: Integers = digits @ 10 ** np.arange(end - 1, dtype=np.int64)[::-1]
+    return times
 
 
 def _require_whole_starts(starts: Integers) -> None:
