@@ -149,7 +149,8 @@ def _alike_nanoseconds(characters: NDArray[np.uint8]) -> Integers | None:
     has_point = (characters[:, point] == ord(".")).all()
     if not has_point or digits.max() > 9 or characters[:, end:].max(initial=0) > ord(" "):
         return None
-    times: Integers = digits @ 10 ** np.arange(end - 1, dtype=np.int64)[::-1]
+    # Unlike `@`, this makes no copy of the digits as 64-bit numbers.
+    times: Integers = np.einsum("ij,j->i", digits, 10 ** np.arange(end - 1, dtype=np.int64)[::-1])
     return times
 
 

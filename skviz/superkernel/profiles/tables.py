@@ -15,7 +15,7 @@ from skviz.superkernel.profiles.rows import EAGER, UNKNOWN, Integers, nanosecond
 from skviz.text import msg, tr
 from skviz.work.progress import stage
 
-ROWS_AT_ONCE = 100_000
+ROWS_AT_ONCE = 200_000
 LONGEST_ROW_BYTES = 65_536
 
 _HEADINGS = {

@@ -127,7 +127,11 @@ class Times(HasHtmlForm):
     def _unfused_span(self, kernels: Sequence[int]) -> Sample | None:
         if not all(kernel in self.off for kernel in kernels):
             return None
-        launches = [self.off[kernel] for kernel in kernels]
-        starts = map(min, zip(*(launch.starts for launch in launches), strict=True))
-        ends = map(max, zip(*map(ends_of, launches), strict=True))
+        # A stream runs one kernel at a time, so only its first and its last can bound the span.
+        nodes = self.checked.run.graph.nodes
+        in_order = sorted(kernels, key=lambda kernel: nodes[kernel].position)
+        firsts = {nodes[kernel].stream: self.off[kernel] for kernel in reversed(in_order)}
+        lasts = {nodes[kernel].stream: self.off[kernel] for kernel in in_order}
+        starts = map(min, zip(*(launch.starts for launch in firsts.values()), strict=True))
+        ends = map(max, zip(*map(ends_of, lasts.values()), strict=True))
         return Sample(list(map(sub, ends, starts)))
