@@ -101,8 +101,15 @@ def rows_of(parts: Iterable[pd.DataFrame]) -> Rows:
 def _labelled(part: pd.DataFrame, numbers: dict[Label, int]) -> pd.DataFrame:
     """With a label's number in place of the texts. New labels are added to `numbers`."""
     texts = ["name", "type", "core"]
-    groups = part.groupby(texts, observed=True, sort=False).ngroup().to_numpy()
-    firsts = part[texts][~pd.Index(groups).duplicated()]
+    # Faster than `groupby`, because the texts are categories already.
+    keys = np.zeros(len(part), np.int64)
+    for text in texts:
+        column = part[text].astype("category").cat
+        keys = keys * len(column.categories) + column.codes.to_numpy()
+    groups, distinct = pd.factorize(keys)
+    examples = np.empty(len(distinct), np.int64)
+    examples[groups] = np.arange(len(part))
+    firsts = part[texts].iloc[examples]
     labels = [Label.of(*(str(cell).strip() for cell in row)) for row in firsts.to_numpy(object)]
     known = np.array([numbers.setdefault(label, len(numbers)) for label in labels])
     return part[list(COLUMNS)].assign(label=known[groups])
