@@ -132,7 +132,7 @@ def nanoseconds(microseconds: NDArray[np.bytes_]) -> Integers:
             raise ValueError
         whole, _, fraction = np.char.partition(np.char.strip(microseconds), b".").T
         thousandths = np.char.ljust(fraction.astype("S3"), 3, b"0")
-        times = whole.astype(np.int64) * 1000 + thousandths.astype(np.int64)
+        times: Integers = whole.astype(np.int64) * 1000 + thousandths.astype(np.int64)
     except (ValueError, OverflowError) as fault:
         odd = next(filterfalse(_PLAIN_NUMBER.fullmatch, microseconds), b"")
         value = odd.decode(errors="replace").strip()
