@@ -69,6 +69,8 @@ class File:
     """The archive that it is in, unless `path` names that."""
     is_link: bool = False
     """A symbolic link, whose content may lie outside the source."""
+    is_on_disk: bool = False
+    """No member of an archive, so that a worker process can open it too."""
 
     def __str__(self) -> str:
         return str(self.path)

@@ -4,7 +4,7 @@ import os
 import stat
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path, PurePosixPath
 
 from skviz.errors import InputError
@@ -150,9 +150,9 @@ def _files(
 
 def _on_disk(location: Path, root: Path) -> File:
     path = _relative(location, root)
-    return File(
-        path, location.stat().st_size, lambda: location.open("rb"), is_link=location.is_symlink()
-    )
+    opener = partial(location.open, "rb")
+    size = location.stat().st_size
+    return File(path, size, opener, is_link=location.is_symlink(), is_on_disk=True)
 
 
 def _relative(location: Path, root: Path) -> PurePosixPath:

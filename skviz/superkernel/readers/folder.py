@@ -27,7 +27,7 @@ from skviz.superkernel.model.revision import by_format
 from skviz.superkernel.readers.graph_json import read_graph_json
 from skviz.superkernel.readers.logs import read_device, read_error, read_launches
 from skviz.superkernel.readers.node_log import read_node_log, with_logged_facts
-from skviz.superkernel.readers.records import read_record
+from skviz.superkernel.readers.records import read_record, start_split_log
 from skviz.text import msg, tr
 
 GRAPH = "sk_graph_origin.json"
@@ -123,10 +123,11 @@ def read_dump(source: Source, file: File, with_queues: bool) -> Dump:
         raise InputError(tr(_TOO_OLD, file))
     beside = _companions(source, file)
     node_log, main_log = beside(NODE_LOG), beside(MAIN_LOG)
+    split_log = start_split_log(beside(SPLIT_LOG))
     dump, modeless = read_graph_json(file)
     facts = read_node_log(node_log, dump.nodes) if node_log else None
     device = read_device(main_log) if main_log else None
-    record, has_earlier_run = read_record(beside, with_queues)
+    record, has_earlier_run = read_record(beside, split_log, with_queues)
 
     writer = rules_named(by_format((*(dump.marks or ()), *record.marks)).rules)
     if facts:

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from skviz.errors import InputError
 from skviz.inputs.files import File
+from skviz.inputs.limits import MB
 from skviz.superkernel.model.record import (
     FUSED_LOG,
     OUTCOME_LOG,
@@ -20,6 +21,9 @@ from skviz.superkernel.readers.fused_log import FusedLog, read_fused_log
 from skviz.superkernel.readers.outcome_log import Outcomes, read_outcomes
 from skviz.superkernel.readers.queues_json import read_queues
 from skviz.superkernel.readers.split_log import SplitLog, read_split_log
+from skviz.work.pool import Task, Workers
+
+LONG_LOG_BYTES = 60 * MB
 
 
 class _Results(Struct, frozen=True):
@@ -31,15 +35,24 @@ class _Results(Struct, frozen=True):
     has_earlier_run: bool
 
 
-def read_record(beside: Callable[[str], File | None], with_queues: bool) -> tuple[Record, bool]:
+def start_split_log(file: File | None) -> Task[SplitLog]:
+    """It is the largest file, so a worker scans a long one while the others are read."""
+    if file is None:
+        return Task(SplitLog)
+    is_long = file.is_on_disk and file.size >= LONG_LOG_BYTES
+    return Workers(is_worthwhile=is_long).start(read_split_log, file)
+
+
+def read_record(
+    beside: Callable[[str], File | None], split_log: Task[SplitLog], with_queues: bool
+) -> tuple[Record, bool]:
     """The record of the last run, and whether the logs hold an earlier one.
 
     `beside` finds a file by its name.
     """
     names = (FUSED_LOG, OUTCOME_LOG, QUEUES) if with_queues else (FUSED_LOG, OUTCOME_LOG)
     results = _read_results({name: file for name in names if (file := beside(name))})
-    log = beside(SPLIT_LOG)
-    return _with_split_log(results, read_split_log(log) if log else SplitLog())
+    return _with_split_log(results, split_log.result())
 
 
 def _with_split_log(results: _Results, log: SplitLog) -> tuple[Record, bool]:
