@@ -5,6 +5,7 @@ import stat
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
+from io import BufferedReader
 from pathlib import Path, PurePosixPath
 
 from skviz.errors import InputError
@@ -150,9 +151,13 @@ def _files(
 
 def _on_disk(location: Path, root: Path) -> File:
     path = _relative(location, root)
-    opener = partial(location.open, "rb")
+    opener = partial(_open_bytes, location)  # a lambda could not be sent to a worker
     size = location.stat().st_size
     return File(path, size, opener, is_link=location.is_symlink(), is_on_disk=True)
+
+
+def _open_bytes(location: Path) -> BufferedReader:
+    return location.open("rb")
 
 
 def _relative(location: Path, root: Path) -> PurePosixPath:
