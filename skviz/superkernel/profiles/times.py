@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from skviz.common.html_form import HasHtmlForm
 from skviz.superkernel.model.attached import Attached, Member, Profile, TimedLaunch
+from skviz.superkernel.model.scopes import runs_of
 from skviz.superkernel.profiles.verdicts import Sample, TimeVerdict, judge
 from skviz.superkernel.runs.checked_run import CheckedRun
 from skviz.superkernel.runs.super_kernels import Fused, super_kernels_of
@@ -34,7 +35,10 @@ class ScopeTime(NamedTuple):
     fused: Fused
     time: OnAndOff
     """Its super kernel's duration, and the span of its kernels without fusion."""
-    verdict: TimeVerdict
+
+    @property
+    def verdict(self) -> TimeVerdict:
+        return self.time.verdict
 
 
 def ends_of(launch: TimedLaunch) -> list[int]:
@@ -67,7 +71,7 @@ class Times(HasHtmlForm):
             launch = self.super_kernel_launch(fused)
             on = Sample(launch.durations) if launch else None
             time = OnAndOff(on, self._unfused_span(fused.kernels))
-            found[fused.place] = ScopeTime(fused, time, time.verdict)
+            found[fused.place] = ScopeTime(fused, time)
         return found
 
     def kernel(self, node: int) -> OnAndOff:
@@ -128,10 +132,7 @@ class Times(HasHtmlForm):
         if not all(kernel in self.off for kernel in kernels):
             return None
         # A stream runs one kernel at a time, so only its first and its last can bound the span.
-        nodes = self.checked.run.graph.nodes
-        in_order = sorted(kernels, key=lambda kernel: nodes[kernel].position)
-        firsts = {nodes[kernel].stream: self.off[kernel] for kernel in reversed(in_order)}
-        lasts = {nodes[kernel].stream: self.off[kernel] for kernel in in_order}
-        starts = map(min, zip(*(launch.starts for launch in firsts.values()), strict=True))
-        ends = map(max, zip(*map(ends_of, lasts.values()), strict=True))
+        runs = runs_of(self.checked.run.graph, kernels).values()
+        starts = map(min, zip(*(self.off[run[0]].starts for run in runs), strict=True))
+        ends = map(max, zip(*(ends_of(self.off[run[-1]]) for run in runs), strict=True))
         return Sample(list(map(sub, ends, starts)))
