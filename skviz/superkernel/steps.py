@@ -75,4 +75,4 @@ class Pieces(NamedTuple):
 class RunVerdict(NamedTuple):
     scope: Scope
     run: list[int]
-    step: int | None
+    step: int

@@ -189,8 +189,8 @@ def _alike(graph: Graph, kernels: Iterable[int]) -> list[int]:
 
 
 def _constrains(run: Run, kernel: int) -> bool:
-    node = run.graph.nodes[kernel]
-    return node.is_exact if run.rules.has_launch_shapes else node.schedule_mode
+    footprint = run.graph.footprints[kernel]
+    return footprint.is_exact if run.rules.has_launch_shapes else footprint.schedule_mode
 
 
 def _width(run: Run, kernel: int) -> Cores:

@@ -21,14 +21,14 @@ def launch_of(run: Run, scope: Scope) -> Cores:
     if scope.launch:
         return scope.launch.cores
     graph = run.graph
-    kernels = graph.real_kernels(scope.nodes)
-    cube, vector = widest_of(graph.needs[kernel] for kernel in kernels)
-    if run.options.per_op and graph.in_schedule_mode.isdisjoint(kernels):
+    kernels = [each for each in graph.footprints_of(scope.nodes) if each.is_real]
+    cube, vector = widest_of(kernel.need for kernel in kernels)
+    if run.options.per_op and not any(kernel.schedule_mode for kernel in kernels):
         groups = min(run.device.cube, run.device.vector // 2)
         return Cores(groups, 2 * groups)
     if not (cube and vector):
         return Cores(cube, vector)
-    has_mix_1_2 = any(graph.nodes[kernel].kernel_type is KernelType.MIX_1_2 for kernel in kernels)
+    has_mix_1_2 = any(kernel.kernel_type is KernelType.MIX_1_2 for kernel in kernels)
     if vector <= cube and not has_mix_1_2:
         return Cores(cube, cube)
     groups = max(cube, half_up(vector))
@@ -60,7 +60,7 @@ def likely_launch_hazards(run: Run) -> Iterator[Cause]:
     static = {name for name in names if name.startswith(STATIC_PREFIX)}
     hand_bound = names - static if static or run.options.per_op else set()
     suspects = {
-        Kind.MAY_SYNC_ALL_CORES: hand_bound | {nodes[i].name for i in run.graph.in_schedule_mode},
+        Kind.MAY_SYNC_ALL_CORES: hand_bound | {node.name for node in nodes if node.schedule_mode},
         Kind.MIXED_RATIO: hand_bound | {n for n in names if operator_of(n) == _HAS_HUNG_IN_1_2},
     }
     any_suspect = set.union(*suspects.values())

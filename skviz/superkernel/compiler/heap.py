@@ -2,23 +2,21 @@
 
 Each stream offers at most one candidate, and a pick depends only on the candidates of the moment.
 The custom heap's order changes with every kernel it picks, so it compares afresh, but only the two
-lowest ids of each kind: at most one of them is on the last kernel's stream.
+lowest ids of each class: at most one of them is on the last kernel's stream.
 """
 
 import heapq
 from bisect import insort
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from enum import Enum
-from functools import partial
+from operator import attrgetter
 from typing import Any
-
-from msgspec import Struct
 
 from skviz.superkernel.model.compiler_options import Heap
 from skviz.superkernel.model.cores import KernelType
 from skviz.superkernel.model.evidence import HeapClass
 from skviz.superkernel.model.graph import Graph
-from skviz.superkernel.model.nodes import Node, NodeType
+from skviz.superkernel.model.nodes import DEFAULT, Node
 
 HeapKey = Callable[[Node, Node | None], Any]
 """From a candidate and the scope's last kernel to anything comparable. The smallest wins."""
@@ -41,15 +39,6 @@ class PickRule(str, Enum):
     """These two are experiments, and no rules of the compiler."""
 
 
-class Key(Struct, frozen=True, order=True, gc=False):
-    """What the custom heap compares, in order. The smallest wins."""
-
-    tier: int
-    same_stream: bool
-    not_preferred: bool
-    node: int
-
-
 DEFAULT_TIER, NON_KERNEL_TIER, KERNEL_TIER = range(3)
 
 CLASS_OF = {
@@ -64,6 +53,7 @@ _PREFERRED_AFTER = {
     HeapClass.VEC: HeapClass.CUBE,
     HeapClass.CUBE: HeapClass.VEC,
 }
+_RULE_FOR_TIER = {DEFAULT_TIER: PickRule.DEFAULT_FIRST, NON_KERNEL_TIER: PickRule.NON_KERNEL_FIRST}
 _RULE_FOR_PREFERRED: dict[HeapClass | None, PickRule] = {
     HeapClass.MIX: PickRule.MIX_AFTER_MIX,
     HeapClass.CUBE: PickRule.CUBE_AFTER_VEC,
@@ -80,20 +70,11 @@ def preferred_class(graph: Graph, last_kernel: int | None) -> HeapClass | None:
 def tier_of(graph: Graph, index: int) -> int:
     if graph.is_real[index]:
         return KERNEL_TIER
-    return DEFAULT_TIER if graph.nodes[index].type is NodeType.DEFAULT else NON_KERNEL_TIER
-
-
-def custom_key(graph: Graph, index: int, last_kernel: int | None) -> Key:
-    if not graph.is_real[index]:
-        return Key(tier_of(graph, index), False, False, index)
-    node = graph.nodes[index]
-    same_stream = last_kernel is not None and graph.nodes[last_kernel].stream == node.stream
-    not_preferred = CLASS_OF[node.kernel_type] is not preferred_class(graph, last_kernel)
-    return Key(KERNEL_TIER, same_stream, not_preferred, index)
+    return DEFAULT_TIER if graph.nodes[index].type is DEFAULT else NON_KERNEL_TIER
 
 
 class IdHeap:
-    """The lowest id wins. One heap serves one scope."""
+    """The lowest id wins. It is empty between two scopes."""
 
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
@@ -109,8 +90,12 @@ class IdHeap:
         self.size -= 1
         return heapq.heappop(self._candidates)
 
-    def remember(self, winner: int) -> None:
-        """Note a pick, for a heap that goes by the last kernel."""
+    def remember(self, picks: Sequence[int]) -> None:
+        """Note picks that it did not make itself, for a heap that goes by the last kernel."""
+
+    def forget(self) -> None:
+        """Before each scope."""
+        self.last_kernel = None
 
     def keys(self) -> list[tuple[int, str]]:
         """The best candidates of the last pick with their keys, if those are the user's."""
@@ -122,59 +107,68 @@ class IdHeap:
 
 
 class _RememberingHeap(IdHeap):
-    def remember(self, winner: int) -> None:
-        if self.graph.is_real[winner]:
-            self.last_kernel = winner
+    def remember(self, picks: Sequence[int]) -> None:
+        for index in reversed(picks):
+            if self.graph.is_real[index]:
+                self.last_kernel = index
+                return
 
 
 class CustomHeap(_RememberingHeap):
-    """Puts cube and vector work of different streams side by side, so that they overlap."""
+    """Puts cube and vector work of different streams side by side, so that they overlap.
+
+    It compares by tier, then prefers another stream than the last kernel's, then the class that is
+    wanted after that kernel, and then the lowest id.
+    """
 
     def __init__(self, graph: Graph) -> None:
         super().__init__(graph)
-        self._by_kind: dict[tuple[NodeType, KernelType, bool], list[int]] = {}
-        self._only: int | None = None
+        self._others: list[tuple[int, int]] = []
+        self._kernels: list[int] = []
+        self._by_class: dict[HeapClass | None, list[int]] = {
+            each: [] for each in (*HeapClass, None)
+        }
 
     def push(self, index: int) -> None:
         self.size += 1
-        if self.size == 1:  # most picks have one candidate, which needs no sorting
-            self._only = index
-            return
-        if self._only is not None:
-            insort(self._alike(self._only), self._only)
-            self._only = None
-        insort(self._alike(index), index)
+        footprint = self.graph.footprints[index]
+        if footprint.is_real:
+            insort(self._kernels, index)
+            insort(self._by_class[CLASS_OF[footprint.kernel_type]], index)
+        else:
+            heapq.heappush(self._others, (tier_of(self.graph, index), index))
 
     def pop(self) -> int:
-        graph, last, winner = self.graph, self.last_kernel, self._only
-        if winner is None:
-            contenders = (index for alike in self._by_kind.values() for index in alike[:2])
-            winner = min(custom_key(graph, index, last) for index in contenders).node
-            self._alike(winner).remove(winner)
         self.size -= 1
-        self._only = None
-        self.remember(winner)
+        if self._others:
+            return heapq.heappop(self._others)[1]
+        winner = self.last_kernel = self._best_kernel() if self.size else self._kernels[0]
+        self._kernels.remove(winner)
+        self._by_class[CLASS_OF[self.graph.footprints[winner].kernel_type]].remove(winner)
         return winner
 
-    def _alike(self, index: int) -> list[int]:
-        node, is_real = self.graph.nodes[index], self.graph.is_real[index]
-        return self._by_kind.setdefault((node.type, node.kernel_type, is_real), [])
+    def _best_kernel(self) -> int:
+        """Of two or more, which are all on different streams."""
+        last, stream_of = self.last_kernel, self.graph.stream_of
+        last_stream = None if last is None else stream_of[last]
+        for index in self._by_class[preferred_class(self.graph, last)]:
+            if stream_of[index] != last_stream:
+                return index
+        lowest = self._kernels[0]
+        return self._kernels[1] if stream_of[lowest] == last_stream else lowest
 
     def explain(self, winner: int, last_kernel: int | None) -> tuple[PickRule, HeapClass | None]:
-        key = custom_key(self.graph, winner, last_kernel)
-        preferred = preferred_class(self.graph, last_kernel)
-        if key.tier == DEFAULT_TIER:
-            rule = PickRule.DEFAULT_FIRST
-        elif key.tier == NON_KERNEL_TIER:
-            rule = PickRule.NON_KERNEL_FIRST
-        elif last_kernel is None and key.not_preferred:
-            rule = PickRule.FIRST_KERNEL_LOWEST_ID
-        elif last_kernel is None:
-            rule = PickRule.FIRST_KERNEL_MIX
-        elif key.same_stream:
+        graph = self.graph
+        preferred = preferred_class(graph, last_kernel)
+        if not graph.is_real[winner]:
+            return _RULE_FOR_TIER[tier_of(graph, winner)], preferred
+        is_preferred = CLASS_OF[graph.footprints[winner].kernel_type] is preferred
+        if last_kernel is None:
+            rule = PickRule.FIRST_KERNEL_MIX if is_preferred else PickRule.FIRST_KERNEL_LOWEST_ID
+        elif graph.stream_of[last_kernel] == graph.stream_of[winner]:
             rule = PickRule.SAME_STREAM
         else:
-            rule = PickRule.OTHER_STREAM if key.not_preferred else _RULE_FOR_PREFERRED[preferred]
+            rule = _RULE_FOR_PREFERRED[preferred] if is_preferred else PickRule.OTHER_STREAM
         return rule, preferred
 
 
@@ -195,7 +189,7 @@ class KeyedHeap(_RememberingHeap):
         winner = self._ranked[0][1]
         self._candidates.remove(winner)
         self.size -= 1
-        self.remember(winner)
+        self.remember([winner])
         return winner
 
     def keys(self) -> list[tuple[int, str]]:
@@ -223,12 +217,15 @@ class ForcingHeap(IdHeap):
     def pop(self) -> int:
         self.size -= 1
         winner = heapq.heappop(self._forced)[1] if self._forced else self._heap.pop()
-        self.remember(winner)
+        self.remember([winner])
         return winner
 
-    def remember(self, winner: int) -> None:
-        self._heap.remember(winner)
+    def remember(self, picks: Sequence[int]) -> None:
+        self._heap.remember(picks)
         self.last_kernel = self._heap.last_kernel
+
+    def forget(self) -> None:
+        self.last_kernel = self._heap.last_kernel = None
 
     def keys(self) -> list[tuple[int, str]]:
         return self._heap.keys()
@@ -238,11 +235,10 @@ class ForcingHeap(IdHeap):
         return PickRule.FORCED if self.graph.nodes[winner].pick_rank else rule, preferred
 
 
-def heap_maker(graph: Graph, heap: Heap, key: HeapKey | None) -> Callable[[], IdHeap]:
-    """What makes the heap of each scope."""
-    plain = partial(KeyedHeap, graph, key) if key else partial(_HEAPS[heap], graph)
-    has_forced_picks = any(node.pick_rank for node in graph.nodes)
-    return (lambda: ForcingHeap(plain())) if has_forced_picks else plain
+def new_heap(graph: Graph, heap: Heap, key: HeapKey | None) -> IdHeap:
+    plain = KeyedHeap(graph, key) if key else _HEAPS[heap](graph)
+    has_forced_picks = any(map(attrgetter("pick_rank"), graph.nodes))
+    return ForcingHeap(plain) if has_forced_picks else plain
 
 
 _HEAPS = {Heap.ID: IdHeap, Heap.CUSTOM: CustomHeap}

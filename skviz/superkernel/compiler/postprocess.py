@@ -12,15 +12,14 @@ from skviz.superkernel.compiler.classify import Standing
 from skviz.superkernel.compiler.state import RuleSet, State
 from skviz.superkernel.model.evidence import Handshake, Slots
 from skviz.superkernel.model.graph import Graph
-from skviz.superkernel.model.nodes import NodeType
+from skviz.superkernel.model.nodes import NOTIFY
 from skviz.superkernel.model.reasons import PostStatus, Reason
 from skviz.superkernel.model.scopes import Post, Scope, runs_of
 
 
 def postprocess(state: State, scopes: Sequence[Scope]) -> None:
     """Give each scope its `post`, up to the first that fails the compilation."""
-    if state.trace:
-        state.trace.begin("postprocess", state.round.number)
+    state.begin("postprocess")
     state.note(Action.BEGIN, "PASS", facts=len(scopes))
     for scope in scopes:
         scope.post = post = process(state.graph, state.rules, scope.nodes, state.next_step)
@@ -36,7 +35,7 @@ def postprocess(state: State, scopes: Sequence[Scope]) -> None:
 def process(graph: Graph, rules: RuleSet, nodes: Sequence[int], step: int | None = None) -> Post:
     """The result of post-processing a scope of these nodes."""
     kept = kept_nodes(graph, nodes)
-    if not any(graph.is_real[index] for index in kept):
+    if not any(map(graph.is_real.__getitem__, kept)):
         return Post(PostStatus.NO_TARGET_NODE, step=step)
     slots = _slots(graph, nodes)
     # A run that can be a relay can also be the entry.
@@ -45,7 +44,7 @@ def process(graph: Graph, rules: RuleSet, nodes: Sequence[int], step: int | None
     roles = _roles(slots)
     if roles is None:
         return Post(rules.status_without_roles, slots=slots, step=step)
-    for index in kept:
+    for index in filter(graph.events.__contains__, kept):
         if lacks_a_task(graph, index):
             return Post(PostStatus.UNRECOVERABLE_FAIL, (), None, slots, (), index, step)
     main, others = roles
@@ -61,7 +60,7 @@ def kept_nodes(graph: Graph, nodes: Sequence[int]) -> list[int]:
         if index not in graph.events:
             return node.marker is None
         event = graph.events[index]
-        if node.type is not NodeType.NOTIFY:
+        if node.type is not NOTIFY:
             return event.notify not in inside
         return not inside.issuperset(event.waits) if event.waits else node.value_task
 
@@ -76,9 +75,16 @@ def _slots(graph: Graph, nodes: Sequence[int]) -> list[Slots]:
         has_before = stream in with_before
         # The first slot must wait for the arrival of any other run.
         free = run[1:] if len(with_before) > has_before else run
-        host = next((index for index in free if graph.nodes[index].type is NodeType.KERNEL), None)
+        host = _first_kernel(graph, free)
         slots.append(Slots(stream, len(run), has_before, graph.next(run[-1]) is not None, host))
     return slots
+
+
+def _first_kernel(graph: Graph, nodes: Sequence[int]) -> int | None:
+    for index in nodes:
+        if graph.footprints[index].is_kernel:
+            return index
+    return None
 
 
 def _roles(slots: list[Slots]) -> tuple[Slots, list[Slots]] | None:

@@ -30,7 +30,7 @@ class Failure(NamedTuple):
     status: Status
     scope: Scope
     culprit: int
-    step: int | None
+    step: int
 
 
 class Split(NamedTuple):
@@ -83,8 +83,7 @@ def _run_pass(
     state: State, each: Pass, scopes: list[Scope], results: list[PassResult]
 ) -> list[Scope]:
     number = state.round.number
-    if state.trace:
-        state.trace.begin(each.name, number)
+    state.begin(each.name)
     state.note(Action.BEGIN, "PASS", facts=len(scopes))
     try:
         with stage(tr("Replaying round {0} of the split", number)):

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from skviz.common.html_form import HasHtmlForm
-from skviz.common.trace import Action, Trace
+from skviz.common.trace import Action, Phase, Trace
 from skviz.errors import InputError, MissingSettingsError
 from skviz.superkernel.compiler.classify import Standing, classify
 from skviz.superkernel.compiler.heap import HeapKey
@@ -19,7 +19,7 @@ from skviz.superkernel.model.cores import Cores
 from skviz.superkernel.model.dump import Dump
 from skviz.superkernel.model.graph import Graph
 from skviz.superkernel.model.reasons import PostStatus, Status
-from skviz.superkernel.model.regions import Regions, find_regions
+from skviz.superkernel.model.regions import Regions
 from skviz.superkernel.model.scopes import Scope
 from skviz.superkernel.steps import CONSUMED, SCOPES, STREAMS, UNFUSIBLE, RunVerdict
 from skviz.text import msg, tr
@@ -63,6 +63,8 @@ class Run(HasHtmlForm):
     final_standings: Sequence[Standing]
     """By node, after post-processing."""
     demotions: Mapping[int, RunVerdict]
+    phases: Sequence[Phase]
+    """Those of the trace, whether or not that was kept."""
     trace: Trace | None
     heap_key: HeapKey | None = None
     """The user's function that picked in place of `options.heap`."""
@@ -82,6 +84,10 @@ class Run(HasHtmlForm):
     @property
     def is_what_if(self) -> bool:
         return bool(self.changes)
+
+    @property
+    def last_step(self) -> int:
+        return self.phases[-1].start
 
     @property
     def status(self) -> Status:
@@ -131,7 +137,7 @@ def require_replayable(graph: Graph, options: CompilerOptions) -> None:
         )
     rules = rules_named(options.rules)
     if rules.regions_must_balance:
-        _require_balance(graph, find_regions(graph.nodes, rules.reuses_names), rules)
+        _require_balance(graph, graph.regions(rules.reuses_names), rules)
 
 
 def compile_graph(
@@ -142,7 +148,7 @@ def compile_graph(
     assert options.device is not None
     rules = rules_named(options.rules)
     with stage(tr("Replaying the split")):
-        regions = find_regions(graph.nodes, rules.reuses_names)
+        regions = graph.regions(rules.reuses_names)
         standings = classify(graph, regions, options, rules.simt_fuses)
         trace = _new_trace(standings) if record else None
         state = State(graph, regions, options, options.device, rules, standings, trace, heap_key)
@@ -150,9 +156,8 @@ def compile_graph(
         after_split = list(state.standings)
         if failure is None:
             postprocess(state, scopes)
-    if trace:
-        trace.begin("result", state.round.number)
-        trace.add(Action.RESULT, "RESULT", facts=failure.status if failure else Status.OK)
+    state.begin("result")
+    state.note(Action.RESULT, "RESULT", facts=failure.status if failure else Status.OK)
     return Run(
         graph=graph,
         regions=regions,
@@ -166,6 +171,7 @@ def compile_graph(
         standings=after_split,
         final_standings=state.standings,
         demotions=state.demotions,
+        phases=state.phases,
         trace=trace,
         heap_key=heap_key,
     )

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import count
 from typing import Any, NamedTuple
 
-from skviz.common.trace import Action, Trace
+from skviz.common.trace import Action, Phase, Trace
 from skviz.superkernel.compiler.classify import Standing
 from skviz.superkernel.compiler.heap import HeapKey
 from skviz.superkernel.model.compiler_options import CompilerOptions
@@ -93,16 +93,21 @@ class State:
     demotions: dict[int, RunVerdict] = field(default_factory=dict)
     """The nodes that a pass made unfusible."""
     serials: "count[int]" = field(default_factory=count)
+    next_step: int = 0
+    """Steps and phases are counted without a trace too, so that a result can point into one."""
+    phases: list[Phase] = field(default_factory=list)
 
     @property
     def round(self) -> Round:
         return self.rounds[-1]
 
-    @property
-    def next_step(self) -> int | None:
-        return len(self.trace.steps) if self.trace else None
+    def begin(self, phase: str) -> None:
+        self.phases.append(Phase(phase, self.round.number, self.next_step))
+        if self.trace:
+            self.trace.begin(phase, self.round.number)
 
     def note(self, action: Action, rule: str, node: int | None = None, facts: Any = None) -> None:
+        self.next_step += 1
         if self.trace:
             self.trace.add(action, rule, node, facts)
 
@@ -120,8 +125,8 @@ class State:
         self.note(Action.VERDICT, reason.value, nodes[0], verdict)
 
     def new_scope(self, flags: int, nodes: list[int]) -> Scope:
-        serial, number = next(self.serials), self.round.number
-        scope = Scope(serial, number, flags, nodes, hi=len(nodes), birth_step=self.next_step)
+        scope = Scope(next(self.serials), len(self.rounds), flags, nodes, 0, len(nodes))
+        scope.birth_step = self.next_step
         self.show(scope)
         return scope
 

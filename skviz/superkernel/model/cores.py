@@ -22,10 +22,15 @@ class Cores(NamedTuple):
     def widest(self, other: "Cores") -> "Cores":
         if other.cube <= self.cube and other.vector <= self.vector:
             return self
+        if self.cube <= other.cube and self.vector <= other.vector:
+            return other
         return Cores(max(self.cube, other.cube), max(self.vector, other.vector))
 
     def fits(self, room: "Cores") -> bool:
         return self.cube <= room.cube and self.vector <= room.vector
+
+    def fits_beside(self, other: "Cores", room: "Cores") -> bool:
+        return self.cube + other.cube <= room.cube and self.vector + other.vector <= room.vector
 
 
 NO_CORES = Cores(0, 0)

@@ -136,7 +136,7 @@ class Judgement(Struct, frozen=True):
         return path[::-1]
 
 
-class Slots(NamedTuple):
+class Slots(Struct, frozen=True, gc=False):
     """What one run of a scope can do in the handshake around the launch."""
 
     stream: int
@@ -163,7 +163,7 @@ class Slots(NamedTuple):
         return self.size >= self.needed_as_entry
 
 
-class Handshake(NamedTuple):
+class Handshake(Struct, frozen=True, gc=False):
     """Added synchronisation: one stream writes a value that another waits for."""
 
     is_arrival: bool

@@ -6,6 +6,7 @@ which is the order of their ids unless an edit has added or moved markers.
 """
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from itertools import compress, count, pairwise
 from operator import attrgetter, is_not
 
@@ -14,8 +15,10 @@ from msgspec.structs import replace
 
 from skviz.common.hash_order import hash_order
 from skviz.errors import InputError
-from skviz.superkernel.model.cores import Cores, cores_for
+from skviz.superkernel.model.cores import Cores
+from skviz.superkernel.model.footprints import Footprint, footprint_of
 from skviz.superkernel.model.nodes import Node, NodeType, launch_order
+from skviz.superkernel.model.regions import Regions, find_regions
 from skviz.text import msg, tr
 
 _TWO_NOTIFIES = msg("nodes {0} and {1} both notify one event, which the compiler refuses")
@@ -33,7 +36,7 @@ class Event(Struct, frozen=True, gc=False):
     resets: tuple[int, ...]
 
 
-class Graph(Struct, frozen=True, eq=False):
+class Graph(Struct, frozen=True, eq=False, dict=True):
     """An immutable, validated model. Make one with `build_graph`."""
 
     nodes: Sequence[Node]
@@ -41,11 +44,11 @@ class Graph(Struct, frozen=True, eq=False):
     stream_of: Sequence[int]  # by node
     node_ids: Sequence[int]
     index_of: dict[int, int]  # by node id
+    footprints: Sequence[Footprint]  # by node
     needs: Sequence[Cores]  # by node
     is_real: Sequence[bool]  # by node: a kernel that is not a marker
     events: dict[int, Event]  # by event node
     waits: frozenset[int]
-    in_schedule_mode: frozenset[int]
 
     def __repr__(self) -> str:
         return f"<Graph of {len(self.nodes)} nodes in {len(self.streams)} streams>"
@@ -65,6 +68,18 @@ class Graph(Struct, frozen=True, eq=False):
         stream = self.streams[node.stream]
         return stream[node.position + 1] if node.position + 1 < len(stream) else None
 
+    def footprints_of(self, indices: Iterable[int]) -> frozenset[Footprint]:
+        return frozenset(map(self.footprints.__getitem__, indices))
+
+    def regions(self, reuses_names: bool) -> Regions:
+        if reuses_names not in self._regions:
+            self._regions[reuses_names] = find_regions(self.nodes, reuses_names)
+        return self._regions[reuses_names]
+
+    @cached_property
+    def _regions(self) -> dict[bool, Regions]:
+        return {}
+
     def real_kernels(self, indices: Iterable[int]) -> list[int]:
         is_real = self.is_real
         return [index for index in indices if is_real[index]]
@@ -80,19 +95,18 @@ def build_graph(nodes: Iterable[Node], stream_count: int) -> Graph:
         raise InputError(tr("node id {0} is used twice", repeated))
     streams = _streams(in_order, stream_count)
     events = _events(in_order, streams)
+    footprints = list(map(footprint_of, in_order))
     return Graph(
         nodes=in_order,
         streams=streams,
         stream_of=[node.stream for node in in_order],
         node_ids=list(index_of),
         index_of=index_of,
-        needs=[cores_for(node.kernel_type, node.blocks) for node in in_order],
-        is_real=[node.is_real_kernel for node in in_order],
+        footprints=footprints,
+        needs=[footprint.need for footprint in footprints],
+        is_real=[footprint.is_real for footprint in footprints],
         events=events,
         waits=frozenset(index for index in events if in_order[index].type is NodeType.WAIT),
-        in_schedule_mode=frozenset(
-            index for index, node in enumerate(in_order) if node.schedule_mode
-        ),
     )
 
 
@@ -102,12 +116,11 @@ def edited_graph(graph: Graph, nodes: Sequence[Node]) -> Graph:
     moves = (_links(graph.nodes[index]) != _links(nodes[index]) for index in changed)
     if len(nodes) != len(graph.nodes) or any(moves):
         return build_graph(nodes, len(graph.streams))
-    needs = list(graph.needs)
+    footprints = list(graph.footprints)
     for index in changed:
-        needs[index] = cores_for(nodes[index].kernel_type, nodes[index].blocks)
-    syncing = (index for index in changed if nodes[index].schedule_mode)
-    in_schedule_mode = graph.in_schedule_mode.difference(changed).union(syncing)
-    return replace(graph, nodes=nodes, needs=needs, in_schedule_mode=in_schedule_mode)
+        footprints[index] = footprint_of(nodes[index])
+    needs = [footprint.need for footprint in footprints]
+    return replace(graph, nodes=nodes, footprints=footprints, needs=needs)
 
 
 def _streams(nodes: Sequence[Node], stream_count: int) -> list[list[int]]:

@@ -19,6 +19,10 @@ class NodeType(str, Enum):
     DEFAULT = "DEFAULT"
 
 
+KERNEL, NOTIFY, WAIT, RESET, DEFAULT = NodeType
+"""For loops over all nodes: an enum's members are slow to look up."""
+
+
 class Marker(str, Enum):
     BEGIN = "BEGIN"
     PLACEHOLDER = "PLACEHOLDER"
@@ -67,16 +71,11 @@ class Node(Struct, frozen=True, omit_defaults=True, gc=False):
 
     @property
     def is_real_kernel(self) -> bool:
-        return self.type is NodeType.KERNEL and self.marker is None
+        return self.type is KERNEL and self.marker is None
 
     @property
     def is_event(self) -> bool:
-        return self.type is not NodeType.KERNEL and self.type is not NodeType.DEFAULT
-
-    @property
-    def is_exact(self) -> bool:
-        """Whether it must run on exactly the cores that it was launched with."""
-        return self.schedule_mode and not self.scale_up
+        return self.type is not KERNEL and self.type is not DEFAULT
 
     @property
     def short_name(self) -> str:

@@ -12,6 +12,7 @@ from skviz.superkernel.model.nodes import Marker, Node
 from skviz.superkernel.model.reasons import Reason
 
 MAX_NAMES = 1024
+_BEGIN, _END = Marker.BEGIN, Marker.END
 
 
 @dataclass(eq=False, slots=True)
@@ -57,11 +58,13 @@ def find_regions(nodes: Sequence[Node], reuses_names: bool) -> Regions:
 
     `reuses_names` says whether a full name table still accepts the names that it holds.
     """
-    bits, over_limit = _name_table(nodes, reuses_names)
+    markers = [index for index, node in enumerate(nodes) if node.marker]
+    bits, over_limit = _name_table(nodes, markers, reuses_names)
     regions = Regions(list(bits), reasons=dict.fromkeys(over_limit, Reason.EXCEED_SCOPE_MAX))
     open_regions = _OpenRegions(bits)
-    for index in [index for index, node in enumerate(nodes) if node.marker]:
-        _cover(regions, open_regions, index)
+    for index in markers:
+        if len(regions.flags) < index:
+            _cover(regions, open_regions, index)
         _apply_marker(regions, open_regions, index, nodes[index])
     _cover(regions, open_regions, len(nodes))
     excluded = [index for index, node in enumerate(nodes) if node.excluded]
@@ -89,30 +92,31 @@ def _cover(regions: Regions, open_regions: "_OpenRegions", stop: int) -> None:
 
 def _apply_marker(regions: Regions, open_regions: "_OpenRegions", index: int, node: Node) -> None:
     """A marker is inside the region that it opens or closes."""
-    if node.marker is Marker.BEGIN:
+    if node.marker is _BEGIN:
         forbids = regions.reasons.get(index) if node.region else Reason.IN_UNFUSIBLE_SCOPE
         regions.spans.append(Region(node.region, index, forbids))
         open_regions.open(regions.spans[-1])
     regions.flags.append(open_regions.flags)
-    if node.marker is Marker.END:
+    if node.marker is _END:
         if not open_regions.close(node.region, index):
             regions.stray_ends.append(index)
     elif regions.names and not (open_regions.flags or open_regions.forbidding):
         regions.reasons[index] = Reason.NOT_IN_SCOPE
 
 
-def _name_table(nodes: Sequence[Node], reuses_names: bool) -> tuple[dict[str, int], list[int]]:
+def _name_table(
+    nodes: Sequence[Node], markers: list[int], reuses_names: bool
+) -> tuple[dict[str, int], list[int]]:
     """Each name's bit, and the markers that came too late for the table."""
-    named = [index for index, node in enumerate(nodes) if node.region]
-    named.sort(key=lambda index: (nodes[index].stream, nodes[index].position))
+    places = ((nodes[index].stream, nodes[index].position, index) for index in markers)
     bits: dict[str, int] = {}
     over_limit = []
-    for index in named:
+    for _, _, index in sorted(places):
         name = nodes[index].region
-        if len(bits) < MAX_NAMES:
-            bits.setdefault(name, 1 << len(bits))
-        elif not (reuses_names and name in bits):
+        if name and len(bits) >= MAX_NAMES and not (reuses_names and name in bits):
             over_limit.append(index)
+        elif name and name not in bits:
+            bits[name] = 1 << len(bits)
     return bits, over_limit
 
 

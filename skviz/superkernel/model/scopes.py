@@ -1,8 +1,11 @@
 """Scopes, with what ended them and where they came from."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from skviz.superkernel.model.evidence import (
     CoreConflict,
@@ -30,7 +33,7 @@ class Cut(NamedTuple):
     """Where the left piece ends in `scope.pool`."""
     parts_work: bool
     """Whether there is work on its right. Otherwise the compiler does not report it."""
-    step: int | None
+    step: int
 
 
 class Break(NamedTuple):
@@ -43,7 +46,7 @@ class Break(NamedTuple):
     cut: Cut | None = None
 
 
-class Post(NamedTuple):
+class Post(Struct, frozen=True):
     """The result of post-processing a scope. Only a success keeps nodes."""
 
     status: PostStatus
@@ -71,7 +74,7 @@ class Scope(ScopeNodes):
     """The cut that made it. With a parent but no cut, the default-node pass did."""
     birth_step: int | None = None
     end_step: int | None = None
-    """The step that decided where it ends. Steps are None if nothing was recorded."""
+    """The step that decided where it ends."""
     launch: Shape | None = None
     post: Post | None = field(default=None, repr=False)
     """None until it is post-processed."""
@@ -94,8 +97,8 @@ class Scope(ScopeNodes):
 
 def runs_of(graph: Graph, nodes: Sequence[int]) -> dict[int, list[int]]:
     """The nodes of each stream, with the streams in the order in which they first appear."""
-    runs: dict[int, list[int]] = {}
+    runs: dict[int, list[int]] = defaultdict(list)
     stream_of = graph.stream_of
     for index in nodes:
-        runs.setdefault(stream_of[index], []).append(index)
-    return runs
+        runs[stream_of[index]].append(index)
+    return dict(runs)

@@ -5,12 +5,12 @@ order and takes constant time to extend by one kernel.
 """
 
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import lru_cache, reduce
 from typing import Literal, NamedTuple
 
 from skviz.superkernel.model.cores import NO_CORES, Cores, KernelType, cores_for, half_up
+from skviz.superkernel.model.footprints import Footprint
 from skviz.superkernel.model.graph import Graph
-from skviz.superkernel.model.nodes import Node
 
 
 class Shape(NamedTuple):
@@ -40,8 +40,8 @@ class Demand(NamedTuple):
     has_mix_1_2: bool = False
     pins: frozenset[Pin] = frozenset()
 
-    def including(self, kernel: Node) -> "Demand":
-        return _extend(self, kernel.kernel_type, kernel.blocks, kernel.is_exact)
+    def including(self, kernel: Footprint) -> "Demand":
+        return _extend(self, kernel)
 
 
 def pin_of(need: Cores) -> Pin:
@@ -51,20 +51,22 @@ def pin_of(need: Cores) -> Pin:
 
 
 @lru_cache(maxsize=4096)
-def _extend(demand: Demand, kernel_type: KernelType, blocks: int, exact: bool) -> Demand:
-    need = cores_for(kernel_type, blocks)
+def _extend(demand: Demand, kernel: Footprint) -> Demand:
     return Demand(
-        demand.widest.widest(need),
-        demand.has_mix_1_2 or kernel_type is KernelType.MIX_1_2,
-        demand.pins | {pin_of(need)} if exact else demand.pins,
+        demand.widest.widest(kernel.need),
+        demand.has_mix_1_2 or kernel.kernel_type is KernelType.MIX_1_2,
+        demand.pins | {pin_of(kernel.need)} if kernel.is_exact else demand.pins,
     )
 
 
 def demand_of(graph: Graph, nodes: Iterable[int]) -> Demand:
-    demand = Demand()
-    for index in graph.real_kernels(nodes):
-        demand = demand.including(graph.nodes[index])
-    return demand
+    return _demand_of(graph.footprints_of(nodes))
+
+
+@lru_cache(maxsize=4096)
+def _demand_of(footprints: frozenset[Footprint]) -> Demand:
+    kernels = (footprint for footprint in footprints if footprint.is_real)
+    return reduce(_extend, kernels, Demand())
 
 
 def shapes_to_try(demand: Demand) -> tuple[Shape, ...]:

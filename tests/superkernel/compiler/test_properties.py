@@ -83,6 +83,21 @@ def test_picking_without_a_trace_leaves_the_same_scopes_and_cursors_after_every_
     assert passes(record=False) == passes(record=True)
 
 
+@given(models)
+def test_a_run_without_a_trace_points_at_the_steps_of_one_with_it(model):
+    def steps(run):
+        scopes = (scope for result in run.passes for scope in result.scopes)
+        cuts = (cut.step for each in run.rounds for cut in each.cuts)
+        lives = [(each.birth_step, each.end_step, each.post and each.post.step) for each in scopes]
+        return lives, list(cuts), run.phases, run.failure and run.failure.step
+
+    recorded = replay(model)
+
+    assert steps(replay(model, record=False)) == steps(recorded)
+    assert recorded.phases == recorded.trace.phases
+    assert recorded.last_step == len(recorded.trace.steps) - 1
+
+
 @given(models, st.lists(st.sampled_from(EDITS), min_size=1, max_size=3))
 def test_an_edited_graph_is_the_one_built_from_nothing(model, edits):
     graph = model.dump().graph

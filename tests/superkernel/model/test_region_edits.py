@@ -5,6 +5,7 @@ import random
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import astuple
 
 from skviz.errors import UsageError
 from skviz.samples import sample_path
@@ -46,8 +47,9 @@ def built(source, tasks, name=False, first=None, last=None):
 def result(run):
     """With the ids of a rerun, since an edit keeps the old ones."""
     ids = [launch_order(node) for node in run.graph.nodes]
+    posts = {scope: scope.post and astuple(scope.post)[:3] for scope in run.scopes}
     return [
-        ([ids[node] for node in scope.nodes], scope.break_info[:2], scope.post and scope.post[:3])
+        ([ids[node] for node in scope.nodes], scope.break_info[:2], posts[scope])
         for scope in run.scopes
     ]
 

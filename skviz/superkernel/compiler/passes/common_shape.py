@@ -34,13 +34,15 @@ COMMON_SHAPE = Pass("sche_mode", split_by_shape)
 def _first_misfit(state: State, piece: Scope) -> int | None:
     """Where in the pool the first kernel is with which the piece has no shape."""
     graph = state.graph
-    demand = Demand()
+    demand, met = Demand(), set()
     for at in range(piece.lo, piece.hi):
         index = piece.pool[at]
-        if not graph.is_real[index]:
+        kernel = graph.footprints[index]
+        if kernel in met or not kernel.is_real:
             continue
+        met.add(kernel)
         is_first = demand.widest == NO_CORES
-        demand = demand.including(graph.nodes[index])
+        demand = demand.including(kernel)
         if shape_for(demand, state.device):
             continue
         if not is_first:
@@ -57,13 +59,13 @@ def _conflict(state: State, left: list[int], trigger: int) -> ShapeConflict:
     demand = demand_of(graph, left)
     before = shape_for(demand, state.device)
     assert before is not None
-    joint = demand.including(graph.nodes[trigger])
+    joint = demand.including(graph.footprints[trigger])
     if any(pin.core == pin_of(graph.needs[trigger]).core for pin in demand.pins):
         joint = joint._replace(pins=demand.pins)
     candidate = shape_for(joint, state.device) or shapes_to_try(joint)[0]
-    exact = tuple(index for index in graph.real_kernels(left) if graph.nodes[index].is_exact)
+    exact = tuple(index for index in graph.real_kernels(left) if graph.footprints[index].is_exact)
     for index in (trigger, *exact):
         pin = pin_of(graph.needs[index])
-        if graph.nodes[index].is_exact and not pin.is_met_by(candidate):
+        if graph.footprints[index].is_exact and not pin.is_met_by(candidate):
             return ShapeConflict(exact, before, candidate, pin, index)
     return ShapeConflict(exact, before, candidate, None, None)

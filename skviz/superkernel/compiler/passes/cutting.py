@@ -1,7 +1,5 @@
 """Cutting a scope from left to right, in constant time a cut."""
 
-from functools import cached_property
-
 from skviz.common.trace import Action
 from skviz.superkernel.compiler.state import State
 from skviz.superkernel.model.evidence import CoreConflict, Judgement, ShapeConflict
@@ -15,7 +13,7 @@ class Cutter:
 
     def __init__(self, state: State, scope: Scope) -> None:
         self._state = state
-        self._scope = scope
+        self._last_work = _last_work(state, scope)
         self.rest: Scope | None = scope
 
     def cut(
@@ -58,9 +56,9 @@ class Cutter:
             whole.pool,
             lo,
             hi,
-            break_info=whole.break_info,
-            stops=whole.stops,
-            ending=whole.ending,
+            whole.break_info,
+            whole.stops,
+            whole.ending,
             parent=whole,
             born_of=cut,
             birth_step=cut.step,
@@ -69,8 +67,10 @@ class Cutter:
         self._state.show(piece)
         return piece
 
-    @cached_property
-    def _last_work(self) -> int:
-        scope, nodes, is_work = self._scope, self._state.graph.nodes, self._state.rules.is_work
-        places = reversed(range(scope.lo, scope.hi))
-        return next((place for place in places if is_work(nodes[scope.pool[place]])), -1)
+
+def _last_work(state: State, scope: Scope) -> int:
+    """Its place in the pool, or -1."""
+    for place in reversed(range(scope.lo, scope.hi)):
+        if state.rules.is_work(state.graph.nodes[scope.pool[place]]):
+            return place
+    return -1

@@ -13,11 +13,11 @@ def isolate_event_runs(state: State, scopes: list[Scope]) -> list[Scope]:
     stream_of = graph.stream_of.__getitem__
     for scope in scopes:
         nodes = scope.nodes
-        work = filterfalse(graph.events.__contains__, nodes)
-        if set(map(stream_of, work)).issuperset(map(stream_of, nodes)):
+        busy = set(map(stream_of, filterfalse(graph.events.__contains__, nodes)))
+        if busy.issuperset(map(stream_of, nodes)):
             continue
-        for run in runs_of(graph, nodes).values():
-            if all(index in graph.events for index in run):
+        for stream, run in runs_of(graph, nodes).items():
+            if stream not in busy:
                 state.demote(scope, run, run, Reason.ISOLATED_EVENT)
     if len(state.demotions) > demoted_before:
         raise RoundAbandoned

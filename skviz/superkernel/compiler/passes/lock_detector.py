@@ -6,24 +6,15 @@ then not free, neither finishes. So the detector admits a piece's nodes one at a
 """
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
+from skviz.common.trace import Action
 from skviz.superkernel.compiler.state import State
 from skviz.superkernel.model.compiler_options import UNPAIRED_VALUE_WAITS
-from skviz.superkernel.model.cores import NO_CORES, Cores
+from skviz.superkernel.model.cores import NO_CORES, Cores, widest_of
 from skviz.superkernel.model.evidence import Admission, Branch, Crowd, Judgement
-from skviz.superkernel.model.nodes import NodeType
+from skviz.superkernel.model.nodes import KERNEL, NOTIFY, WAIT
 from skviz.superkernel.model.reasons import DeadlockDetail
 from skviz.superkernel.model.scopes import Scope
-
-
-class Settled(NamedTuple):
-    """A piece that this run of the pass has finished."""
-
-    scope: Scope
-    streams: frozenset[int]
-    need: Cores | None
-    """What its notifies carry: they fire only when the whole super kernel runs."""
 
 
 @dataclass
@@ -44,12 +35,17 @@ class LockDetector:
     outside: Cores
     heads: dict[int, int]
     """The piece's streams, each with the position of its first node there."""
+    latest: dict[int, int]
+    """And with its last node so far."""
     walk: list[Branch]
 
     def __init__(self, state: State, scopes: list[Scope]) -> None:
         self.state = state
         self.graph = state.graph
-        self.settled: dict[int, Settled] = {}
+        self.settled: dict[int, Scope] = {}
+        """By node, the pieces that this run of the pass has finished."""
+        self._streams: dict[Scope, frozenset[int]] = {}
+        self._carried: dict[Scope, Cores | None] = {}
 
     def begin_scope(self, scope: Scope) -> None:
         """Called before the first piece of each scope."""
@@ -59,27 +55,39 @@ class LockDetector:
 
     def begin_piece(self) -> None:
         self.own = self.outside = NO_CORES
-        self.heads = {}
+        self.heads, self.latest = {}, {}
         self._seen: set[int] = set()
         self._outside_nodes: dict[str, int] = {}
 
-    def judge(self, index: int) -> Judgement | None:
-        """Admit or refuse the piece's next node. Only waits and refusals get a judgement."""
-        node = self.graph.nodes[index]
-        admission = None
+    def first_refusal(self, piece: Scope) -> tuple[Judgement, int | None] | None:
+        """The first node that it does not admit, and where in the pool the latest wait is."""
+        self.begin_piece()
+        graph, pool, heads, latest = self.graph, piece.pool, self.heads, self.latest
+        waits, footprints, stream_of = graph.waits, graph.footprints, graph.stream_of
+        latest_wait = None
+        met = set()  # a second kernel of one footprint changes nothing
         try:
-            if index in self.graph.waits:
-                self.walk = []
-                admission = self.admit_wait(index)
-            elif node.event is None:
-                self.admit_kernel(index)
+            for at in range(piece.lo, piece.hi):
+                index = pool[at]
+                if index in waits:
+                    latest_wait = at
+                    self._judge_wait(index)
+                elif footprints[index] not in met:
+                    met.add(footprints[index])
+                    self.admit_kernel(index)
+                stream = stream_of[index]
+                if stream not in heads:
+                    heads[stream] = graph.nodes[index].position
+                latest[stream] = index
         except Refusal as refusal:
-            return self._refused(index, refusal)
-        self._seen.add(index)
-        self.heads.setdefault(node.stream, node.position)
-        if admission is None:
-            return None
-        return Judgement(index, admission, self.own, self.outside, tuple(self.walk))
+            return self._refused(index, refusal), latest_wait
+        return None
+
+    def _judge_wait(self, wait: int) -> None:
+        self.walk = []
+        admission = self.admit_wait(wait)
+        judgement = Judgement(wait, admission, self.own, self.outside, tuple(self.walk))
+        self.state.note(Action.VERDICT, admission.value, wait, judgement)
 
     def _refused(self, index: int, refusal: Refusal) -> Judgement:
         return Judgement(
@@ -97,20 +105,23 @@ class LockDetector:
         )
 
     def settle(self, piece: Scope) -> None:
-        nodes = piece.nodes
-        streams = frozenset(map(self.graph.stream_of.__getitem__, nodes))
-        self.settled.update(dict.fromkeys(nodes, Settled(piece, streams, self.need_of(piece))))
+        self.settled.update(dict.fromkeys(piece.nodes, piece))
+
+    def carried_by(self, piece: Scope) -> Cores | None:
+        """What a settled piece's notifies carry: they fire only when all of it runs."""
+        if piece not in self._carried:
+            self._carried[piece] = self.need_of(piece)
+        return self._carried[piece]
 
     def need_of(self, piece: Scope) -> Cores | None:
-        cubes, vectors = zip(*set(map(self.graph.needs.__getitem__, piece.nodes)), strict=True)
-        return Cores(max(cubes), max(vectors))
+        return widest_of(set(map(self.graph.needs.__getitem__, piece.nodes)))
 
     def admit_kernel(self, kernel: int) -> None:
-        """A default task comes here too, as a kernel that needs no cores."""
+        """Other tasks but waits come here too, as kernels that need no cores."""
         need = self.graph.needs[kernel]
         if need.fits(self.own):
             return
-        if not need.plus(self.outside).fits(self.state.device):
+        if not need.fits_beside(self.outside, self.state.device):
             raise Refusal(None, kernel, need)
         self.own = self.own.widest(need)
 
@@ -136,7 +147,7 @@ class LockDetector:
         self, detail: DeadlockDetail, node: int, need: Cores, holder: Scope | None = None
     ) -> None:
         """Make room for outside work, or refuse with `detail`."""
-        if not need.plus(self.own).fits(self.state.device):
+        if not need.fits_beside(self.own, self.state.device):
             raise Refusal(detail, node, need, holder)
         if need.cube > self.outside.cube:
             self._outside_nodes["cube"] = node
@@ -148,17 +159,20 @@ class LockDetector:
         self.reserve(DeadlockDetail.KERNEL_INSUFFICIENT_CORES, kernel, self.graph.needs[kernel])
 
     def _reserve_carried(self, notify: int) -> None:
-        settled = self.settled.get(notify)
-        if settled and settled.need:
-            detail = DeadlockDetail.NOTIFY_INSUFFICIENT_CORES
-            self.reserve(detail, notify, settled.need, settled.scope)
+        piece = self.settled.get(notify)
+        if piece and (need := self.carried_by(piece)):
+            self.reserve(DeadlockDetail.NOTIFY_INSUFFICIENT_CORES, notify, need, piece)
 
     def _is_ordered_before(self, index: int) -> bool:
-        settled = self.settled.get(index)
-        return settled is not None and not self.heads.keys().isdisjoint(settled.streams)
+        piece = self.settled.get(index)
+        if piece is None:
+            return False
+        if piece not in self._streams:
+            self._streams[piece] = frozenset(map(self.graph.stream_of.__getitem__, piece.nodes))
+        return not self._streams[piece].isdisjoint(self.heads)
 
     def _walk_from(self, notify: int, wait: int) -> None:
-        """Reserve the work that must run before `notify` can fire."""
+        """Reserve the work that must run before `notify` can fire, all on other streams."""
         queued = [Branch(notify, notify, wait, None)]
         while queued:
             branch = queued.pop()
@@ -183,16 +197,16 @@ class LockDetector:
         """Handle a node on the walk, and say whether the branch goes on past it."""
         graph = self.graph
         node = graph.nodes[index]
-        if node.type is NodeType.KERNEL:
+        if node.type is KERNEL:
             self.meet_kernel(index)
-        elif node.type is NodeType.NOTIFY:
+        elif node.type is NOTIFY:
             self._reserve_carried(index)
             waits = graph.events[index].waits
             if not waits:
                 return False
             first = graph.nodes[waits[0]]
             return first.position >= self.heads.get(first.stream, 0)
-        elif node.type is NodeType.WAIT:
+        elif node.type is WAIT:
             notify = graph.events[index].notify
             if notify is None:
                 raise Refusal(DeadlockDetail.NOTIFY_NOT_IN_GRAPH, index)

@@ -19,7 +19,7 @@ def split_per_op_with_shapes(state: State, _: list[Scope]) -> list[Scope]:
     scopes = _one_each(state, state.regions.flags)
     for scope in scopes:
         kernel = scope.pool[0]
-        if state.graph.nodes[kernel].is_exact:
+        if state.graph.footprints[kernel].is_exact:
             scope.launch = _exact_shape(state.graph.needs[kernel])
         else:
             blocks = min(state.device.cube, state.device.vector // 2)

@@ -31,10 +31,10 @@ class ShapeDetector(LockDetector):
     def admit_kernel(self, kernel: int) -> None:
         if not self.graph.is_real[kernel]:
             return
-        self._demand = self._demand.including(self.graph.nodes[kernel])
+        self._demand = self._demand.including(self.graph.footprints[kernel])
         shape = shape_for(self._demand, self.state.device)
         own = shape.cores if shape else NO_CORES
-        if own != self.own and not own.plus(self.outside).fits(self.state.device):
+        if own != self.own and not own.fits_beside(self.outside, self.state.device):
             raise Refusal(None, kernel, own)
         self.own = own
 

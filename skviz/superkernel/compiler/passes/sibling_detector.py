@@ -9,7 +9,7 @@ from skviz.superkernel.compiler.passes.sibling_chains import Group
 from skviz.superkernel.compiler.passes.siblings import Siblings, Watch
 from skviz.superkernel.compiler.state import State
 from skviz.superkernel.model.cores import NO_CORES, Cores
-from skviz.superkernel.model.evidence import Admission, Crowd, Judgement
+from skviz.superkernel.model.evidence import Admission, Crowd
 from skviz.superkernel.model.reasons import DeadlockDetail
 from skviz.superkernel.model.scopes import Scope
 
@@ -27,16 +27,9 @@ class SiblingDetector(ShapeDetector):
 
     def begin_piece(self) -> None:
         super().begin_piece()
-        self._tails: dict[int, int] = {}
         self._watches: dict[int, Watch] = {}
         # By the cores held, which seldom change: the watches that a recheck must look at.
         self._tight: dict[Cores, list[Watch]] = {}
-
-    def judge(self, index: int) -> Judgement | None:
-        judgement = super().judge(index)
-        node = self.graph.nodes[index]
-        self._tails[node.stream] = node.position
-        return judgement
 
     def settle(self, piece: Scope) -> None:
         super().settle(piece)
@@ -68,10 +61,10 @@ class SiblingDetector(ShapeDetector):
             raise Refusal(detail, node, need, holder, crowd)
 
     def meet_kernel(self, kernel: int) -> None:
-        settled = self.settled.get(kernel)
-        if settled and self.graph.is_real[kernel]:
+        piece = self.settled.get(kernel)
+        if piece and self.graph.is_real[kernel]:
             detail = DeadlockDetail.KERNEL_INSUFFICIENT_CORES
-            self.reserve(detail, kernel, settled.need or NO_CORES, settled.scope)
+            self.reserve(detail, kernel, self.carried_by(piece) or NO_CORES, piece)
         else:
             super().meet_kernel(kernel)
 
@@ -93,4 +86,5 @@ class SiblingDetector(ShapeDetector):
         return next(filter(None, map(self._check, self._tight[held])), None)
 
     def _check(self, watch: Watch) -> Crowd | None:
-        return self._siblings.crowd(watch, Group(self.heads, self._tails), self._held)
+        tails = {stream: self.graph.nodes[node].position for stream, node in self.latest.items()}
+        return self._siblings.crowd(watch, Group(self.heads, tails), self._held)
