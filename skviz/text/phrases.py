@@ -30,7 +30,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
+from typing import Any, ClassVar
 
 from skviz.text.language import translate
 
@@ -75,18 +75,6 @@ def format_time(microseconds: float) -> str:
     return f"{microseconds / 1000:,.2f} ms"
 
 
-@lru_cache(maxsize=8192)
-def _parse(template: str, escape: Callable[[str], str]) -> tuple[str, list[tuple[int, str]]]:
-    """A string for `str.format`, and for each of its fields an argument's number and a style."""
-    fields: dict[tuple[int, str], int] = {}
-    first, *rest = PLACEHOLDER.split(template)
-    parts = [escape(first).translate(_DOUBLED_BRACES)]
-    for number, style, literal in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
-        field = fields.setdefault((int(number), style or ""), len(fields))
-        parts += [f"{{{field}}}", escape(literal).translate(_DOUBLED_BRACES)]
-    return "".join(parts), list(fields)
-
-
 @dataclass(frozen=True)
 class Words:
     """A table of sentences, bound to the names of one graph's nodes. It writes plain text."""
@@ -101,12 +89,13 @@ class Words:
         return self.fill(code if isinstance(code, Message) else self.sentences[code], phrase[1:])
 
     def fill(self, message: str, arguments: Sequence[Any]) -> str:
-        pattern, fields = _parse(translate(message), self.escape)
-        return pattern.format(*[self._argument(arguments[at], style) for at, style in fields])
+        pattern, fields = _parse(translate(message), type(self))
+        values = []  # a comprehension would be one more call
+        for at, write in fields:
+            values.append(write(self, arguments[at]))
+        return pattern.format(*values)
 
-    @staticmethod
-    def escape(text: object) -> str:
-        return str(text)
+    escape: ClassVar[Callable[[object], str]] = str
 
     def code(self, text: object) -> str:
         return str(text)
@@ -115,32 +104,51 @@ class Words:
         """`role` is `node`, `step` or `select`."""
         return text
 
-    def _argument(self, value: Any, style: str) -> str:
-        match style:
-            case "":
-                return self.text(value)
-            case "count":
-                return f"{value:,}"
-            case "node":
-                return self.link("node", value, self.node_name(value))
-            case "bytes":
-                return format_bytes(value)
-            case "code":
-                return self.code(value)
-            case "nodes":
-                listed = ", ".join([self._argument(each, "node") for each in value[:LISTED_NODES]])
-                others = len(value) - LISTED_NODES
-                return f"{listed} +{others:,}" if others > 0 else listed
-            case "step":
-                return self.link("step", value, str(value))
-            case "link":
-                label = Words(self.sentences, self.node_name).text(value[1])
-                return self.link("select", value[0], label)
-            case "sentences":
-                return " ".join(map(self.text, value))
-            case _:
-                one, several = style.split("/")
-                return f"{value:,} {self.escape(one if value == 1 else several)}"
+    def node(self, index: int) -> str:
+        return self.link("node", index, self.node_name(index))
+
+    def _nodes(self, indices: Sequence[int]) -> str:
+        listed = ", ".join(map(self.node, indices[:LISTED_NODES]))
+        others = len(indices) - LISTED_NODES
+        return f"{listed} +{others:,}" if others > 0 else listed
+
+    def _selection(self, link: tuple[str, Text]) -> str:
+        label = Words(self.sentences, self.node_name).text(link[1])
+        return self.link("select", link[0], label)
+
+
+_Writer = Callable[[Any, Any], str]
+"""From the words and an argument, the text of one placeholder."""
+
+
+def _writer(style: str, kind: type[Words]) -> _Writer:
+    if "/" in style:
+        one, several = map(kind.escape, style.split("/"))
+        return lambda _, value: f"{value:,} {one if value == 1 else several}"
+    writers: dict[str, _Writer] = {
+        "": kind.text,
+        "count": lambda _, value: f"{value:,}",
+        "bytes": lambda _, value: format_bytes(value),
+        "code": kind.code,
+        "node": kind.node,
+        "nodes": kind._nodes,
+        "step": lambda words, value: words.link("step", value, str(value)),
+        "link": kind._selection,
+        "sentences": lambda words, value: " ".join(map(words.text, value)),
+    }
+    return writers[style]
+
+
+@lru_cache(maxsize=8192)
+def _parse(template: str, kind: type[Words]) -> tuple[str, list[tuple[int, _Writer]]]:
+    """A string for `str.format`, and for each of its fields an argument's number and a writer."""
+    fields: dict[tuple[int, str], int] = {}
+    first, *rest = PLACEHOLDER.split(template)
+    parts = [kind.escape(first).translate(_DOUBLED_BRACES)]
+    for number, style, literal in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
+        field = fields.setdefault((int(number), style or ""), len(fields))
+        parts += [f"{{{field}}}", kind.escape(literal).translate(_DOUBLED_BRACES)]
+    return "".join(parts), [(at, _writer(style, kind)) for at, style in fields]
 
 
 WITHOUT_GRAPH = Words({}, str)

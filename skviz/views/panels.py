@@ -6,24 +6,26 @@ Templates are named by their path under `skviz/views`, such as `ge/templates/nod
 
 import json
 import shlex
-from collections.abc import Iterator, Mapping, MutableMapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import cache, lru_cache
+from dataclasses import dataclass, field
+from functools import cache
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from jinja2.ext import Extension
 from jinja2.lexer import Token, TokenStream
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from skviz.common.options import as_arguments
 from skviz.text.language import Language, current_language, translate
 from skviz.text.phrases import Text, Words, format_bytes
+from skviz.views.jinja_private import QuickEnvironment
+from skviz.views.markup import as_markup, escaped
 
 _JSON_PARTS = ("set", "add")
 _has_server = ContextVar("has_server", default=True)
-_escaped = lru_cache(maxsize=8192, typed=True)(escape)
 
 
 def link_attributes(link: Mapping[str, Any]) -> Markup:
@@ -32,29 +34,37 @@ def link_attributes(link: Mapping[str, Any]) -> Markup:
     >>> str(link_attributes({"step": 3, "set": {"heap": None}}))
     'data-step="3" data-set="{&#34;heap&#34;: null}"'
     """
-    values = {part: json.dumps(link[part]) if part in _JSON_PARTS else link[part] for part in link}
-    return Markup(" ".join(f'data-{part}="{escape(value)}"' for part, value in values.items()))
+    attributes = []
+    for part, value in link.items():
+        text = escaped(json.dumps(value) if part in _JSON_PARTS else value)
+        attributes.append(f'data-{part}="{text}"')
+    return as_markup(" ".join(attributes))
 
 
+@dataclass(frozen=True)
 class _HtmlWords(Words):
-    @staticmethod
-    def escape(text: object) -> str:
-        return escape(text)
+    _node_links: dict[tuple[Language, int], Markup] = field(default_factory=dict)
+
+    escape = staticmethod(escaped)
 
     def code(self, text: object) -> str:
-        return f"<code>{escape(str(text))}</code>"
+        return f"<code>{escaped(str(text))}</code>"
 
     def link(self, role: str, target: object, text: str) -> str:
-        return f'<a href="#" data-{role}="{escape(target)}">{escape(text)}</a>'  # not a message
-
-    def say(self, phrase: Text) -> Markup:
-        return Markup(self.text(phrase))
-
-    def tr(self, message: str, *arguments: object) -> Markup:
-        return Markup(self.fill(message, arguments)) if arguments else _escaped(translate(message))
+        return f'<a href="#" data-{role}="{escaped(target)}">{escaped(text)}</a>'  # not a message
 
     def node(self, index: int) -> Markup:
-        return Markup(self.link("node", index, self.node_name(index)))
+        key = current_language(), index
+        if key not in self._node_links:
+            self._node_links[key] = as_markup(super().node(index))
+        return self._node_links[key]
+
+    def say(self, phrase: Text) -> Markup:
+        return as_markup(self.text(phrase))
+
+    def tr(self, message: str, *arguments: object) -> Markup:
+        html = self.fill(message, arguments) if arguments else escaped(translate(message))
+        return as_markup(html)
 
 
 class _FixedMessages(Extension):
@@ -71,16 +81,10 @@ class _FixedMessages(Extension):
         return iter(tokens)
 
 
-class _Environment(Environment):
-    def make_globals(self, d: MutableMapping[str, Any] | None) -> dict[str, Any]:
-        """Jinja's chain of mappings is slow, and it goes through that for every panel."""
-        return {**self.globals, **(d or {})}
-
-
 @cache
 def _environment(_: Language) -> Environment:
     """One for each language, since its compiled templates hold their messages."""
-    environment = _Environment(
+    environment = QuickEnvironment(
         loader=PackageLoader("skviz", "views"),
         extensions=[_FixedMessages],
         autoescape=True,
@@ -88,6 +92,7 @@ def _environment(_: Language) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        cache_size=-1,
     )
     tr = _HtmlWords({}, str).tr
     environment.filters.update(tr=tr, thousands="{:,}".format, bytes=format_bytes)
@@ -113,7 +118,16 @@ def render(template: str, **context: Any) -> Markup:
 
     An argument of `tr` may be HTML, such as a macro's link.
     """
-    return Markup(_environment(current_language()).get_template(template).render(context))
+    return _render(template, context)
+
+
+def _render(template: str, context: dict[str, Any]) -> Markup:
+    return as_markup(_template(current_language(), template).render(context))
+
+
+@cache
+def _template(language: Language, name: str) -> Template:
+    return _environment(language).get_template(name)
 
 
 class Panels:
@@ -125,6 +139,5 @@ class Panels:
         self.say, self.tr, self.node = html.say, html.tr, html.node
 
     def render(self, template: str, **context: Any) -> Markup:
-        return render(
-            f"{self._folder}/{template}", say=self.say, tr=self.tr, node=self.node, **context
-        )
+        context.update(say=self.say, tr=self.tr, node=self.node)
+        return _render(f"{self._folder}/{template}", context)

@@ -1,10 +1,12 @@
 """How many cycles the cost model gives an op."""
 
 from ctypes import c_float
+from functools import lru_cache
 from math import floor, prod
 
-from skviz.pypto.model.graph import Node, Op, Tile
+from skviz.pypto.model.graph import Node, Op, Tile, model_shape
 from skviz.pypto.model.hardware import ELEMENT_BYTES, FP16, FP32, INT16, INT32, Pipe
+from skviz.pypto.model.program import Shape
 
 _Fits = dict[str, tuple[float, float]]  # opcodes: microseconds a megabyte, and at no size
 
@@ -64,23 +66,28 @@ def latency(node: Node, arch: str) -> int:
     if isinstance(node, Tile) or _is_instant(node):
         return 1
     operands = node.inputs + node.outputs
-    datatype = operands[0].raw.datatype
-    shapes = [tile.model_shape for tile in operands]
+    shapes = tuple([tile.tensor.shape for tile in operands])
+    return _cycles(node.opcode, operands[0].raw.datatype, shapes, arch)
+
+
+@lru_cache(maxsize=4096)  # a leaf repeats few kinds of op many times
+def _cycles(opcode: str, datatype: int, operand_shapes: tuple[Shape, ...], arch: str) -> int:
+    shapes = [model_shape(shape) for shape in operand_shapes]
     plane = min(prod(shape[-2:]) if len(shape) >= 2 else 1 for shape in shapes)
     planes = min(prod(shape[:-2]) for shape in shapes)
     plane_bytes = plane * ELEMENT_BYTES[datatype]
-    if is_generic(node, arch):
-        return _generic(node.opcode, datatype, plane_bytes * planes)
-    slope, base = _FITS[arch][node.opcode]
-    ratio = 1 if _NATIVE_TYPE.get(node.opcode) == datatype else 2
+    if opcode not in _FITS[arch]:
+        return _generic(opcode, datatype, plane_bytes * planes)
+    slope, base = _FITS[arch][opcode]
+    ratio = 1 if _NATIVE_TYPE.get(opcode) == datatype else 2
     microseconds = _single(_single(slope) * _single(plane_bytes)) * ratio * 1e-6 + _single(base)
     plane_cycles = floor(microseconds * _CYCLES_PER_MICROSECOND) + 1
-    return planes * plane_cycles + _FIXED_CYCLES.get(node.opcode, 0)
+    return planes * plane_cycles + _FIXED_CYCLES.get(opcode, 0)
 
 
 def is_generic(op: Op, arch: str) -> bool:
     """Whether the model has no fit for the opcode, and falls back on one formula for all."""
-    return not _is_instant(op) and op.opcode not in _FITS[arch]
+    return op.opcode not in _FITS[arch] and not _is_instant(op)
 
 
 def is_undercounted(op: Op) -> bool:

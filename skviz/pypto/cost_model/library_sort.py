@@ -4,7 +4,7 @@ It is an introsort: quicksort down to short ranges, heap sort where that goes to
 one insertion sort at the end. Only the first two disturb the order of equal keys.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -13,12 +13,14 @@ Keyed = tuple[int, T]
 SHORT_RANGE = 16
 
 
-def library_sort(items: Iterable[T], key: Callable[[T], int]) -> list[T]:
+def library_sort(items: Collection[T], key: Callable[[T], int]) -> list[T]:
     """Sort by ascending key, leaving equal keys where `std::sort` leaves them.
 
     >>> library_sort(range(17), key=lambda item: 0)
     [8, 16, 15, 14, 13, 12, 11, 10, 9, 0, 7, 6, 5, 4, 3, 2, 1]
     """
+    if len(items) <= SHORT_RANGE:
+        return sorted(items, key=key)
     entries = [(key(item), item) for item in items]
     ranges = [(0, len(entries), 2 * (len(entries).bit_length() - 1))]
     while ranges:

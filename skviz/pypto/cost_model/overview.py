@@ -59,25 +59,31 @@ class Overview:
         return estimate if isinstance(estimate, Fault) else estimate.timeline
 
 
-def schedule_with(function: Function, settings: Settings, record: bool = False) -> Schedule | Fault:
+def overview_of(
+    function: Function, settings: Settings, chosen: ChosenChip, record: bool = False
+) -> Overview:
+    """With `record`, the estimate that its figures come from has a trace."""
+    order = settings.get("order", PROGRAM)
     arch, back_pressure = settings.get("arch", DEFAULT_ARCH), settings.get("back_pressure", False)
-    return schedule(function, arch=arch, back_pressure=back_pressure, record=record)
+    outcome = schedule(function, arch=arch, back_pressure=back_pressure, record=record and order)
+    memories = placements(function, chosen.chip.name)
+    oversize = None if memories or not function.is_leaf else find_oversize(function, chosen.chip)
+    return Overview(function, outcome, order, memories, oversize, chosen)
 
 
-def overviews(program: Program, settings: Settings, name: str | None = None) -> list[Overview]:
-    """Of every leaf, or of the function with this name."""
+def overviews(
+    program: Program, settings: Settings, name: str | None = None, known: Overview | None = None
+) -> list[Overview]:
+    """Of every leaf, or of the function with this name. `known` is one under these settings."""
     functions, chosen = program.select(name), choose_chip(program, settings.get("chip"))
     found = []
-    order = settings.get("order", PROGRAM)
     with stage(tr("Simulating leaves"), len(functions)) as progress:
         for function in functions:
-            outcome = schedule_with(function, settings)
-            if isinstance(outcome, Schedule):
-                outcome.preferring(order)  # now, while the progress shows
-            memories = placements(function, chosen.chip.name)
-            oversize = (
-                None if memories or not function.is_leaf else find_oversize(function, chosen.chip)
-            )
-            found.append(Overview(function, outcome, order, memories, oversize, chosen))
+            if known and known.function is function:
+                overview = known
+            else:
+                overview = overview_of(function, settings, chosen)
+            _ = overview.timeline  # now, while the progress shows
+            found.append(overview)
             progress.done += 1
     return found

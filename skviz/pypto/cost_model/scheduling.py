@@ -40,17 +40,17 @@ class Schedule(HasHtmlForm):
     graph: Graph
     arch: str
     back_pressure: bool
-    record: bool
+    record: bool | str
 
     @cached_property
     def program_order(self) -> Estimate | Fault:
-        trace = Trace() if self.record else None
+        trace = self._trace_for(PROGRAM)
         order = orders.program_order(self.graph, trace)
         return self._estimate(PROGRAM, order, trace) if order else Fault("only_called", ())
 
     @cached_property
     def sort_tile(self) -> Estimate | Fault:
-        trace = Trace() if self.record else None
+        trace = self._trace_for(SORT_TILE)
         roots = find_roots(self.graph)
         if isinstance(roots, Fault):
             return roots
@@ -66,6 +66,12 @@ class Schedule(HasHtmlForm):
             return wanted
         return self.under(PROGRAM if order == SORT_TILE else SORT_TILE)
 
+    def _trace_for(self, order: str) -> Trace | None:
+        if isinstance(self.record, bool):
+            return Trace() if self.record else None
+        is_preferred = order == self.record or isinstance(self.under(self.record), Fault)
+        return Trace() if is_preferred else None
+
     def _estimate(self, name: str, order: Order, trace: Trace | None) -> Estimate:
         timeline = simulate(self.graph, order.alloc_sequence, self.arch, self.back_pressure, trace)
         return Estimate(name, order, timeline, trace)
@@ -76,11 +82,12 @@ def schedule(
     *,
     arch: str = DEFAULT_ARCH,
     back_pressure: bool = False,
-    record: bool = False,
+    record: bool | str = False,
 ) -> Schedule | Fault:
     """Replay PyPTO's cost model on a function, or say why it cannot take it.
 
-    The defaults are PyPTO's. With `record`, each estimate has a trace of its decisions.
+    The defaults are PyPTO's. With `record`, each estimate has a trace of its decisions. If
+    `record` names an order, only the estimate that `preferring` gives for it has one.
     """
     if arch not in ARCHITECTURES:
         raise UsageError(

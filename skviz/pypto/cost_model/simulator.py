@@ -5,7 +5,8 @@ or DEADLOCK, and keeps the tracks `queue` (node to its ticket, lowest first) and
 "queued", "running" or "done"). An allocation's retirement is a step only if it wakes an op.
 """
 
-from collections import Counter, deque
+from collections import defaultdict, deque
+from heapq import heappop, heappush
 from itertools import count
 from typing import NamedTuple
 
@@ -14,6 +15,8 @@ from skviz.pypto.cost_model.latency import latency
 from skviz.pypto.cost_model.timeline import Blockage, Cause, Execution, Timeline, Wait
 from skviz.pypto.model.graph import ByPipe, Graph, Node, Op, Tile
 from skviz.pypto.model.hardware import MODEL_CAPACITY, Pipe
+
+_NO_WAIT = Cause(Wait.NOTHING)
 
 
 class Retirement(NamedTuple):
@@ -37,8 +40,8 @@ class _Buffers:
     """The buffer pipes' counters of bytes in use."""
 
     def __init__(self) -> None:
-        self.in_use: Counter[Pipe] = Counter()
-        self.peak: Counter[Pipe] = Counter()
+        self.in_use: dict[Pipe, int] = defaultdict(int)
+        self.peak: dict[Pipe, int] = {}
         self.taken: list[Tile] = []
         self.released: set[Tile] = set()
         self.last_releaser: dict[Pipe, Node] = {}
@@ -57,7 +60,9 @@ class _Buffers:
             self.last_releaser[tile.pipe] = releaser
 
     def note_peaks(self) -> None:
-        self.peak |= self.in_use
+        for pipe, in_use in self.in_use.items():
+            if in_use > self.peak.get(pipe, 0):
+                self.peak[pipe] = in_use
 
     def blockage(self, head: Tile) -> Blockage:
         holders = (t for t in self.taken if t.pipe is head.pipe and t not in self.released)
@@ -69,8 +74,11 @@ class _Core:
         self.graph, self.arch, self.back_pressure, self.trace = graph, arch, back_pressure, trace
         self.cycle = 0
         self.ops_left = len(graph.ops)
-        self.queues: dict[Pipe, deque[Node]] = {}
+        pipes = sorted({node.pipe for node in graph.nodes})
+        self.queues: dict[Pipe, deque[Node]] = {pipe: deque() for pipe in pipes}
         self.running: dict[Pipe, Node] = {}
+        self.due: list[tuple[int, Pipe]] = []
+        """A heap of the last cycle of each running item, and its pipe."""
         self.retired_last: dict[Pipe, Node] = {}
         self.queued: dict[Node, tuple[int, Cause]] = {}
         self.runs: dict[Node, Execution] = {}
@@ -80,21 +88,24 @@ class _Core:
         self.writes_left = {tile: len(tile.producers) for tile in graph.tiles}
         self.reads_left = {tile: len(tile.consumers) for tile in graph.tiles}
         self.tickets = count()
+        if trace:
+            self.queue_track, self.run_track = trace.track("queue"), trace.track("run")
 
     def start(self, alloc_sequence: ByPipe) -> None:
         if self.trace:
             self.trace.begin("SIMULATION")
         for pipe, nodes in alloc_sequence.items():
+            is_off_chip = pipe is Pipe.TILE_ALLOC
             for node in nodes:
-                if pipe is Pipe.TILE_ALLOC and isinstance(node, Tile):
+                if is_off_chip and isinstance(node, Tile):
                     self.allocated.add(node)
                     self._note_if_ready(node)
                 else:
-                    self._enqueue(node, Cause(Wait.NOTHING))
+                    self._enqueue(node, _NO_WAIT)
 
     def issue(self) -> None:
         """Every free pipe takes the head of its queue."""
-        for pipe, queue in sorted(self.queues.items()):
+        for pipe, queue in self.queues.items():
             if not queue or pipe in self.running:
                 continue
             node = queue[0]
@@ -106,31 +117,32 @@ class _Core:
             start = self.cycle + 1
             queued, woken_by = self.queued[node]
             cause = woken_by if queued == self.cycle else self._delay_on(pipe)
-            self.runs[node] = Execution(start, start + latency(node, self.arch), queued, cause)
+            end = start + latency(node, self.arch)
+            self.runs[node] = Execution(start, end, queued, cause)
+            heappush(self.due, (end, pipe))
             if self.trace:
-                self.trace.track("queue").drop(node.id)
-                self.trace.track("run").set(node.id, "running")
+                self.queue_track.drop(node.id)
+                self.run_track.set(node.id, "running")
                 self.trace.add(Action.PICK, "ISSUE", node.id, self.runs[node])
         self.buffers.note_peaks()
 
     def retire(self) -> None:
         """Move on to the next cycle at which items are due, and retire them in pipe order."""
-        last = min(self.runs[node].end for node in self.running.values())
+        last, _ = self.due[0]
         self.cycle = last + 1
-        for pipe, node in sorted(self.running.items()):
-            if self.runs[node].end != last:
-                continue
-            self.retired_last[pipe] = self.running.pop(pipe)
+        while self.due and self.due[0][0] == last:
+            _, pipe = heappop(self.due)
+            node = self.retired_last[pipe] = self.running.pop(pipe)
             woken = self._retire_op(node) if isinstance(node, Op) else self._retire_tile(node)
             if self.trace:
-                self.trace.track("run").set(node.id, "done")
+                self.run_track.set(node.id, "done")
                 if woken or isinstance(node, Op):
                     facts = Retirement(self.cycle, tuple(woken))
                     self.trace.add(Action.VERDICT, "RETIRE", node.id, facts)
 
     def finish(self) -> Timeline:
         deadlock = self.ops_left > 0
-        heads = [queue[0] for _, queue in sorted(self.queues.items()) if queue and deadlock]
+        heads = [queue[0] for queue in self.queues.values() if queue and deadlock]
         if self.trace:
             self.trace.add(Action.RESULT, "DEADLOCK" if deadlock else "END", None, self.cycle)
         return Timeline(
@@ -180,17 +192,18 @@ class _Core:
     def _check(self, op_ids: tuple[int, ...], cause: Cause) -> list[int]:
         """Queue those of the ops that have all they need, and say which they were."""
         woken = []
-        for op in map(self.graph.ops.__getitem__, op_ids):
-            if op in self.queued or not all(tile in self.ready for tile in op.inputs):
+        for op_id in op_ids:
+            op = self.graph.ops[op_id]
+            if op in self.queued or not self.allocated.issuperset(op.outputs):
                 continue
-            if self.allocated.issuperset(op.outputs):
+            if all(map(self.ready.__contains__, op.inputs)):
                 self._enqueue(op, cause)
-                woken.append(op.id)
+                woken.append(op_id)
         return woken
 
     def _enqueue(self, node: Node, cause: Cause) -> None:
         self.queued[node] = self.cycle, cause
-        self.queues.setdefault(node.pipe, deque()).append(node)
+        self.queues[node.pipe].append(node)
         if self.trace:
-            self.trace.track("queue").set(node.id, next(self.tickets))
-            self.trace.track("run").set(node.id, "queued")
+            self.queue_track.set(node.id, next(self.tickets))
+            self.run_track.set(node.id, "queued")

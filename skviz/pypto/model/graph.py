@@ -6,12 +6,15 @@ from dataclasses import dataclass
 from functools import cached_property
 from math import prod
 
+from msgspec import Struct
+
 from skviz.pypto.model.hardware import ELEMENT_BYTES, Memory, Pipe, memory_of
 from skviz.pypto.model.opcodes import is_dropped, pipe_of
 from skviz.pypto.model.program import (
     Function,
     Operation,
     RawTensor,
+    Shape,
     Tensor,
     missing_operands,
     operands_of,
@@ -23,8 +26,7 @@ DYNAMIC_DIMENSION = 256  # what the cost model takes a dimension of unknown size
 Operands = dict[int, tuple[Tensor, RawTensor]]
 
 
-@dataclass(frozen=True, eq=False, slots=True)
-class Tile:
+class Tile(Struct, frozen=True, eq=False):
     """A piece of a tensor in one memory. Producers and consumers are op ids, one a mention."""
 
     id: int
@@ -39,13 +41,8 @@ class Tile:
     tensor: Tensor
     raw: RawTensor
 
-    @property
-    def model_shape(self) -> list[int]:
-        return _model_shape(self.tensor)
 
-
-@dataclass(frozen=True, eq=False, slots=True)
-class Op:
+class Op(Struct, frozen=True, eq=False):
     id: int
     magic: int
     pipe: Pipe
@@ -66,7 +63,7 @@ class Op:
     @property
     def self_starting(self) -> bool:
         """Neither a write nor an allocation would wake it, so it is queued from the start."""
-        return self.no_src_wakeup and self.no_dst_wakeup
+        return self.no_dst_wakeup and self.no_src_wakeup
 
 
 Node = Op | Tile
@@ -91,7 +88,7 @@ class Graph:
     def predecessors(self, node: Node) -> tuple[Node, ...]:
         if isinstance(node, Op):
             return node.inputs
-        return tuple(self.ops[producer] for producer in node.producers)
+        return tuple(map(self.ops.__getitem__, node.producers))
 
 
 @dataclass(frozen=True)
@@ -124,8 +121,8 @@ def build_graph(function: Function) -> Graph | Fault:
     for index, operation in enumerate(operations):
         pipe = pipe_of(operation.opcode)
         assert pipe is not None
-        inputs = tuple(tiles[magic] for magic in operation.inputs)
-        outputs = tuple(tiles[magic] for magic in operation.outputs)
+        inputs = tuple(map(tiles.__getitem__, operation.inputs))
+        outputs = tuple(map(tiles.__getitem__, operation.outputs))
         magic, opcode = operation.magic, operation.opcode
         ops.append(Op(index, magic, pipe, op_counts[index], opcode, inputs, outputs, operation))
     return Graph(tuple(ops), tuple(tiles.values()))
@@ -167,7 +164,7 @@ def _dom_counts(
     op_counts = []
     tile_counts = dict.fromkeys(operands, 1)
     for op in operations:
-        count = _int32(1 + sum(tile_counts[magic] for magic in op.inputs))
+        count = _int32(1 + sum(map(tile_counts.__getitem__, op.inputs)))
         op_counts.append(count)
         for magic in op.outputs:
             tile_counts[magic] = _int32(tile_counts[magic] + count)
@@ -178,14 +175,17 @@ def _find_fault(operations: list[Operation], operands: Operands) -> Fault | None
     """Find the first of the things on which the compiler's own simulator stops or crashes."""
     uses = Counter(op.magic for op in operations)
     firsts = [(op.inputs + op.outputs)[0] for op in operations if op.inputs or op.outputs]
-    sizes = {magic: prod(_model_shape(tensor)) for magic, (tensor, _) in operands.items()}
+    shapes = {tensor.shape for tensor, _ in operands.values()}
+    too_large = {shape for shape in shapes if prod(model_shape(shape)) >= 2**31}
     suspects: dict[str, Iterable[object]] = {
         "unknown_opcode": (op.opcode for op in operations if pipe_of(op.opcode) is None),
         "unknown_datatype": {raw.datatype for _, raw in operands.values()} - ELEMENT_BYTES.keys(),
         "repeated_op": (magic for magic, count in uses.items() if count > 1),
         "no_operands": (op.magic for op in operations if not op.inputs and not op.outputs),
         "empty_shape": (magic for magic in firsts if not operands[magic][0].shape),
-        "operand_too_large": (magic for magic, size in sizes.items() if size >= 2**31),
+        "operand_too_large": (
+            tensor.magic for tensor, _ in operands.values() if tensor.shape in too_large
+        ),
     }
     for code, found in suspects.items():
         if culprits := sorted(set(map(str, found))):
@@ -193,8 +193,8 @@ def _find_fault(operations: list[Operation], operands: Operands) -> Fault | None
     return None
 
 
-def _model_shape(tensor: Tensor) -> list[int]:
-    return [size if size > 0 else DYNAMIC_DIMENSION for size in tensor.shape]
+def model_shape(shape: Shape) -> list[int]:
+    return [size if size > 0 else DYNAMIC_DIMENSION for size in shape]
 
 
 def _int32(value: int) -> int:

@@ -1,5 +1,7 @@
 """The pipe on which the cost model runs each opcode."""
 
+from functools import lru_cache
+
 from skviz.pypto.model.hardware import Pipe
 
 _OPCODES = {
@@ -62,6 +64,7 @@ _OPCODES = {
 _PIPES = {opcode: pipe for pipe, opcodes in _OPCODES.items() for opcode in opcodes.split()}
 
 
+@lru_cache(maxsize=1024)
 def is_dropped(opcode: str) -> bool:
     """Whether the cost model ignores the op: it allocates, synchronises or does nothing."""
     return opcode == "NOP" or any(part in opcode for part in ("ALLOC", "PHASE", "SYNC", "BAR"))

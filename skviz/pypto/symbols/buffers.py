@@ -4,20 +4,17 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from skviz.pypto.model.program import Operation
+from skviz.pypto.model.program import Operation, Tensor
 from skviz.pypto.symbols.context import Context
 from skviz.pypto.symbols.kernel import Buffer
 from skviz.pypto.symbols.rules import MemoryNames, memory_names
 
 
 class _Range(NamedTuple):
+    name: str
     memory: MemoryNames
     start: int
     end: int
-
-    @property
-    def name(self) -> str:
-        return f"{self.memory.name}_S{self.start}_E{self.end}"
 
 
 class _Binding(NamedTuple):
@@ -31,17 +28,18 @@ class Buffers:
     def __init__(self, context: Context) -> None:
         self._context = context
         self._bound: dict[_Range, _Binding] = {}
+        self._ranges = {magic: _range(tensor) for magic, (tensor, _) in context.operands.items()}
 
     def bind(self, op: Operation) -> None:
         for magic in op.inputs + op.outputs:
-            place = self._range(magic)
-            if place and self._context.tensor(magic).allocates:
+            place = self._ranges[magic]
+            if place and place not in self._bound and self._context.tensor(magic).allocates:
                 _, ctype = self._context.rules.dtypes[self._context.raw(magic).datatype]
-                self._bound.setdefault(place, _Binding(op.magic, ctype))
+                self._bound[place] = _Binding(op.magic, ctype)
 
     def name(self, magic: int) -> str | None:
         """The buffer that holds the tensor, if it is bound yet."""
-        place = self._range(magic)
+        place = self._ranges[magic]
         return place.name if place and place in self._bound else None
 
     def declared(self) -> tuple[Buffer, ...]:
@@ -49,10 +47,11 @@ class Buffers:
         tensors = defaultdict(set)
         pointed_at = set()
         for op in self._context.operations:
+            takes_pointers = self._takes_pointers(op)
             for magic in op.inputs + op.outputs:
-                tensors[self._range(magic)].add(magic)
-                if self._takes_pointers(op):
-                    pointed_at.add(self._range(magic))
+                tensors[self._ranges[magic]].add(magic)
+                if takes_pointers:
+                    pointed_at.add(self._ranges[magic])
         overlaps = _overlaps(self._bound)
         return tuple(
             Buffer(
@@ -68,11 +67,6 @@ class Buffers:
             for place, binding in self._bound.items()
         )
 
-    def _range(self, magic: int) -> _Range | None:
-        tensor = self._context.tensor(magic)
-        memory = memory_names(tensor.memory)
-        return _Range(memory, *tensor.addresses) if memory and tensor.addresses else None
-
     def _takes_pointers(self, op: Operation) -> bool:
         rules, opcode = self._context.rules, self._context.opcode(op)
         return (
@@ -81,6 +75,14 @@ class Buffers:
             or opcode in rules.plain_pointer
             or op.attributes.extracts
         )
+
+
+def _range(tensor: Tensor) -> _Range | None:
+    memory = memory_names(tensor.memory)
+    if not (memory and tensor.addresses):
+        return None
+    start, end = tensor.addresses
+    return _Range(f"{memory.name}_S{start}_E{end}", memory, start, end)
 
 
 def _declare(place: _Range, ctype: str, with_pointer: bool) -> tuple[str, ...]:

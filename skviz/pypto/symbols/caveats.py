@@ -41,9 +41,6 @@ def _lacks_loop_marks(context: Context) -> bool:
 
 def _has_leftovers(context: Context, kernel: Kernel) -> bool:
     """A dump omits how many operands an `&&` or `||` has, so those past two are lost."""
-    return not all(
-        spell(expression)[1]
-        for symbol in kernel.tile_tensors
-        for magic in symbol.tensors
-        for expression in context.tensor(magic).dynamic_shape
-    )
+    magics = {magic for symbol in kernel.tile_tensors for magic in symbol.tensors}
+    shapes = {context.tensor(magic).dynamic_shape for magic in magics}
+    return not all(spell(expression)[1] for shape in shapes for expression in shape)

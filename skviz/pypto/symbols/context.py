@@ -19,17 +19,17 @@ class Context:
     def rules(self) -> Rules:
         return tables().rules[self.rule_set]
 
-    @property
+    @cached_property
     def release(self) -> bool:
         """Whether the rules are those of release 0.2.0."""
         return self.rule_set == RELEASE
 
-    @property
+    @cached_property
     def constant(self) -> bool:
         """Whether extents are known when the kernel is compiled."""
         return self.variant != "dynamic"
 
-    @property
+    @cached_property
     def spells_gm(self) -> bool:
         """Whether the dump tells enough to declare parameters and spills."""
         return self.release and self.variant != "static"

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from msgspec import structs
+
 from skviz.errors import InputError, UsageError
 from skviz.pypto.model.naming import full_name
 from skviz.pypto.model.program import LEAF_GRAPH, Function, Operation, Program, missing_operands
@@ -126,21 +128,21 @@ class _Generator:
     def _with_symbol(self, op: Operation, operand: Operand, view: View) -> Operand:
         if view.in_gm:
             name = self.table.in_gm(op, operand.tensor, view)
-            return replace(operand, symbol=name, undetermined=name is None)
+            return structs.replace(operand, symbol=name, undetermined=name is None)
         if operand.buffer is None:
             raise GeneratorError("SYMBOL_NOT_FOUND")
         name = self.table.on_chip(op, operand.tensor, view, operand.buffer)
         earlier = self._given.setdefault((operand.tensor, op.magic), name)
         if earlier != name and not self.context.release:
             raise GeneratorError("TENSOR_MAGIC_CONFLICT")
-        return replace(operand, symbol=name)
+        return structs.replace(operand, symbol=name)
 
     def _with_loop_symbol(self, op: Operation, operand: Operand, view: View) -> Operand:
         inner = loop_view(view)
         if operand.buffer is None:
             raise GeneratorError("SYMBOL_NOT_FOUND")
         name = self.table.on_chip(op, operand.tensor, inner, operand.buffer, operand.symbol)
-        return replace(operand, loop_symbol=name)
+        return structs.replace(operand, loop_symbol=name)
 
     def _in_loop(self, op: Operation) -> bool:
         context, attributes = self.context, op.attributes

@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 
+from msgspec import Struct
+
 from skviz.pypto.model.program import Function
 from skviz.pypto.symbols.expression import Extent
 from skviz.pypto.symbols.rules import MemoryNames
 
 
-@dataclass(frozen=True)
-class View:
+class View(Struct, frozen=True):
     """How an op sees an operand. Equal views of one buffer share a symbol."""
 
     memory: MemoryNames
@@ -22,8 +23,7 @@ class View:
         return self.memory.name == "GM"
 
 
-@dataclass(frozen=True)
-class Buffer:
+class Buffer(Struct, frozen=True):
     """One byte range of one memory. `tensors` are magics, and `first_op` bound it."""
 
     name: str
@@ -36,16 +36,14 @@ class Buffer:
     overlaps: tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class Using:
+class Using(Struct, frozen=True):
     """A C++ type: memory, element type and layout."""
 
     name: str
     declaration: str
 
 
-@dataclass(frozen=True)
-class Symbol:
+class Symbol(Struct, frozen=True):
     """A tile tensor: a view of a buffer or of global memory.
 
     `declaration` is None where it depends on data that no dump records.
@@ -66,8 +64,7 @@ class Symbol:
         return self.declaration or f"{self.using} {self.name}(…);"
 
 
-@dataclass(frozen=True)
-class Operand:
+class Operand(Struct, frozen=True):
     """The names by which one op knows one tensor."""
 
     tensor: int
@@ -78,8 +75,7 @@ class Operand:
     undetermined: bool = False
 
 
-@dataclass(frozen=True)
-class Statement:
+class Statement(Struct, frozen=True):
     """An op, with its outputs and then its inputs."""
 
     magic: int

@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
-from dataclasses import replace
 from itertools import count
+
+from msgspec.structs import replace
 
 from skviz.pypto.model.program import Operation
 from skviz.pypto.symbols.context import Context
@@ -36,7 +37,10 @@ class SymbolTable:
         self, op: Operation, magic: int, view: View, buffer: str, loop_of: str | None = None
     ) -> str:
         """The symbol for a view of a buffer. A loop symbol is named after `loop_of`."""
-        using, name = self._using(view), self._next_name(view)
+        name = self._next_name(view)
+        if known := self._symbols.get((buffer, view)):
+            return self._intern((buffer, view), known, magic)
+        using = self._using(view)
         in_loop = loop_of is not None
         if in_loop:
             name = f"{loop_of}_low2DimInLoop"

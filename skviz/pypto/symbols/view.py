@@ -1,8 +1,10 @@
 """The view that an op takes of each operand."""
 
-from dataclasses import replace
+from functools import lru_cache
 
-from skviz.pypto.model.program import Operation, Tensor
+from msgspec.structs import replace
+
+from skviz.pypto.model.program import Expression, Operation, Tensor
 from skviz.pypto.symbols.context import Context
 from skviz.pypto.symbols.expression import Extent, spell
 from skviz.pypto.symbols.kernel import GeneratorError, View
@@ -53,9 +55,14 @@ def _extents(context: Context, tensor: Tensor) -> tuple[Extent, ...]:
     if context.constant:
         return tensor.shape
     try:
-        return tuple(spell(expression)[0] for expression in tensor.dynamic_shape)
+        return _spelled(tensor.dynamic_shape)
     except ValueError:
         raise GeneratorError("BAD_EXPRESSION") from None
+
+
+@lru_cache(maxsize=1024)
+def _spelled(shape: tuple[Expression, ...]) -> tuple[Extent, ...]:
+    return tuple(spell(expression)[0] for expression in shape)
 
 
 def _fold(view: View, fold_offset: bool) -> View:

@@ -39,11 +39,11 @@ class Catalogue:
             return None
         return calls.total * leaf.cycles
 
-    def ranked(self, settings: Settings) -> list[Overview]:
+    def ranked(self, settings: Settings, known: Overview | None = None) -> list[Overview]:
         """After those that deadlock: by work or, where that is not known, by cycles."""
         key = tuple(map(settings.get, _ESTIMATE_SETTINGS))
         if key not in self._ranked:
-            leaves = overviews(self.program, settings) if self.program.leaves else []
+            leaves = overviews(self.program, settings, known=known) if self.program.leaves else []
             self._ranked[key] = sorted(
                 leaves,
                 key=lambda leaf: (not leaf.deadlock, -(self.work(leaf) or 0), -(leaf.cycles or 0)),

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from skviz.common.options import Settings
-from skviz.pypto.cost_model.overview import schedule_with
+from skviz.pypto.cost_model.overview import Overview, overview_of
 from skviz.pypto.cost_model.scheduling import ORDERS, PROGRAM, Estimate, Schedule
 from skviz.pypto.model.chips import ChosenChip
 from skviz.pypto.model.graph import Fault, Graph, Node, Op, Tile
 from skviz.pypto.model.hardware import Pipe
-from skviz.pypto.model.oversize import Oversize, find_oversize
-from skviz.pypto.model.placement import Block, Placement, placements
+from skviz.pypto.model.oversize import Oversize
+from skviz.pypto.model.placement import Block, Placement
 from skviz.pypto.model.program import Function
 from skviz.pypto.symbols.generator import kernel_symbols
 from skviz.views.pypto.names import Names
@@ -46,8 +46,12 @@ class Leaf:
     chip: ChosenChip
 
     @cached_property
+    def overview(self) -> Overview:
+        return overview_of(self.function, self.settings, self.chip, record=True)
+
+    @property
     def outcome(self) -> Schedule | Fault:
-        return schedule_with(self.function, self.settings, record=True)
+        return self.overview.outcome
 
     @cached_property
     def graph(self) -> Graph:
@@ -86,14 +90,13 @@ class Leaf:
     def estimates(self) -> list[Estimate]:
         return [found for found in self.both.values() if isinstance(found, Estimate)]
 
-    @cached_property
+    @property
     def memories(self) -> list[Placement]:
-        return placements(self.function, self.chip.chip.name)
+        return self.overview.memories
 
-    @cached_property
+    @property
     def oversize(self) -> Oversize | None:
-        is_unplaced = self.function.is_leaf and not self.memories
-        return find_oversize(self.function, self.chip.chip) if is_unplaced else None
+        return self.overview.oversize
 
     @cached_property
     def blocks(self) -> dict[int, Block]:

@@ -55,7 +55,7 @@ class LeafView(RunView):
 
     @property
     def _ranked(self) -> list[Overview]:
-        return self._catalogue.ranked(self._leaf.settings)
+        return self._catalogue.ranked(self._leaf.settings, self._leaf.overview)
 
     def scene(self) -> Scene:
         return canvas.scene(self._leaf, findable_leaves(self._catalogue))
