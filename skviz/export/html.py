@@ -1,17 +1,17 @@
 """A run as one page that needs neither Python nor a network: the app's own frame, player and
 panels, with every answer that the server would give worked out in advance."""
 
+from base64 import b64encode
+from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
-from markupsafe import Markup
-
 from skviz.errors import InputError
 from skviz.export.extras import Extras
-from skviz.export.panels import as_base64, packed, render_others, start_nodes
+from skviz.export.panels import packed, render_others, start_nodes
 from skviz.export.session import session
 from skviz.text import tr
-from skviz.text.bilingual import MARKS, Bilingual, for_user
+from skviz.text.bilingual import MARKS, OR, Bilingual, for_user
 from skviz.text.language import NAMES, current_language
 from skviz.views.base import STEPS_TAB
 from skviz.views.document import GRAPH_PROPERTIES, document, script_url
@@ -33,25 +33,41 @@ def page(opened: Opened, extras: Extras) -> bytes:
     # Compressing frees the interpreter, so it runs beside the rendering.
     with without_server(), ThreadPoolExecutor(1) as packer:
         data = _answers(opened, extras)
-        packed_data = packer.submit(packed, to_json(data), level=4)
+        title, has_plots = data["page"]["title"], any(tab["plots"] for tab in data["tabs"].values())
+        packed_data = packer.submit(packed, to_json(data))
+        del data  # the panels can use its memory
         parts = render_others(run)
         saved = session(opened, extras)
     with stage(tr("Rendering the panels")):
         parts += [part for task in of_nodes for part in task.result()]
+    contents = {
+        "data": packed_data.result(),
+        "details": b" ".join(parts),
+        "session": b64encode(saved),
+    }
+    return _document(title, contents, has_plots)
+
+
+def _document(title: str, contents: Mapping[str, bytes], has_plots: bool) -> bytes:
+    """The contents are large, and slow to handle as text. So they go into slots at the end."""
+    paths = [*graph_library_paths(), *([plotly_path()] if has_plots else [])]
+    libraries = {path.name: script_url(path.read_bytes()).encode() for path in paths}
     is_bilingual = isinstance(current_language(), Bilingual)
-    libraries = graph_library_paths()
-    if any(content["plots"] for content in data["tabs"].values()):
-        libraries.append(plotly_path())
     html = document(
         "templates/standalone.html",
         {"graph": GRAPH_PROPERTIES, "pageLanguages": list(NAMES.items()) if is_bilingual else []},
-        title=data["page"]["title"],
-        data=packed_data.result(),
-        details=Markup(" ").join(parts),
-        session=as_base64(saved),
-        libraries=[script_url(path.read_bytes()) for path in libraries],
+        title=title,
+        libraries=[_slot(name) for name in libraries],
+        **{name: _slot(name) for name in contents},
     )
-    return for_user(html).encode()
+    fillings = {**contents, **libraries}
+    pieces = for_user(html).split(OR)
+    return b"".join(fillings[each] if at % 2 else each.encode() for at, each in enumerate(pieces))
+
+
+def _slot(name: str) -> str:
+    """Once a language is chosen, no other text has this mark."""
+    return f"{OR}{name}{OR}"
 
 
 def _require_no_marks(opened: Opened, extras: Extras) -> None:

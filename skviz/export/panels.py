@@ -1,12 +1,10 @@
 """The inspector's panels for a page, in packed parts. Workers render those of a large graph."""
 
-import base64
 import gzip
+from base64 import b64encode
 from collections.abc import Sequence
 from itertools import islice
 from typing import Any
-
-from markupsafe import Markup
 
 from skviz.common.options import Settings
 from skviz.text import tr
@@ -26,7 +24,7 @@ PART_PANELS = 2_000
 """Rendering no more at a time keeps the memory small."""
 
 
-def start_nodes(opened: Opened) -> list[Task[list[Markup]]]:
+def start_nodes(opened: Opened) -> list[Task[list[bytes]]]:
     """Tasks that render the panels of all nodes. Without workers, it is done on return."""
     run = opened.run
     nodes = (each for each in run.selections() if each.startswith(NODE))
@@ -40,16 +38,12 @@ def start_nodes(opened: Opened) -> list[Task[list[Markup]]]:
     return [workers.start(_render_share, *source, share, shares) for share in range(shares)]
 
 
-def render_others(run: RunView) -> list[Markup]:
+def render_others(run: RunView) -> list[bytes]:
     return _render(run, _selections(run, of_nodes=False))
 
 
-def packed(content: bytes, level: int = 6) -> Markup:
-    return as_base64(gzip.compress(content, compresslevel=level, mtime=0))
-
-
-def as_base64(content: bytes) -> Markup:
-    return Markup(base64.b64encode(content).decode())
+def packed(content: bytes) -> bytes:
+    return b64encode(gzip.compress(content, compresslevel=4, mtime=0))
 
 
 def _selections(run: RunView, of_nodes: bool) -> list[str]:
@@ -58,7 +52,7 @@ def _selections(run: RunView, of_nodes: bool) -> list[str]:
 
 def _render_share(
     engine_name: str, dump: Shared[Any], settings: Settings, share: int, shares: int
-) -> list[Markup]:
+) -> list[bytes]:
     view = view_named(engine_name)
     run = view.run(view.prepare(dump.value), settings)
     nodes = _selections(run, of_nodes=True)
@@ -66,7 +60,7 @@ def _render_share(
     return _render(run, own, keeps_working=False)
 
 
-def _render(run: RunView, selections: Sequence[str], keeps_working: bool = True) -> list[Markup]:
+def _render(run: RunView, selections: Sequence[str], keeps_working: bool = True) -> list[bytes]:
     parts = []
     with without_server(), stage(tr("Rendering the panels"), len(selections)) as progress:
         for start in range(0, len(selections), PART_PANELS):

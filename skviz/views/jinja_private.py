@@ -9,8 +9,19 @@ from collections.abc import MutableMapping
 from keyword import iskeyword
 from typing import Any
 
-from jinja2 import Environment, nodes
+from jinja2 import Environment, nodes, runtime
 from jinja2.compiler import CodeGenerator, Frame
+
+from skviz.views.markup import as_markup
+
+
+class Macro(runtime.Macro):
+    def __call__(self, *args: Any, **kwargs: Any) -> str:
+        """Skips the matching of names to arguments, if all are given by position."""
+        is_special = self.caller or self.catch_kwargs or self.catch_varargs
+        if kwargs or is_special or len(args) != len(self.arguments):
+            return super().__call__(*args, **kwargs)
+        return as_markup(self._func(*args))
 
 
 class _Generator(CodeGenerator):
@@ -18,7 +29,8 @@ class _Generator(CodeGenerator):
 
     def visit_Template(self, node: nodes.Template, frame: Frame | None = None) -> None:
         super().visit_Template(node, frame)
-        # The code passes each value that it prints through `escape`.
+        # These replace Jinja's own. The code passes each value that it prints through `escape`.
+        self.writeline(f"from {__name__} import Macro")  # not a message
         self.writeline("from skviz.views.markup import escaped as escape")  # not a message
 
     def visit_Call(self, node: nodes.Call, frame: Frame, forward_caller: bool = False) -> None:

@@ -1,5 +1,7 @@
 """The words that the commands and the view share: names of things, and what a leaf's result is."""
 
+from functools import lru_cache
+
 from skviz.common.options import Settings
 from skviz.pypto.cost_model.overview import Overview
 from skviz.pypto.cost_model.scheduling import DEFAULT_ARCH, SORT_TILE
@@ -138,6 +140,7 @@ def memory_use(placement: Placement) -> str:
     return tr("{0} {1} of {2} KiB", name, kib(placement.used), kib(capacity))
 
 
+@lru_cache(maxsize=1024)
 def kib(size: int) -> str:
     """On-chip memories are sized in binary units.
 

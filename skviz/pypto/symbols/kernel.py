@@ -74,6 +74,11 @@ class Operand(Struct, frozen=True):
     loop_symbol: str | None = None
     undetermined: bool = False
 
+    @property
+    def declared(self) -> list[str]:
+        """Those of its names that it has."""
+        return list(filter(None, (self.symbol, self.loop_symbol, self.buffer)))
+
 
 class Statement(Struct, frozen=True):
     """An op, with its outputs and then its inputs."""

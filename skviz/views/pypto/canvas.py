@@ -7,7 +7,7 @@ from skviz.common.trace import Trace
 from skviz.pypto.cost_model.scheduling import SORT_TILE, Estimate
 from skviz.pypto.cost_model.timeline import Wait
 from skviz.pypto.model.graph import Node, Op, Tile
-from skviz.pypto.reports.wording import lane_name, node_name
+from skviz.pypto.reports.wording import lane_name
 from skviz.pypto.sentences import SENTENCES
 from skviz.text import tr
 from skviz.text.language import translate_all
@@ -46,7 +46,7 @@ def scene(leaf: Leaf, leaves: list[Findable]) -> Scene:
         edges=[Edge(*link) for link in links],
         steps=steps(leaf),
         phases=phases(leaf),
-        marks=list(_marks(estimate, trace)) if estimate and trace else [],
+        marks=list(_marks(leaf, estimate, trace)) if estimate and trace else [],
         edge_marks=_critical_edges(estimate, trace, links) if estimate and trace else [],
         boards=boards(leaf),
         legend=_legend(leaf),
@@ -71,7 +71,7 @@ def _links(leaf: Leaf) -> Iterator[tuple[int, int]]:
 def _box(leaf: Leaf, node: Node, grid: Grid, width: int) -> Box:
     host = leaf.host(node)
     x, y = grid.columns[host] * (width + COLUMN_GAP), grid.rows[host] * ROW_PITCH
-    place = (key_of(node), node_name(node), x, y, width, BOX_HEIGHT)
+    place = (key_of(node), leaf.node_names[node.id], x, y, width, BOX_HEIGHT)
     if isinstance(node, Tile):
         terms = [node.raw.name, *leaf.names.of_tensor.get(node.magic, ())]
         return Box(*place, search=" ".join(terms), host=host)
@@ -87,13 +87,13 @@ def _label(op: Op) -> str:
     return f"{elide(op.opcode, OPCODE_CHARACTERS)}\n{op.magic}{target}"
 
 
-def _marks(estimate: Estimate, trace: Trace) -> Iterator[Mark]:
+def _marks(leaf: Leaf, estimate: Estimate, trace: Trace) -> Iterator[Mark]:
     """An op is marked done when the order lists it. That is reset for the simulation."""
     op_count, sequence = len(estimate.timeline.graph.ops), estimate.order.sequence
     for step, listed in enumerate(sequence):
         if isinstance(listed, Op):
             yield Mark(step, len(sequence), listed.id, "done")
-    for start, stop, node, state in trace.track("run").spans():
+    for start, stop, node, state in leaf.run_spans:
         if node < op_count:
             yield Mark(start, stop, node, _RUN_LOOKS[state])
     end = len(trace.steps)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import chain, pairwise
+from itertools import chain, pairwise, repeat
 from typing import Any, NamedTuple
 
 from markupsafe import Markup
@@ -35,11 +35,6 @@ VIEW_PARTS = {
     "extents": msg("extents {0}"),
     "offset": msg("offset {0}"),
 }
-
-
-class OperandRow(NamedTuple):
-    tile: Tile
-    names: Operand | None
 
 
 class Cost(NamedTuple):
@@ -144,17 +139,18 @@ class Inspector:
         neighbours = (self.leaf.graph.ops[other] for other in chain(readers, writers))
         return next((other for other in neighbours if other.operation.source), None)
 
-    def _operands(self, op: Op, role: str, tiles: tuple[Tile, ...]) -> list[OperandRow]:
-        return [
-            OperandRow(tile, self.leaf.names.operand(op.magic, role, position))
-            for position, tile in enumerate(tiles)
-        ]
+    def _operands(
+        self, op: Op, role: str, tiles: tuple[Tile, ...]
+    ) -> list[tuple[Tile, Operand | None]]:
+        named = self.leaf.names.operands_of(op.magic, role)
+        return list(zip(tiles, chain(named, repeat(None)), strict=False))
 
     def _tile(self, tile: Tile) -> Markup:
         timeline = self.timeline
         return self.render(
             "tile.html",
             tile=tile,
+            shape=" × ".join(map(str, tile.tensor.shape)).replace("-1", "?"),
             datatype=_type_name(self.leaf, tile.raw.datatype),
             reasons=wait_phrases(timeline, tile) if timeline else [],
             block=self.leaf.blocks.get(tile.magic),
@@ -189,22 +185,32 @@ class Inspector:
         return Spotlight(path=list(pairwise(hosts))) if len(hosts) > 1 else None
 
     def _name(self, name: Name) -> Details:
-        leaf = self.leaf
-        ops = [leaf.ops[magic].id for magic in name.ops if magic in leaf.ops]
-        tiles = (leaf.tiles[magic] for magic in name.tensors if magic in leaf.tiles)
-        types = dict.fromkeys(_type_name(leaf, tile.raw.datatype) for tile in tiles)
-        html = self.render("name.html", name=name, types=types, siblings=self._siblings(name))
-        return Details(html, Spotlight(ops))
+        leaf, thing = self.leaf, name.thing
+        html = self.render(
+            "name.html",
+            name=name,
+            ops=list(name.ops),
+            types=self._types(name) if name.is_buffer else (),
+            symbols=[symbol.name for symbol in self._symbols_on.get(thing.name, ())],
+            siblings=self._siblings(thing) if isinstance(thing, Symbol) else (),
+            differences=self._differences,
+            listed=_listed,
+        )
+        users = [leaf.ops[magic].id for magic in name.ops if magic in leaf.ops]
+        return Details(html, Spotlight(users))
 
-    def _siblings(self, name: Name) -> list[tuple[str, str]]:
-        """The other symbols on its buffer, each with the parts of its view that differ."""
-        thing = name.thing
-        if not isinstance(thing, Symbol):
-            return [(other.name, "") for other in self._symbols_on.get(thing.name, ())]
-        others = self._symbols_on[thing.buffer] if thing.buffer else []
-        return [(o.name, self._differences(thing, o)) for o in others if o is not thing]
+    def _types(self, name: Name) -> list[str]:
+        tiles = self.leaf.tiles
+        types = [tiles[magic].raw.datatype for magic in name.tensors if magic in tiles]
+        return list(dict.fromkeys([_type_name(self.leaf, datatype) for datatype in types]))
+
+    def _siblings(self, symbol: Symbol) -> list[Symbol]:
+        """The other symbols on its buffer."""
+        others = self._symbols_on[symbol.buffer] if symbol.buffer else []
+        return [other for other in others if other is not symbol]
 
     def _differences(self, symbol: Symbol, other: Symbol) -> str:
+        """The parts of the other's view that differ."""
         found = []
         for part, label in VIEW_PARTS.items():
             value = getattr(other.view, part)

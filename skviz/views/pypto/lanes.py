@@ -1,14 +1,15 @@
 """The two plots with a lane for each pipe and one order above the other: by cycle, by position."""
 
 from collections import defaultdict
-from collections.abc import Callable
 from typing import Any, NamedTuple
+
+from msgspec import Struct
 
 from skviz.pypto.cost_model.latency import is_generic
 from skviz.pypto.cost_model.scheduling import DEFAULT_ARCH, PROGRAM, Estimate
 from skviz.pypto.model.graph import Node, Op
 from skviz.pypto.model.hardware import Pipe
-from skviz.pypto.reports.wording import lane_name, node_name, say
+from skviz.pypto.reports.wording import lane_name, say
 from skviz.text import msg, tr
 from skviz.views.plots import Cursor, Patch, Plot, plot_text
 from skviz.views.pypto.leaf import Leaf, colour_of
@@ -23,7 +24,7 @@ LABELLED_BARS = 200
 WIDE_SHARE = 0.006  # of the axis: about three pixels
 
 
-class Bar(NamedTuple):
+class Bar(Struct, frozen=True):
     node: Node
     start: float
     end: float
@@ -54,7 +55,8 @@ def timeline_plot(leaf: Leaf) -> Plot:
 
 
 def sequence_plot(leaf: Leaf) -> Plot:
-    charts = [_by_position(estimate) for estimate in leaf.estimates]
+    positions = [tr("position {0:count}", place + 1) for place in range(len(leaf.graph.nodes))]
+    charts = [_by_position(estimate, positions) for estimate in leaf.estimates]
     pipes = sorted({node.pipe for node in leaf.graph.nodes})
     figure, patches = _draw(leaf, charts, pipes)
     trace = leaf.estimate.trace if leaf.estimate else None
@@ -81,10 +83,10 @@ def _by_cycle(leaf: Leaf, estimate: Estimate) -> Chart:
     return Chart(estimate, bars, tr(total, timeline.last_cycle), shares)
 
 
-def _by_position(estimate: Estimate) -> Chart:
+def _by_position(estimate: Estimate, positions: list[str]) -> Chart:
     sequence = estimate.order.sequence
     bars = [
-        Bar(node, place - 0.4, place + 0.4, tr("position {0:count}", place))
+        Bar(node, place - 0.4, place + 0.4, positions[place - 1])
         for place, node in enumerate(sequence, 1)
     ]
     return Chart(estimate, bars, tr("{0:count} tiles and ops", len(sequence)), {})
@@ -95,6 +97,7 @@ def _draw(
 ) -> tuple[dict[str, Any], list[Patch]]:
     """All lanes share one pair of axes, so that zooming keeps the two orders aligned."""
     data, patches, annotations = [], [], []
+    names = [plot_text(name) for name in leaf.node_names]
     ticks: dict[float, str] = {}
     pitch = len(pipes) + HEADING_LANES
     for number, chart in enumerate(charts):
@@ -104,18 +107,17 @@ def _draw(
         annotations += _annotations(chart, top, lanes)
         # A bar of the other order opens that order, so that the inspector answers for it.
         switch = {} if chart.estimate is leaf.estimate else {"set": {"order": chart.estimate.name}}
-        data += [trace | {"meta": switch} for trace in _traces(chart.bars, lanes)]
-        appears: Callable[[Node], int] = (
-            leaf.emitted_at.__getitem__ if chart.estimate is leaf.estimate else lambda node: 0
-        )
-        for node, start, end, *_ in chart.bars:
-            low, high = lanes[node.pipe] - FRAME_HEIGHT / 2, lanes[node.pipe] + FRAME_HEIGHT / 2
-            place = ("xy", start, end, low, high)
-            patches.append(Patch(node.id, *place, appears(node), {"node": node.id, **switch}))
+        data += [trace | {"meta": switch} for trace in _traces(chart.bars, lanes, names)]
+        appears = leaf.emitted_at if chart.estimate is leaf.estimate else {}
+        frames = {pipe: (y - FRAME_HEIGHT / 2, y + FRAME_HEIGHT / 2) for pipe, y in lanes.items()}
+        for bar in chart.bars:
+            node, start, end = bar.node, bar.start, bar.end
+            low, high = frames[node.pipe]
+            link = {"node": node.id, **switch}
+            patches.append(Patch(node.id, "xy", start, end, low, high, appears.get(node, 0), link))
             if marks_tiles and isinstance(node, Op):
-                patches += [
-                    Patch(tile.id, *place) for tile in dict.fromkeys(node.inputs + node.outputs)
-                ]
+                tiles = dict.fromkeys(node.inputs + node.outputs)
+                patches += [Patch(tile.id, "xy", start, end, low, high) for tile in tiles]
     last = max((bar.end for chart in charts for bar in chart.bars), default=1)
     layout = {
         "barmode": "overlay",
@@ -155,16 +157,20 @@ def _annotations(chart: Chart, top: float, lanes: dict[Pipe, float]) -> list[dic
     ]
 
 
-def _traces(bars: list[Bar], lanes: dict[Pipe, float]) -> list[dict[str, Any]]:
+def _traces(bars: list[Bar], lanes: dict[Pipe, float], names: list[str]) -> list[dict[str, Any]]:
     groups = defaultdict(list)
     for bar in bars:
         groups[bar.node.pipe, bar.solid, bar.hatched].append(bar)
     labelled = len(bars) <= LABELLED_BARS
     wide = WIDE_SHARE * max((bar.end for bar in bars), default=0)
-    return [_trace(group, lanes[pipe], labelled, wide) for (pipe, _, _), group in groups.items()]
+    return [
+        _trace(group, lanes[pipe], names, labelled, wide) for (pipe, _, _), group in groups.items()
+    ]
 
 
-def _trace(bars: list[Bar], lane: float, labelled: bool, wide: float) -> dict[str, Any]:
+def _trace(
+    bars: list[Bar], lane: float, names: list[str], labelled: bool, wide: float
+) -> dict[str, Any]:
     """Bars of one lane and one style. Outlines separate wide bars, and keep thin ones visible."""
     first = bars[0]
     colour = f"var(--{colour_of(first.node.pipe)})"
@@ -191,7 +197,7 @@ def _trace(bars: list[Bar], lane: float, labelled: bool, wide: float) -> dict[st
         "insidetextanchor": "middle",
         "textangle": 0,
         "textfont": {"size": 10, "color": "var(--surface)" if first.solid else "var(--ink)"},
-        "hovertext": [f"{plot_text(node_name(bar.node))}<br>{bar.hover}" for bar in bars],
+        "hovertext": [f"{names[bar.node.id]}<br>{bar.hover}" for bar in bars],
         "hoverinfo": "text",
         "customdata": [{"node": bar.node.id} for bar in bars],
     }

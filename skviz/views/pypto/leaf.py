@@ -1,9 +1,10 @@
 """One leaf under one set of settings: everything that the parts of the view draw from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from skviz.common.options import Settings
+from skviz.common.trace import Span
 from skviz.pypto.cost_model.overview import Overview, overview_of
 from skviz.pypto.cost_model.scheduling import ORDERS, PROGRAM, Estimate, Schedule
 from skviz.pypto.model.chips import ChosenChip
@@ -12,7 +13,9 @@ from skviz.pypto.model.hardware import Pipe
 from skviz.pypto.model.oversize import Oversize
 from skviz.pypto.model.placement import Block, Placement
 from skviz.pypto.model.program import Function
+from skviz.pypto.reports.wording import node_name
 from skviz.pypto.symbols.generator import kernel_symbols
+from skviz.text.language import Language, current_language
 from skviz.views.pypto.names import Names
 from skviz.views.scene import Tone
 
@@ -44,6 +47,7 @@ class Leaf:
     function: Function
     settings: Settings
     chip: ChosenChip
+    _node_names: dict[Language, list[str]] = field(default_factory=dict)
 
     @cached_property
     def overview(self) -> Overview:
@@ -116,6 +120,20 @@ class Leaf:
     @cached_property
     def tiles(self) -> dict[int, Tile]:
         return {tile.magic: tile for tile in self.graph.tiles}
+
+    @property
+    def node_names(self) -> list[str]:
+        """By id, in the current language."""
+        language = current_language()
+        if language not in self._node_names:
+            self._node_names[language] = [node_name(node) for node in self.graph.nodes]
+        return self._node_names[language]
+
+    @cached_property
+    def run_spans(self) -> list[Span]:
+        """The steps for which each node is queued, running and done."""
+        trace = self.estimate.trace if self.estimate else None
+        return list(trace.track("run").spans()) if trace else []
 
     @cached_property
     def emitted_at(self) -> dict[Node, int]:

@@ -36,21 +36,20 @@ class Names:
         self.kernel = kernel
         self.exact = _CAVEATS_ON_NUMBERS.isdisjoint(kernel.caveats)
         self.by_name = {name.thing.name: name for name in self._declared()}
+        self._usings = {symbol.name: symbol.using for symbol in kernel.tile_tensors}
         self.operands = {statement.magic: statement.operands for statement in kernel.ops}
         self.of_op: dict[int, dict[str, None]] = defaultdict(dict)
         self.of_tensor: dict[int, dict[str, None]] = defaultdict(dict)
         for statement in kernel.ops:
             for operand in statement.operands:
                 for text in self._mentioned(operand):
-                    self.by_name[text].ops[statement.magic] = None
-                    self.by_name[text].tensors[operand.tensor] = None
-                    self.of_op[statement.magic][text] = None
-                    self.of_tensor[operand.tensor][text] = None
+                    name = self.by_name[text]
+                    name.ops[statement.magic] = name.tensors[operand.tensor] = None
+                    self.of_op[statement.magic][text] = self.of_tensor[operand.tensor][text] = None
 
-    def operand(self, op: int, role: str, position: int) -> Operand | None:
-        """The names of an op's input ("in") or output ("out"), if the kernel has the op."""
-        side = [operand for operand in self.operands.get(op, ()) if operand.role == role]
-        return side[position] if position < len(side) else None
+    def operands_of(self, op: int, role: str) -> list[Operand]:
+        """The names of an op's inputs ("in") or outputs ("out"), if the kernel has the op."""
+        return [operand for operand in self.operands.get(op, ()) if operand.role == role]
 
     def _declared(self) -> list[Name]:
         kernel = self.kernel
@@ -64,6 +63,8 @@ class Names:
         return names
 
     def _mentioned(self, operand: Operand) -> list[str]:
-        texts = [text for text in (operand.symbol, operand.loop_symbol, operand.buffer) if text]
-        things = (self.by_name[text].thing for text in texts)
-        return texts + [thing.using for thing in things if isinstance(thing, Symbol)]
+        texts = operand.declared
+        for symbol in (operand.symbol, operand.loop_symbol):
+            if symbol:
+                texts.append(self._usings[symbol])
+        return texts

@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from operator import attrgetter
 
 from skviz.common import trace as tracing
 from skviz.pypto.cost_model.orders import Choice
 from skviz.pypto.cost_model.scheduling import Estimate
 from skviz.pypto.model.graph import Fault, Node, Op, Tile
+from skviz.pypto.model.hardware import Pipe
 from skviz.pypto.reports.waits import deadlock_phrases, wait_phrases
 from skviz.pypto.reports.wording import fault_phrase, kib, lane_name, say
 from skviz.text import tr
@@ -134,7 +136,10 @@ def boards(leaf: Leaf) -> list[Board]:
         return []
     stack = list(_stack_rows(leaf, estimate.trace))
     columns = (tr("Pipe"), tr("Item"), tr("State"))
-    op_rows, tile_rows = (list(_queue_rows(estimate, estimate.trace, kind)) for kind in (Op, Tile))
+    rows = list(_queue_rows(leaf, estimate, estimate.trace))
+    op_count = len(leaf.graph.ops)
+    op_rows = [row for row in rows if row.node < op_count]
+    tile_rows = [row for row in rows if row.node >= op_count]
     return [
         Board(
             tr("SortTile stack"),
@@ -156,20 +161,19 @@ def _stack_rows(leaf: Leaf, trace: tracing.Trace) -> Iterator[Row]:
         )
 
 
-def _queue_rows(estimate: Estimate, trace: tracing.Trace, kind: type[Node]) -> Iterator[Row]:
+def _queue_rows(leaf: Leaf, estimate: Estimate, trace: tracing.Trace) -> Iterator[Row]:
     """What runs, then the queues, interleaved so that each pipe's head is near the top."""
-    nodes = estimate.timeline.graph.nodes
-    served: Counter[object] = Counter()
+    nodes, runs = leaf.graph.nodes, estimate.timeline.runs
+    lanes = {pipe: lane_name(pipe) for pipe in Pipe}
+    served = dict.fromkeys(Pipe, 0)
     phrase: Phrase
-    for start, stop, index, _ in sorted(trace.track("queue").spans(), key=lambda span: span.value):
-        node = nodes[index]
-        served[node.pipe] += 1
-        if isinstance(node, kind):
-            phrase = ("queue_row", lane_name(node.pipe), index, ("queued",))
-            yield Row(start, stop, index, phrase, [served[node.pipe], node.pipe])
-    ends = {step.node: step.facts.end for step in trace.steps if step.rule == "ISSUE"}
-    for start, stop, index, state in trace.track("run").spans():
-        node = nodes[index]
-        if state == "running" and isinstance(node, kind):
-            phrase = ("queue_row", lane_name(node.pipe), index, ("running_until", ends[index]))
-            yield Row(start, stop, index, phrase, [0, node.pipe])
+    for start, stop, index, _ in sorted(trace.track("queue").spans(), key=attrgetter("value")):
+        pipe = nodes[index].pipe
+        served[pipe] += 1
+        phrase = ("queue_row", lanes[pipe], index, ("queued",))
+        yield Row(start, stop, index, phrase, (served[pipe], pipe))
+    for start, stop, index, state in leaf.run_spans:
+        if state == "running":
+            node = nodes[index]
+            phrase = ("queue_row", lanes[node.pipe], index, ("running_until", runs[node].end))
+            yield Row(start, stop, index, phrase, (0, node.pipe))
