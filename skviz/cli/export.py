@@ -62,6 +62,8 @@ def run(args: argparse.Namespace) -> int:
     require_free(args.output, args.force)
     entry = chosen_entry(args)
     settings, dump = settings_for(entry, args), entry.read()
+    if form.has_advice:
+        entry.engine.start_workers(dump)
     with form.speaking():
         opened = _with_versus(_open(entry, dump, settings), args)
         wants_notes = form.has_notes and not args.anonymise

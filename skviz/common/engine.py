@@ -93,6 +93,8 @@ class Engine(Generic[DumpT]):
     """Matches the name of a graph's folder, if each process of a job dumps several."""
     without_pids: Callable[[str], str] | None = None
     """For an engine whose dumps quote pids: takes them out of a text, changing no decision."""
+    start_workers: Callable[[DumpT], None] = lambda dump: None
+    """Starts the processes that its advice will need, so that they get ready during the replay."""
     attaching: Attaching[DumpT] | None = None
     graph_identity: Callable[[DumpT], object] | None = None
     """What notes are filed under: data that is the same for a graph whatever files lie beside it,

@@ -30,6 +30,7 @@ class Format:
     """Both are messages, translated where they are shown."""
     write: Callable[[Opened, Extras], bytes]
     has_notes: bool = False
+    has_advice: bool = False
     of_table: bool = False
     speaking: Callable[[], AbstractContextManager[None]] = nullcontext
     """The run must be opened and exported in this, since it keeps some of its words."""
@@ -45,9 +46,17 @@ FORMATS = (
         msg("opens with no Python and no network"),
         page,
         has_notes=True,
+        has_advice=True,
         speaking=speaking_both,
     ),
-    Format(".md", msg("Report"), msg("to paste into a bug report"), report, has_notes=True),
+    Format(
+        ".md",
+        msg("Report"),
+        msg("to paste into a bug report"),
+        report,
+        has_notes=True,
+        has_advice=True,
+    ),
     Format(".trace.json", msg("Trace"), msg("for Perfetto and MindStudio Insight"), trace),
     Format(".csv", msg("Table"), msg("for a spreadsheet"), table, of_table=True),
 )

@@ -8,7 +8,7 @@ from typing import Any
 
 from skviz.errors import InputError
 from skviz.export.extras import Extras
-from skviz.export.panels import packed, render_others, start_nodes
+from skviz.export.panels import packed, panels_begun
 from skviz.export.session import session
 from skviz.text import tr
 from skviz.text.bilingual import MARKS, OR, Bilingual, for_user
@@ -19,7 +19,6 @@ from skviz.views.libraries import graph_library_paths, plotly_path
 from skviz.views.opened import SIDES_TAB, Opened
 from skviz.views.page import page_data, tab_content, to_json
 from skviz.views.panels import render, without_server
-from skviz.work.progress import stage
 
 _OF_THE_PLAYER = (STEPS_TAB.key, SIDES_TAB)
 
@@ -27,19 +26,14 @@ _OF_THE_PLAYER = (STEPS_TAB.key, SIDES_TAB)
 def page(opened: Opened, extras: Extras) -> bytes:
     """It has both languages if the run was opened, and this is called, in `speaking_both`."""
     _require_no_marks(opened, extras)
-    run = opened.run
-    of_nodes = start_nodes(opened)
-    run.settle()
-    # Compressing frees the interpreter, so it runs beside the rendering.
-    with without_server(), ThreadPoolExecutor(1) as packer:
+    with without_server(), panels_begun(opened) as finish_panels, ThreadPoolExecutor(1) as packer:
+        saved = session(opened, extras)
         data = _answers(opened, extras)
         title, has_plots = data["page"]["title"], any(tab["plots"] for tab in data["tabs"].values())
+        # Compressing frees the interpreter, so it runs beside the rendering.
         packed_data = packer.submit(packed, to_json(data))
         del data  # the panels can use its memory
-        parts = render_others(run)
-        saved = session(opened, extras)
-    with stage(tr("Rendering the panels")):
-        parts += [part for task in of_nodes for part in task.result()]
+        parts = finish_panels()
     contents = {
         "data": packed_data.result(),
         "details": b" ".join(parts),
@@ -74,13 +68,15 @@ def _require_no_marks(opened: Opened, extras: Extras) -> None:
     """In a name, they could make the player cut a piece out of the markup."""
     sides = filter(None, (opened, opened.versus))
     given = [(side.dump, side.settings, side.entry.label, side.entry.source_name) for side in sides]
-    content = to_json((given, extras))
+    content = to_json((given, opened.entry.short_name, extras))
     if any(mark.encode() in content for mark in MARKS):
         raise InputError(tr("a name or a note holds U+FDD0 to U+FDD2, which a page cannot carry"))
 
 
 def _answers(opened: Opened, extras: Extras) -> dict[str, Any]:
     run = opened.run
+    scene = run.scene()
+    run.settle()
     tabs = {
         tab.key: tab_content(tab, "")
         for tab in opened.tabs()
@@ -94,7 +90,7 @@ def _answers(opened: Opened, extras: Extras) -> dict[str, Any]:
     described["size"] = run.size()
     return {
         "page": described,
-        "scene": run.scene(),
+        "scene": scene,
         "sides": opened.sides,
         "versus": opened.versus.run.scene() if opened.versus and opened.sides else None,
         "tabs": tabs,

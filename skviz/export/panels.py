@@ -1,12 +1,14 @@
-"""The inspector's panels for a page, in packed parts. Workers render those of a large graph."""
+"""The inspector's panels for a page, in packed parts. Workers help with those of a large graph."""
 
 import gzip
 from base64 import b64encode
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import islice
 from typing import Any
 
 from skviz.common.options import Settings
+from skviz.export.claims import Claims, new_claims
 from skviz.text import tr
 from skviz.views.base import RunView, view_named
 from skviz.views.opened import Opened
@@ -19,56 +21,80 @@ from skviz.work.shared import Shared
 
 MANY_NODES = 10_000
 """Fewer are rendered before a worker has replayed the run."""
-MOST_SHARES = 4
+MOST_HELPERS = 4
 PART_PANELS = 2_000
 """Rendering no more at a time keeps the memory small."""
 
+Parts = dict[int, bytes]
+"""By their numbers."""
 
-def start_nodes(opened: Opened) -> list[Task[list[bytes]]]:
-    """Tasks that render the panels of all nodes. Without workers, it is done on return."""
+
+@contextmanager
+def panels_begun(opened: Opened) -> Iterator[Callable[[], list[bytes]]]:
+    """Begin with the panels that wait for no background work.
+
+    It gives a function that does the rest, once the run has settled, and returns all parts.
+    """
     run = opened.run
     nodes = (each for each in run.selections() if each.startswith(NODE))
     workers = Workers(is_worthwhile=any(islice(nodes, MANY_NODES, None)))
     # One core is left for the rest of the page.
-    shares = min(workers.count - 1, MOST_SHARES)
-    if shares < 1:
-        parts = _render(run, _selections(run, of_nodes=True))
-        return [Task(lambda: parts)]
+    helpers = min(workers.count - 1, MOST_HELPERS)
+    if helpers < 1:
+        parts = _render(run, early=True)
+        yield lambda: _in_order(parts, _render(run, early=False))
+        return
     source = (opened.entry.engine.name, Shared(opened.dump), opened.settings)
-    return [workers.start(_render_share, *source, share, shares) for share in range(shares)]
-
-
-def render_others(run: RunView) -> list[bytes]:
-    return _render(run, _selections(run, of_nodes=False))
+    with new_claims() as claims:
+        tasks = [workers.start(_help, *source, claims) for _ in range(helpers)]
+        yield lambda: _finish(run, claims, tasks)
 
 
 def packed(content: bytes) -> bytes:
     return b64encode(gzip.compress(content, compresslevel=4, mtime=0))
 
 
-def _selections(run: RunView, of_nodes: bool) -> list[str]:
-    return [each for each in run.selections() if each.startswith(NODE) == of_nodes]
+def _finish(run: RunView, claims: Claims, tasks: Sequence[Task[Parts]]) -> list[bytes]:
+    late = _render(run, early=False)
+    early = _render(run, early=True, claims=claims)
+    with stage(tr("Rendering the panels")):
+        for task in tasks:
+            early |= task.result()
+    return _in_order(early, late)
 
 
-def _render_share(
-    engine_name: str, dump: Shared[Any], settings: Settings, share: int, shares: int
-) -> list[bytes]:
+def _in_order(*groups: Parts) -> list[bytes]:
+    return [parts[number] for parts in groups for number in sorted(parts)]
+
+
+def _selections(run: RunView, early: bool) -> list[str]:
+    """The early ones are final before the run has settled."""
+    has_no_background_work = type(run).settle is RunView.settle
+    if has_no_background_work:
+        return list(run.selections()) if early else []
+    return [each for each in run.selections() if each.startswith(NODE) == early]
+
+
+def _help(engine_name: str, dump: Shared[Any], settings: Settings, claims: Claims) -> Parts:
     view = view_named(engine_name)
     run = view.run(view.prepare(dump.value), settings)
-    nodes = _selections(run, of_nodes=True)
-    own = nodes[len(nodes) * share // shares : len(nodes) * (share + 1) // shares]
-    return _render(run, own, keeps_working=False)
+    return _render(run, early=True, claims=claims)
 
 
-def _render(run: RunView, selections: Sequence[str], keeps_working: bool = True) -> list[bytes]:
-    parts = []
+def _render(run: RunView, early: bool, claims: Claims | None = None) -> Parts:
+    """With `claims`, only the parts that no other process has taken."""
+    selections = _selections(run, early)
+    parts = {}
     with without_server(), stage(tr("Rendering the panels"), len(selections)) as progress:
-        for start in range(0, len(selections), PART_PANELS):
+        for number, start in enumerate(range(0, len(selections), PART_PANELS)):
+            progress.done = start
+            if claims and not claims.take(number):
+                continue
             details = {}
             for selection in selections[start : start + PART_PANELS]:
-                if keeps_working:
+                # A worker must not start the background work again.
+                if claims is None:
                     run.keep_working()
                 details[selection] = run.details(selection)
-            parts.append(packed(to_json(details)))
-            progress.done += len(details)
+            parts[number] = packed(to_json(details))
     return parts

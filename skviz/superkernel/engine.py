@@ -39,6 +39,7 @@ ENGINE = Engine(
     compiled_at=on_demand("skviz.superkernel.comparison.compile_time:compiled_at"),
     graph_pattern=r"model_[0-9]+_[0-9]+",
     without_pids=without_pids,
+    start_workers=on_demand("skviz.superkernel.advice.replays:start_workers"),
     attaching=ATTACHING,
     graph_identity=on_demand("skviz.superkernel.model.identity:graph_identity"),
     as_format_1=on_demand("skviz.superkernel.format_1:as_format_1"),

@@ -89,13 +89,13 @@ class Words:
         return self.fill(code if isinstance(code, Message) else self.sentences[code], phrase[1:])
 
     def fill(self, message: str, arguments: Sequence[Any]) -> str:
-        pattern, fields = _parse(translate(message), type(self))
+        pattern, fields = _parse(translate(message), type(self))  # type: ignore[arg-type]
         values = []  # a comprehension would be one more call
         for at, write in fields:
             values.append(write(self, arguments[at]))
         return pattern.format(*values)
 
-    escape: ClassVar[Callable[[object], str]] = str
+    escape: ClassVar["staticmethod[[object], str]"] = staticmethod(str)
 
     def code(self, text: object) -> str:
         return str(text)

@@ -5,23 +5,25 @@ Templates may not call a function that asks for Jinja's context, such as by `pas
 
 # ruff: noqa: N802 (Jinja finds a visitor by the name of the node's class)
 
-from collections.abc import MutableMapping
+from collections.abc import Mapping, MutableMapping
 from keyword import iskeyword
 from typing import Any
 
-from jinja2 import Environment, nodes, runtime
+from jinja2 import Environment, Template, nodes, runtime
 from jinja2.compiler import CodeGenerator, Frame
+from jinja2.utils import missing
+from markupsafe import Markup
 
 from skviz.views.markup import as_markup
 
 
 class Macro(runtime.Macro):
     def __call__(self, *args: Any, **kwargs: Any) -> str:
-        """Skips the matching of names to arguments, if all are given by position."""
-        is_special = self.caller or self.catch_kwargs or self.catch_varargs
-        if kwargs or is_special or len(args) != len(self.arguments):
+        """Skips the matching of names to arguments, if none is given by name."""
+        left_out = len(self.arguments) - len(args)
+        if kwargs or left_out < 0 or self.caller or self.catch_kwargs or self.catch_varargs:
             return super().__call__(*args, **kwargs)
-        return as_markup(self._func(*args))
+        return as_markup(self._func(*args, *[missing] * left_out))
 
 
 class _Generator(CodeGenerator):
@@ -53,3 +55,15 @@ class QuickEnvironment(Environment):
     def make_globals(self, d: MutableMapping[str, Any] | None) -> dict[str, Any]:
         """Jinja's chain of mappings is slow, and it goes through that for every panel."""
         return {**self.globals, **(d or {})}
+
+
+def rendered(template: Template, variables: Mapping[str, Any]) -> Markup:
+    """As `Template.render`, which copies the variables twice and the names of the globals once."""
+    environment = template.environment
+    context = runtime.Context(
+        environment, {**template.globals, **variables}, template.name, template.blocks
+    )
+    try:
+        return as_markup("".join(template.root_render_func(context)))
+    except Exception:
+        environment.handle_exception()

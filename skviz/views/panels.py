@@ -21,7 +21,7 @@ from markupsafe import Markup
 from skviz.common.options import as_arguments
 from skviz.text.language import Language, current_language, translate
 from skviz.text.phrases import Text, Words, format_bytes
-from skviz.views.jinja_private import QuickEnvironment
+from skviz.views.jinja_private import QuickEnvironment, rendered
 from skviz.views.markup import as_markup, escaped
 
 _JSON_PARTS = ("set", "add")
@@ -74,6 +74,8 @@ class _FixedMessages(Extension):
         tokens: list[Token] = []
         for token in stream:
             tokens.append(token)
+            if token.type != "rparen":
+                continue
             is_call = [each.type for each in tokens[-4:]] == ["name", "lparen", "string", "rparen"]
             if is_call and tokens[-4].value == "tr":
                 name, opening, message, closing = tokens[-4:]
@@ -118,11 +120,7 @@ def render(template: str, **context: Any) -> Markup:
 
     An argument of `tr` may be HTML, such as a macro's link.
     """
-    return _render(template, context)
-
-
-def _render(template: str, context: dict[str, Any]) -> Markup:
-    return as_markup(_template(current_language(), template).render(context))
+    return rendered(_template(current_language(), template), context)
 
 
 @cache
@@ -140,4 +138,4 @@ class Panels:
 
     def render(self, template: str, **context: Any) -> Markup:
         context.update(say=self.say, tr=self.tr, node=self.node)
-        return _render(f"{self._folder}/{template}", context)
+        return rendered(_template(current_language(), f"{self._folder}/{template}"), context)

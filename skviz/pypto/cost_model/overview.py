@@ -1,6 +1,7 @@
 """The few figures by which leaves are ranked and compared."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from skviz.common.options import Settings
 from skviz.pypto.cost_model.scheduling import DEFAULT_ARCH, PROGRAM, Schedule, schedule
@@ -20,10 +21,17 @@ class Overview:
     function: Function
     outcome: Schedule | Fault
     order: str
-    memories: list[Placement]
-    oversize: Oversize | None
-    """Looked for only in a leaf that has no placement."""
     chip: ChosenChip
+
+    @cached_property
+    def memories(self) -> list[Placement]:
+        return placements(self.function, self.chip.chip.name)
+
+    @cached_property
+    def oversize(self) -> Oversize | None:
+        """Looked for only in a leaf that has no placement."""
+        is_unplaced = self.function.is_leaf and not self.memories
+        return find_oversize(self.function, self.chip.chip) if is_unplaced else None
 
     @property
     def fault(self) -> Fault | None:
@@ -66,9 +74,7 @@ def overview_of(
     order = settings.get("order", PROGRAM)
     arch, back_pressure = settings.get("arch", DEFAULT_ARCH), settings.get("back_pressure", False)
     outcome = schedule(function, arch=arch, back_pressure=back_pressure, record=record and order)
-    memories = placements(function, chosen.chip.name)
-    oversize = None if memories or not function.is_leaf else find_oversize(function, chosen.chip)
-    return Overview(function, outcome, order, memories, oversize, chosen)
+    return Overview(function, outcome, order, chosen)
 
 
 def overviews(
@@ -83,7 +89,7 @@ def overviews(
                 overview = known
             else:
                 overview = overview_of(function, settings, chosen)
-            _ = overview.timeline  # now, while the progress shows
+            _ = overview.timeline, overview.oversize  # now, while the progress shows
             found.append(overview)
             progress.done += 1
     return found

@@ -28,6 +28,7 @@ class Links:
         self.inexact = "" if names.exact else panels.render("inexact.html")
         self._hint = panels.tr("The number may differ in your kernel")
         self._of_name: dict[str, Markup] = {}
+        self._of_source: dict[str, Markup] = {}
 
     @staticmethod
     def more(count: int, limit: int = LISTED) -> str:
@@ -53,6 +54,12 @@ class Links:
                 _NAME.format(escaped(name.selection), rest, escaped(text))
             )
         return self._of_name[text]
+
+    def source(self, line: str) -> Markup:
+        """It copies the file and line of the Python that made an op."""
+        if line not in self._of_source:
+            self._of_source[line] = self._panels.render("source.html", source=line)
+        return self._of_source[line]
 
     def _listed(
         self, items: Collection[T], link: Callable[[T], str], limit: int = LISTED

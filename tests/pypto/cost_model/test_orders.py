@@ -58,6 +58,15 @@ def test_tiles_that_only_calls_use_leave_sort_tile_in_charge():
     result = leaf.schedule()
     assert isinstance(result.program_order, Fault)
     assert result.preferring("program") is result.sort_tile
+    assert leaf.schedule(record="program").sort_tile.trace
+
+
+def test_recording_one_order_leaves_the_other_without_a_trace():
+    one, both = (add_of_exp().schedule(record=record) for record in ("sort-tile", True))
+
+    assert one.program_order.trace is None
+    assert len(one.sort_tile.trace.steps) == len(both.sort_tile.trace.steps)
+    assert both.program_order.trace
 
 
 def test_an_emission_records_the_stack_and_the_fork_that_led_to_it():
