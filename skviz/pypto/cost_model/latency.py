@@ -93,7 +93,7 @@ def is_generic(op: Op, arch: str) -> bool:
 def is_undercounted(op: Op) -> bool:
     """Whether a one-dimensional operand, which the model counts as one element, sets the size."""
     operands = op.inputs + op.outputs
-    return not _is_instant(op) and any(len(tile.tensor.shape) < 2 for tile in operands)
+    return any(len(tile.tensor.shape) < 2 for tile in operands) and not _is_instant(op)
 
 
 def _is_instant(op: Op) -> bool:

@@ -34,7 +34,7 @@ _RUN_LOOKS: dict[str, Look] = {"queued": "waiting", "running": "live", "done": "
 
 
 def scene(leaf: Leaf, leaves: list[Findable]) -> Scene:
-    graph, estimate = leaf.graph, leaf.estimate
+    graph, estimate, names = leaf.graph, leaf.estimate, leaf.node_names
     links = list(dict.fromkeys(_links(leaf)))
     grid = layered(len(graph.ops), links)
     longest = max((len(op.opcode) for op in graph.ops), default=0)
@@ -42,7 +42,7 @@ def scene(leaf: Leaf, leaves: list[Findable]) -> Scene:
     trace = estimate.trace if estimate else None
     return Scene(
         words=translate_all(SENTENCES),
-        boxes=[_box(leaf, node, grid, width) for node in graph.nodes],
+        boxes=[_box(leaf, node, names[node.id], grid, width) for node in graph.nodes],
         edges=[Edge(*link) for link in links],
         steps=steps(leaf),
         phases=phases(leaf),
@@ -68,10 +68,10 @@ def _links(leaf: Leaf) -> Iterator[tuple[int, int]]:
             yield from ((producer, op.id) for producer in tile.producers if producer != op.id)
 
 
-def _box(leaf: Leaf, node: Node, grid: Grid, width: int) -> Box:
+def _box(leaf: Leaf, node: Node, name: str, grid: Grid, width: int) -> Box:
     host = leaf.host(node)
     x, y = grid.columns[host] * (width + COLUMN_GAP), grid.rows[host] * ROW_PITCH
-    place = (key_of(node), leaf.node_names[node.id], x, y, width, BOX_HEIGHT)
+    place = (key_of(node), name, x, y, width, BOX_HEIGHT)
     if isinstance(node, Tile):
         terms = [node.raw.name, *leaf.names.of_tensor.get(node.magic, ())]
         return Box(*place, search=" ".join(terms), host=host)

@@ -1,7 +1,9 @@
 """One leaf under one set of settings: everything that the parts of the view draw from."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any, TypeVar
 
 from skviz.common.options import Settings
 from skviz.common.trace import Span
@@ -18,6 +20,8 @@ from skviz.pypto.symbols.generator import kernel_symbols
 from skviz.text.language import Language, current_language
 from skviz.views.pypto.names import Names
 from skviz.views.scene import Tone
+
+T = TypeVar("T")
 
 _TONES: dict[Pipe, Tone] = {
     Pipe.MTE_IN: "mix",
@@ -47,7 +51,7 @@ class Leaf:
     function: Function
     settings: Settings
     chip: ChosenChip
-    _node_names: dict[Language, list[str]] = field(default_factory=dict)
+    _worded: dict[tuple[Language, object], Any] = field(default_factory=dict)
 
     @cached_property
     def overview(self) -> Overview:
@@ -121,13 +125,18 @@ class Leaf:
     def tiles(self) -> dict[int, Tile]:
         return {tile.magic: tile for tile in self.graph.tiles}
 
+    def worded(self, make: Callable[["Leaf"], T]) -> T:
+        """What `make` gives for this leaf. It is made once in each language."""
+        key = current_language(), make
+        if key not in self._worded:
+            self._worded[key] = make(self)
+        made: T = self._worded[key]
+        return made
+
     @property
     def node_names(self) -> list[str]:
-        """By id, in the current language."""
-        language = current_language()
-        if language not in self._node_names:
-            self._node_names[language] = [node_name(node) for node in self.graph.nodes]
-        return self._node_names[language]
+        """By id."""
+        return self.worded(_node_names)
 
     @cached_property
     def run_spans(self) -> list[Span]:
@@ -146,3 +155,7 @@ class Leaf:
         if isinstance(node, Op):
             return node.id
         return node.producers[-1] if node.producers else node.consumers[0]
+
+
+def _node_names(leaf: Leaf) -> list[str]:
+    return [node_name(node) for node in leaf.graph.nodes]

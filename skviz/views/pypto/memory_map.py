@@ -32,7 +32,7 @@ def memory_plot(leaf: Leaf, close_up: bool = False) -> Plot:
         layout |= _axes(placement, suffix, (left, min(1, left + share - gap)), close_up)
         layout["annotations"].append(_heading(placement, left))
         layout["shapes"].append(_capacity(placement, suffix))
-        rectangles = [_rectangle(leaf, block) for block in placement.blocks]
+        rectangles = leaf.worded(_rectangles)[index]
         data.append(memory_map.bars(rectangles, suffix))
         patches += memory_map.patches(rectangles, suffix)
     recorded = all(placement.has_lifetimes for placement in leaf.memories)
@@ -89,6 +89,10 @@ def _capacity(placement: Placement, suffix: str) -> dict[str, Any]:
         "fillcolor": "var(--chrome)",
         "line": {"color": "var(--line)" if placement.fits else "var(--problem)", "width": 1},
     }
+
+
+def _rectangles(leaf: Leaf) -> list[list[memory_map.Rectangle]]:
+    return [[_rectangle(leaf, block) for block in each.blocks] for each in leaf.memories]
 
 
 def _rectangle(leaf: Leaf, block: Block) -> memory_map.Rectangle:
