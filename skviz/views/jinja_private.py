@@ -1,4 +1,4 @@
-"""Each use of Jinja's private parts. They spare a large page work that it would repeat in each panel.
+"""Each use of Jinja's private parts. They save work that Jinja would repeat for each panel.
 
 Templates may not call a function that asks for Jinja's context, such as by `pass_context`.
 """
