@@ -31,7 +31,7 @@ def page(opened: Opened, extras: Extras) -> bytes:
         data = _answers(opened, extras)
         title, has_plots = data["page"]["title"], any(tab["plots"] for tab in data["tabs"].values())
         # Compressing frees the interpreter, so it runs beside the rendering.
-        packed_data = packer.submit(packed, to_json(data))
+        packed_data = packer.submit(packed, to_json(data), level=2)
         del data  # the panels can use its memory
         parts = finish_panels()
     contents = {

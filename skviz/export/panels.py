@@ -22,8 +22,8 @@ from skviz.work.shared import Shared
 MANY_NODES = 10_000
 """Fewer are rendered before a worker has replayed the run."""
 MOST_HELPERS = 4
-PART_PANELS = 2_000
-"""Rendering no more at a time keeps the memory small."""
+PART_PANELS = 1_000
+"""Rendering no more at a time keeps the memory small, and lets all processes end together."""
 
 Parts = dict[int, bytes]
 """By their numbers."""
@@ -50,8 +50,8 @@ def panels_begun(opened: Opened) -> Iterator[Callable[[], list[bytes]]]:
         yield lambda: _finish(run, claims, tasks)
 
 
-def packed(content: bytes) -> bytes:
-    return b64encode(gzip.compress(content, compresslevel=4, mtime=0))
+def packed(content: bytes, level: int = 3) -> bytes:
+    return b64encode(gzip.compress(content, compresslevel=level, mtime=0))
 
 
 def _finish(run: RunView, claims: Claims, tasks: Sequence[Task[Parts]]) -> list[bytes]:

@@ -6,6 +6,7 @@ Templates may not call a function that asks for Jinja's context, such as by `pas
 # ruff: noqa: N802 (Jinja finds a visitor by the name of the node's class)
 
 from collections.abc import Mapping, MutableMapping
+from functools import cache
 from keyword import iskeyword
 from typing import Any
 
@@ -51,6 +52,11 @@ class _Generator(CodeGenerator):
 
 class QuickEnvironment(Environment):
     code_generator_class = _Generator
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        # Each panel asks again for the templates that it imports.
+        self.get_template = cache(self.get_template)  # type: ignore[method-assign, assignment]
 
     def make_globals(self, d: MutableMapping[str, Any] | None) -> dict[str, Any]:
         """Jinja's chain of mappings is slow, and it goes through that for every panel."""

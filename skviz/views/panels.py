@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined, Template
+from jinja2 import Environment, PackageLoader, StrictUndefined
 from jinja2.ext import Extension
 from jinja2.lexer import Token, TokenStream
 from markupsafe import Markup
@@ -55,9 +55,10 @@ class _HtmlWords(Words):
 
     def node(self, index: int) -> Markup:
         key = current_language(), index
-        if key not in self._node_links:
-            self._node_links[key] = as_markup(super().node(index))
-        return self._node_links[key]
+        link = self._node_links.get(key)
+        if link is None:
+            link = self._node_links[key] = as_markup(super().node(index))
+        return link
 
     def say(self, phrase: Text) -> Markup:
         return as_markup(self.text(phrase))
@@ -94,15 +95,20 @@ def _environment(_: Language) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
-        cache_size=-1,
     )
     tr = _HtmlWords({}, str).tr
     environment.filters.update(tr=tr, thousands="{:,}".format, bytes=format_bytes)
     environment.filters["arguments"] = lambda settings: shlex.join(as_arguments(settings))
+    # As a filter, a heading of fixed messages is worked out once, when its template compiles.
+    environment.filters["kicker"] = lambda *texts: _parts(environment).kicker(*texts)
     environment.globals.update(
         tr=tr, has_server=_has_server.get, to=lambda **link: link_attributes(link)
     )
     return environment
+
+
+def _parts(environment: Environment) -> Any:
+    return environment.get_template("templates/parts.html").module
 
 
 @contextmanager
@@ -120,12 +126,7 @@ def render(template: str, **context: Any) -> Markup:
 
     An argument of `tr` may be HTML, such as a macro's link.
     """
-    return rendered(_template(current_language(), template), context)
-
-
-@cache
-def _template(language: Language, name: str) -> Template:
-    return _environment(language).get_template(name)
+    return rendered(_environment(current_language()).get_template(template), context)
 
 
 class Panels:
@@ -138,4 +139,5 @@ class Panels:
 
     def render(self, template: str, **context: Any) -> Markup:
         context.update(say=self.say, tr=self.tr, node=self.node)
-        return rendered(_template(current_language(), f"{self._folder}/{template}"), context)
+        environment = _environment(current_language())
+        return rendered(environment.get_template(f"{self._folder}/{template}"), context)

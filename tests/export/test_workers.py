@@ -45,5 +45,5 @@ def test_parts_from_several_processes_keep_their_order(exported, use_workers, tm
     use_workers(parts_left_to_them=1)
 
     _, *parts = answers(alone)
-    assert len(parts) == 2
+    assert len(parts) > 1
     assert exported(leaf) == alone

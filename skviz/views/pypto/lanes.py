@@ -97,7 +97,7 @@ def _draw(
 ) -> tuple[dict[str, Any], list[Patch]]:
     """All lanes share one pair of axes, so that zooming keeps the two orders aligned."""
     data, patches, annotations = [], [], []
-    names = [plot_text(name) for name in leaf.node_names]
+    names = leaf.worded(_plot_names)
     ticks: dict[float, str] = {}
     pitch = len(pipes) + HEADING_LANES
     for number, chart in enumerate(charts):
@@ -138,6 +138,10 @@ def _draw(
         },
     }
     return {"data": data, "layout": layout}, patches
+
+
+def _plot_names(leaf: Leaf) -> list[str]:
+    return [plot_text(name) for name in leaf.node_names]
 
 
 def _annotations(chart: Chart, top: float, lanes: dict[Pipe, float]) -> list[dict[str, Any]]:
