@@ -4,7 +4,9 @@ panels, with every answer that the server would give worked out in advance."""
 from base64 import b64encode
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from typing import NamedTuple
+
+from msgspec import Raw
 
 from skviz.errors import InputError
 from skviz.export.extras import Extras
@@ -23,23 +25,28 @@ from skviz.views.panels import render, without_server
 _OF_THE_PLAYER = (STEPS_TAB.key, SIDES_TAB)
 
 
+class _Answers(NamedTuple):
+    data: bytes
+    """As JSON."""
+    title: str
+    has_plots: bool
+
+
 def page(opened: Opened, extras: Extras) -> bytes:
     """It has both languages if the run was opened, and this is called, in `speaking_both`."""
     _require_no_marks(opened, extras)
     with without_server(), panels_begun(opened) as finish_panels, ThreadPoolExecutor(1) as packer:
         saved = session(opened, extras)
-        data = _answers(opened, extras)
-        title, has_plots = data["page"]["title"], any(tab["plots"] for tab in data["tabs"].values())
+        answers = _answers(opened, extras)
         # Compressing frees the interpreter, so it runs beside the rendering.
-        packed_data = packer.submit(packed, to_json(data), level=2)
-        del data  # the panels can use its memory
+        packed_data = packer.submit(packed, answers.data, level=2)
         parts = finish_panels()
     contents = {
         "data": packed_data.result(),
         "details": b" ".join(parts),
         "session": b64encode(saved),
     }
-    return _document(title, contents, has_plots)
+    return _document(answers.title, contents, answers.has_plots)
 
 
 def _document(title: str, contents: Mapping[str, bytes], has_plots: bool) -> bytes:
@@ -73,25 +80,33 @@ def _require_no_marks(opened: Opened, extras: Extras) -> None:
         raise InputError(tr("a name or a note holds U+FDD0 to U+FDD2, which a page cannot carry"))
 
 
-def _answers(opened: Opened, extras: Extras) -> dict[str, Any]:
+def _answers(opened: Opened, extras: Extras) -> _Answers:
+    """Each large part becomes JSON at once, so that the next can use its memory."""
     run = opened.run
-    scene = run.scene()
+    scene = Raw(to_json(run.scene()))
     run.settle()
-    tabs = {
-        tab.key: tab_content(tab, "")
+    shown = [
+        tab
         for tab in opened.tabs()
         if (tab.panel or tab.plots or tab.key in _OF_THE_PLAYER) and not tab.follows_selection
-    }
+    ]
+    tabs, has_plots = {}, False
+    for tab in shown:
+        content = tab_content(tab, "")
+        has_plots |= bool(content["plots"])
+        tabs[tab.key] = Raw(to_json(content))
+        del content
     described = page_data(opened, extras.place, extras.notes)
     described["tabs"] = [
         tab | {"hasTable": False} for tab in described["tabs"] if tab["key"] in tabs
     ]
     described["crumbs"] = render("templates/crumbs.html", kind=opened.kind, name=opened.names[0])
     described["size"] = run.size()
-    return {
+    data = {
         "page": described,
         "scene": scene,
         "sides": opened.sides,
         "versus": opened.versus.run.scene() if opened.versus and opened.sides else None,
         "tabs": tabs,
     }
+    return _Answers(to_json(data), described["title"], has_plots)
