@@ -56,7 +56,7 @@ class QuickEnvironment(Environment):
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
         # Each panel asks again for the templates that it imports.
-        self.get_template = cache(self.get_template)  # type: ignore[method-assign, assignment]
+        self.get_template = cache(self.get_template)  # type: ignore[method-assign]
 
     def make_globals(self, d: MutableMapping[str, Any] | None) -> dict[str, Any]:
         """Jinja's chain of mappings is slow, and it goes through that for every panel."""
