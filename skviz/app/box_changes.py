@@ -1,33 +1,33 @@
-"""A what-if sends only how its boxes differ from those that the browser already has."""
+"""A what-if sends only the blocks of boxes that differ from those that the browser already has."""
 
 import secrets
 from collections.abc import Sequence
+from typing import Any
 
 from msgspec.structs import replace
 
 from skviz.app.cache import Cache
-from skviz.views.scene import Box, BoxChanges, Scene
+from skviz.views.columns import Table
 
 REMEMBERED_SCENES = 6
 
 
 class SentBoxes:
     def __init__(self) -> None:
-        self._sent: Cache[Sequence[Box]] = Cache(REMEMBERED_SCENES)
+        self._sent: Cache[Table] = Cache(REMEMBERED_SCENES)
 
-    def shortened(self, scene: Scene, held: str) -> Scene:
+    def shortened(self, scene: dict[str, Any], held: str) -> dict[str, Any]:
         """`held` is the `token` of the browser's scene. If it is forgotten, all boxes go."""
+        boxes: Table = scene["boxes"]
         before = self._sent.peek(held)
-        changes = box_changes(before, scene.boxes) if before else None
         token = secrets.token_hex(8)
-        self._sent.get(token, lambda: scene.boxes)
-        return replace(scene, token=token, changes=changes, boxes=() if changes else scene.boxes)
+        self._sent.get(token, lambda: boxes)
+        if before is None:
+            return scene | {"token": token}
+        columns = {name: _changed(new, before.columns[name]) for name, new in boxes.columns.items()}
+        return scene | {"token": token, "boxes": replace(boxes, columns=columns)}
 
 
-def box_changes(before: Sequence[Box], after: Sequence[Box]) -> BoxChanges | None:
-    """None if that would save little. A change early in a model moves nearly every box along x."""
-    if len(before) != len(after):
-        return None
-    pairs = enumerate(zip(before, after, strict=True))
-    others = [(index, new) for index, (old, new) in pairs if replace(old, x=new.x) != new]
-    return BoxChanges([box.x for box in after], others) if 2 * len(others) < len(after) else None
+def _changed(new: Sequence[str | None], old: Sequence[str | None]) -> list[str | None]:
+    shared = [None if one == other else one for one, other in zip(new, old, strict=False)]
+    return [*shared, *new[len(shared) :]]

@@ -21,8 +21,8 @@ from skviz.sessions.notes import Notebook
 from skviz.text import tr
 from skviz.text.language import current_language
 from skviz.views.base import RunView, view_named
+from skviz.views.columns import in_columns
 from skviz.views.opened import Opened
-from skviz.views.scene import Scene
 from skviz.work.jobs import foreground
 from skviz.work.progress import stage
 
@@ -121,8 +121,8 @@ class Library(Dumps):
         """
         is_cut = not whole and self._run(address).run.is_long
 
-        def make(run: RunView) -> Scene:
-            return self._sent.shortened(run.ending() if is_cut else run.scene(), held)
+        def make(run: RunView) -> object:
+            return self._sent.shortened(in_columns(run.ending() if is_cut else run.scene()), held)
 
         return self._packed(address, tr("Laying out the graph"), (is_cut, held), make)
 
@@ -131,14 +131,15 @@ class Library(Dumps):
         return self._packed(address, tr("Describing the steps"), "steps", _without_graph)
 
     def prepare(self, address: Address) -> None:
-        """Make the first thing that a browser will ask for, before it does."""
+        """Make the first things that a browser will ask for, before it does."""
         self.scene(address)
+        self._run(address).run.answer()  # which compiles its templates
 
     def close(self) -> None:
         self._runs.trim(0)
 
     def _packed(
-        self, address: Address, label: str, kind: Hashable, make: Callable[[RunView], Scene]
+        self, address: Address, label: str, kind: Hashable, make: Callable[[RunView], object]
     ) -> bytes:
         def encode() -> bytes:
             run = self._run(address).run
@@ -161,5 +162,5 @@ class Library(Dumps):
             return replace(self._runs.get(address.alone, run))
 
 
-def _without_graph(run: RunView) -> Scene:
-    return msgspec.structs.replace(run.scene(), boxes=(), edges=())
+def _without_graph(run: RunView) -> object:
+    return in_columns(msgspec.structs.replace(run.scene(), boxes=(), edges=()))

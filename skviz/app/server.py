@@ -4,14 +4,14 @@ import secrets
 from collections.abc import Callable
 from typing import Any
 
-from dash import ALL, ClientsideFunction, Dash, Input, Output, State, dcc, html
+from dash import ALL, ClientsideFunction, Dash, Input, Output, State
 from dash.exceptions import PreventUpdate
 from dash_cytoscape import Cytoscape
 from flask import Flask, Response
 
 from skviz.app import controls
 from skviz.app.api import Api
-from skviz.app.dash_private import FramedDash, Slot
+from skviz.app.dash_private import FramedDash, Holder, Slot
 from skviz.app.grid import grid
 from skviz.app.languages import LanguageChooser, cookie_name
 from skviz.app.library import Library
@@ -54,14 +54,14 @@ def create_app(
     )
     server: Flask = app.server
     server.register_blueprint(Api(library, uploads).blueprint())
-    stores = [dcc.Store(id=name) for name in ("form-request", "form-state", "grid-request")]
+    stores = [Holder(name) for name in ("form-request", "form-state", "grid-request")]
     slots = [
         Slot("graph-holder", Cytoscape(**GRAPH_PROPERTIES)),
         Slot("controls"),
         Slot("graph-controls"),
-        Slot("grid", html.Div(id="table")),
+        Slot("table"),
     ]
-    app.layout = html.Div([*slots, *stores])
+    app.layout = Holder("root", [*slots, *stores])
     _connect_form(app, library)
     _connect_grid(app, library)
     policy = CONTENT_POLICY.format(nonce=nonce, hashes=" ".join(app.csp_hashes()))

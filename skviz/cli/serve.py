@@ -31,6 +31,7 @@ from skviz.cli.output import print_lines
 from skviz.common.engine import all_engines
 from skviz.errors import MissingSettingsError, UsageError
 from skviz.text import msg, tr
+from skviz.views.document import read_assets
 
 DESCRIPTION = msg(
     "Serve the debugger and open it in a browser. With no PATH it opens the start screen."
@@ -66,6 +67,7 @@ def run(args: argparse.Namespace) -> int:
         gate = Gate(create_app(library, uploads, base_path, args.lang), base_path)
         server = http_server(gate, listener)
         sys.setswitchinterval(SWITCH_SECONDS)
+        read_assets()  # now, since reading files is slow beside a thread that replays
         _announce(listener, base_path, gate, open_browser=not args.no_browser)
         if home:
             # In the command's language, which is the best guess at the browser's.

@@ -15,10 +15,8 @@ to what a decision shows, then adds the step.
 ({'ready': {7: 'released'}}, {'ready': {}})
 """
 
-from bisect import bisect_right
 from collections.abc import Iterator
 from enum import Enum
-from operator import itemgetter
 from typing import Any, NamedTuple
 
 from msgspec import Struct
@@ -84,12 +82,10 @@ class Track:
     def drop(self, key: int) -> None:
         self.changes.append((len(self._steps), key, None))
 
-    def spans(self, since: int = 0) -> Iterator[Span]:
-        """Each value that is seen at step `since` or later, with its steps, in no certain order."""
-        later = bisect_right(self.changes, since, key=itemgetter(0))
-        latest = {change[1]: change for change in self.changes[:later]}
-        current = {key: (step, value) for step, key, value in latest.values() if value is not None}
-        for step, key, value in self.changes[later:]:
+    def spans(self) -> Iterator[Span]:
+        """Each value that is seen at some step, with its steps, in no certain order."""
+        current: dict[int, tuple[int, Any]] = {}
+        for step, key, value in self.changes:
             if key in current:
                 start, earlier = current.pop(key)
                 if start < step:

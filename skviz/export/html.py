@@ -14,6 +14,7 @@ from skviz.text import tr
 from skviz.text.bilingual import MARKS, Bilingual, for_user
 from skviz.text.language import NAMES, current_language
 from skviz.views.base import STEPS_TAB
+from skviz.views.columns import in_columns
 from skviz.views.document import GRAPH_PROPERTIES, document, script_url
 from skviz.views.libraries import graph_library_paths, plotly_path
 from skviz.views.opened import SIDES_TAB, Opened
@@ -78,8 +79,8 @@ def _answers(opened: Opened, extras: Extras) -> dict[str, Any]:
     described["size"] = run.size()
     return {
         "page": described,
-        "scene": run.scene(),
+        "scene": in_columns(run.scene()),
         "sides": opened.sides,
-        "versus": opened.versus.run.scene() if opened.versus and opened.sides else None,
+        "versus": in_columns(opened.versus.run.scene()) if opened.versus and opened.sides else None,
         "tabs": tabs,
     }

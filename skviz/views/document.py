@@ -42,6 +42,11 @@ def document(template: str, setup: Mapping[str, object], **context: object) -> M
     )
 
 
+def read_assets() -> None:
+    _styles()
+    _modules()
+
+
 def script_url(source: bytes) -> str:
     """As a URL, a script needs no escaping, whatever it contains."""
     return f"data:text/javascript;charset=utf-8;base64,{base64.b64encode(source).decode()}"

@@ -2,11 +2,10 @@
 
 A scene names no engine. It has boxes at fixed places, and things that hold from step `start` until
 just before step `stop`; the player derives each frame from the step's number alone. Nodes are
-referred to by their index in `Scene.boxes`. Whatever is numerous travels as JSON arrays, and
-`Scene.fields` tells the player what each position holds.
+referred to by their index in `Scene.boxes`. `columns.py` packs a scene for the player.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from enum import IntFlag
 from typing import Literal
 
@@ -59,11 +58,7 @@ class Stop(IntFlag):
     """`[` and `]`, and a triangle on the transport."""
 
 
-class _Row(Struct, array_like=True, frozen=True, gc=False):
-    pass
-
-
-class Box(_Row, frozen=True):
+class Box(Struct, frozen=True, gc=False):
     key: str
     """It should name the same node under other settings too."""
     name: str
@@ -91,7 +86,7 @@ class Box(_Row, frozen=True):
     """Shown on hover, if `name` is shortened."""
 
 
-class Edge(_Row, frozen=True):
+class Edge(Struct, frozen=True, gc=False):
     source: int
     target: int
     dotted: bool = False
@@ -104,16 +99,30 @@ class Lane(Struct, frozen=True, gc=False):
     search: str = ""
 
 
-class Mark(_Row, frozen=True):
+class Mark(Struct, frozen=True, gc=False):
     """A node, or an edge, has a look for a while."""
 
     start: int
     stop: int
     index: int
     look: Look
+    count: int = 1
+    """So many, from `index` on."""
 
 
-class Band(_Row, frozen=True):
+def marks_of(start: int, stop: int, indices: Iterable[int], look: Look) -> list[Mark]:
+    """One for each stretch of neighbours.
+
+    >>> [(mark.index, mark.count) for mark in marks_of(0, 1, [7, 2, 1, 3], "done")]
+    [(1, 3), (7, 1)]
+    """
+    marked = set(indices)
+    firsts = sorted(index for index in marked if index - 1 not in marked)
+    lasts = sorted(index for index in marked if index + 1 not in marked)
+    return [Mark(start, stop, lo, look, hi + 1 - lo) for lo, hi in zip(firsts, lasts, strict=True)]
+
+
+class Band(Struct, frozen=True, gc=False):
     """A group of nodes, `Scene.members[low:high]`, drawn behind them on each lane that it uses."""
 
     start: int
@@ -154,7 +163,7 @@ class Spotlight(Struct, frozen=True, gc=False):
     """The selections of bands to outline."""
 
 
-class Step(_Row, frozen=True):
+class Step(Struct, frozen=True, gc=False):
     node: int
     """What the step is about, or `NO_NODE`. The view follows it."""
     phrase: Phrase
@@ -181,7 +190,7 @@ class Phase(Struct, frozen=True, gc=False):
     """The label says as much itself, so the two are not shown together."""
 
 
-class Row(_Row, frozen=True):
+class Row(Struct, frozen=True, gc=False):
     """A line of a board."""
 
     start: int
@@ -240,18 +249,6 @@ class Findable(Struct, frozen=True, gc=False):
     link: Mapping[str, object]
 
 
-class BoxChanges(Struct, frozen=True):
-    """How a scene's boxes differ from those of another scene, which has as many."""
-
-    xs: Sequence[float]
-    others: Sequence[tuple[int, Box]]
-    """By index, those that differ in more than x."""
-
-
-def _row_fields() -> dict[str, tuple[str, ...]]:
-    return {kind.__name__: kind.__struct_fields__ for kind in _Row.__subclasses__()}
-
-
 class Shade(Struct, frozen=True, gc=False):
     value: float
     """0 is drawn as neutral, so that a view can apply its own threshold."""
@@ -307,8 +304,3 @@ class Scene(Struct, frozen=True):
     """The first is shown at the start."""
     first_step: int = 0
     """If not 0, the earlier steps are left out, and so may be whatever only they show."""
-    token: str = ""
-    changes: BoxChanges | None = None
-    """The app sets these two. With `changes`, `boxes` is empty: see `app/box_changes.py`."""
-    fields: Mapping[str, Sequence[str]] = field(default_factory=_row_fields)
-    """For each kind of row, the names of its fields in order."""

@@ -33,7 +33,8 @@ def test_every_tab_and_selection_of_every_sample_has_an_answer(client, library, 
     scene = json.loads(gzip.decompress(get(client, "scene", address).data))
     selections = list(library.open(library.parse(address)).run.selections())
 
-    assert {step[1][0] for step in scene["steps"]} <= scene["words"].keys()
+    phrases = (each for block in scene["steps"]["columns"]["phrase"] for each in json.loads(block))
+    assert {phrase[0] for phrase in phrases} <= scene["words"].keys()
     for tab in page["tabs"]:
         assert get(client, "tab", address, tab=tab["key"]).status_code == 200
     for selection in selections[:: 1 + len(selections) // 20]:

@@ -2,9 +2,9 @@ import assert from "node:assert/strict";
 import test from "node:test";
 
 import { Frame } from "#player/state/frame.js";
-import { rowReader } from "#player/state/rows.js";
+import { Scene } from "#player/state/scene.js";
 import { SpanIndex, holds } from "#player/state/spans.js";
-import { box, scene, step } from "./scenes.js";
+import { box, scene, sceneData, step } from "./scenes.js";
 
 const boxes = [box("a", "A"), box("b", "B"), box("c", "C")];
 
@@ -39,14 +39,14 @@ test("a node is ahead until a mark or the step gives it a look", () => {
     boxes,
     steps,
     marks: [
-      [1, 3, 0, "done"],
-      [0, 3, 2, "problem"],
+      [1, 3, 0, "done", 2],
+      [0, 3, 2, "problem", 1],
     ],
   });
   const looks = (number) => built.boxes.map((each) => new Frame(built, number).looksOf(each));
 
   assert.deepEqual(looks(0), [["ahead"], ["ahead"], ["problem", "ahead"]]);
-  assert.deepEqual(looks(2), [["done"], ["now"], ["problem", "ahead"]]);
+  assert.deepEqual(looks(2), [["done"], ["done", "now"], ["problem", "ahead"]]);
 });
 
 test("a folded node's step highlights its host", () => {
@@ -97,24 +97,15 @@ test("a growing band gains a member with each step, up to its size", () => {
   );
 });
 
-test("a row's fields are where the scene says they are", () => {
-  assert.deepEqual(rowReader(["stop", "start"], { look: "" })([9, 2]), {
-    start: 2,
-    stop: 9,
-    look: "",
-  });
-});
-
-test("a scene may come as changes to the boxes of another, as those came", () => {
+test("a scene may leave out blocks of boxes that another has, as those came", () => {
   const held = scene({ boxes });
   held.boxes[0].y = 99;
+  const data = sceneData({ boxes: [box("a", "X", { x: 1 }), box("b", "Y"), box("c", "New")] });
+  data.boxes.columns.name[0] = data.boxes.columns.y[0] = null;
 
-  const changed = scene(
-    { changes: { xs: [1, 2, 3], others: [[1, box("b", "New", { x: 2 })]] } },
-    held,
-  );
+  const changed = new Scene(data, held);
 
   const seen = changed.boxes.map(({ name, x, y }) => `${name} ${x} ${y}`);
-  assert.deepEqual(seen, ["A 1 0", "New 2 0", "C 3 0"]);
-  assert.equal(held.boxes[2].x, 0);
+  assert.deepEqual(seen, ["A 1 0", "B 0 0", "New 0 0"]);
+  assert.equal(held.boxes[0].x, 0);
 });

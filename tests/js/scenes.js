@@ -2,17 +2,36 @@
 
 import { Scene } from "#player/state/scene.js";
 
-// The order of these is the tests' own: the player takes it from the scene.
+// The tests write rows, with the fields in this order.
 const fields = {
   Box: "key name x y width height shape tone label foot caption search far host full_name".split(
     " ",
   ),
   Edge: "source target dotted".split(" "),
   Step: "node phrase tag stops wanted also spotlight".split(" "),
-  Mark: "start stop index look".split(" "),
+  Mark: "start stop index look count".split(" "),
   Band: "start stop low high title grows selection failed flag trigger search".split(" "),
   Row: "start stop node phrase order look".split(" "),
 };
+
+const TABLES = {
+  boxes: "Box",
+  edges: "Edge",
+  steps: "Step",
+  marks: "Mark",
+  edge_marks: "Mark",
+  bands: "Band",
+};
+const BLOCK_ROWS = 2;
+
+function table(kind, rows) {
+  const blocks = [];
+  for (let start = 0; start < rows.length; start += BLOCK_ROWS)
+    {blocks.push(rows.slice(start, start + BLOCK_ROWS));}
+  const column = (place) => blocks.map((block) => JSON.stringify(block.map((row) => row[place])));
+  const columns = Object.fromEntries(fields[kind].map((field, place) => [field, column(place)]));
+  return { count: rows.length, columns, block_rows: BLOCK_ROWS };
+}
 
 export function box(key, name, { x = 0, y = 0, search = "", host = -1 } = {}) {
   return [key, name, x, y, 60, 52, "box", "neutral", name, "", "", search, false, host, ""];
@@ -22,27 +41,25 @@ export function step(node, { tag = "", stops = 0, wanted = [], also = [] } = {})
   return [node, ["step", node], tag, stops, wanted, also, null];
 }
 
-export function scene(parts, held) {
+export function sceneData(parts) {
   const words = {
     step: "Pick | picks {0} | why",
     row: "{0} | waits",
     lost: "brief | {1:node} lost",
   };
-  const lists = ["boxes", "edges", "marks", "edge_marks", "boards", "lanes", "members", "bands"];
-  const empty = [...lists, "landmarks", "legend", "far_legend", "findable", "codes"].map((name) => [
-    name,
-    [],
-  ]);
-  return new Scene(
-    {
-      ...Object.fromEntries(empty),
-      fields,
-      words,
-      steps: [step(-1)],
-      first_step: 0,
-      phases: [{ start: 0, label: "All", context: "" }],
-      ...parts,
-    },
-    held,
-  );
+  const data = { steps: [step(-1)], ...parts };
+  for (const [name, kind] of Object.entries(TABLES)) data[name] = table(kind, data[name] ?? []);
+  data.boards = (data.boards ?? []).map((board) => ({ ...board, rows: table("Row", board.rows) }));
+  const lists = ["lanes", "members", "landmarks", "legend", "far_legend", "findable", "codes"];
+  return {
+    ...Object.fromEntries(lists.map((name) => [name, []])),
+    words,
+    first_step: 0,
+    phases: [{ start: 0, label: "All", context: "" }],
+    ...data,
+  };
+}
+
+export function scene(parts) {
+  return new Scene(sceneData(parts));
 }

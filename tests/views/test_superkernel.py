@@ -51,7 +51,12 @@ def seen_at_the_end(scene):
         for band in holding(scene.bands)
     ]
     boards = [replace(board, rows=holding(board.rows)) for board in scene.boards]
-    return last, scene.steps[-1], scene.phases, scene.boxes, bands, boards, {*holding(scene.marks)}
+    looks = {
+        (mark.index + more, mark.look)
+        for mark in holding(scene.marks)
+        for more in range(mark.count)
+    }
+    return last, scene.steps[-1], scene.phases, scene.boxes, bands, boards, looks
 
 
 @given(models)

@@ -5,7 +5,7 @@ import { Grid } from "#player/app/grid.js";
 import { API, call, getJson, withProgress } from "#player/app/http.js";
 import { NoteSync } from "#player/app/notes.js";
 import { fetchSteps } from "#player/app/runs.js";
-import { loadScript } from "#player/app/scripts.js";
+import { loadScripts } from "#player/app/scripts.js";
 import { tr } from "#player/state/words.js";
 import { download } from "#player/ui/dom.js";
 import { placeOf } from "#player/ui/location.js";
@@ -88,8 +88,8 @@ export class Backend {
 
   /** Nearly five megabytes, so only views that plot load it. */
   async plotly() {
-    await loadScript(
-      `${API}plotly.js`,
+    await loadScripts(
+      [`${API}plotly.js`],
       tr("Loading the plots"),
       tr("Loading the plots failed. Is the skviz server still running?"),
     );

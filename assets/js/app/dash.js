@@ -1,6 +1,9 @@
 // The bridge to Dash, which renders the options form and the grids.
 
 import { language } from "#player/app/language.js";
+import { loadScripts } from "#player/app/scripts.js";
+import { tr } from "#player/state/words.js";
+import { setup } from "#player/ui/setup.js";
 
 let forms = 0;
 
@@ -8,7 +11,12 @@ export function ask(store, data) {
   window.dash_clientside.set_props(store, { data: data && { ...data, language } });
 }
 
-export function showForm(address) {
+export async function showForm(address) {
+  await loadScripts(
+    setup.lateScripts.form,
+    tr("Loading the options"),
+    tr("Loading the options failed. Is the skviz server still running?"),
+  );
   // The count makes Dash render it again after a refused change, when the address is the same.
   forms += 1;
   ask("form-request", { address, serial: forms });

@@ -2,11 +2,12 @@
 // table's sort, filter and scroll while the reader is in another tab or another run of the dump.
 
 import { ask } from "#player/app/dash.js";
-import { loadScript } from "#player/app/scripts.js";
+import { loadScripts } from "#player/app/scripts.js";
 import { dumpOf } from "#player/state/address.js";
 import { markTest } from "#player/state/marking.js";
 import { tr } from "#player/state/words.js";
 import { byId } from "#player/ui/dom.js";
+import { setup } from "#player/ui/setup.js";
 
 export class Grid {
   #api = null;
@@ -34,15 +35,24 @@ export class Grid {
     const id = `grid-${++this.#serial}`;
     const isWanted = () => id === `grid-${this.#serial}`;
     if (!tab) return wasShown && ask("grid-request", null);
-    await loadScript(
-      byId("grid-script").content.firstChild.getAttribute("src"),
+    byId("grid").ariaBusy = "true";
+    try {
+      return await this.#fetch({ address, tab, id }, isWanted);
+    } finally {
+      if (isWanted()) byId("grid").ariaBusy = "false";
+    }
+  }
+
+  async #fetch(request, isWanted) {
+    await loadScripts(
+      setup.lateScripts.grid,
       tr("Loading the table"),
       tr("Loading the table failed. Is the skviz server still running?"),
     );
     if (!isWanted()) return undefined;
-    ask("grid-request", { address, tab, id });
+    ask("grid-request", request);
     // It gives up on a table that never comes, such as one that a later request replaced.
-    const api = await window.dash_ag_grid.getApiAsync(id).catch(() => null);
+    const api = await window.dash_ag_grid.getApiAsync(request.id).catch(() => null);
     return api && isWanted() && this.#adopt(api);
   }
 

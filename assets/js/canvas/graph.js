@@ -36,7 +36,9 @@ export class Graph {
     const cy = this.#cy;
     const { zoom, far } = projection;
     const pan = { x: projection.x(0), y: projection.firstY - projection.viewY * projection.yScale };
-    const endOf = (box) => ({ ...box, y: (projection.y(box.y) - pan.y) / zoom });
+    const endOf = ({ x, y, width, height }) => {
+      return { x, y: (projection.y(y) - pan.y) / zoom, width, height };
+    };
     const wanted = far ? cursor(picture) : [...nodes(picture, endOf), ...edges(picture, endOf)];
     cy.batch(() => {
       if (far || this.#layoutKey !== projection.layoutKey) {
@@ -87,7 +89,8 @@ function nodes({ projection, looks, selected, evidence }, endOf) {
     if (box === selected) classes.push("chosen");
     if (evidence.includes(box)) classes.push("evidence");
     const make = () => {
-      const { key, label, width, height, x, y } = endOf(box);
+      const { key, label } = box;
+      const { width, height, x, y } = endOf(box);
       return { data: { id, key, label, width, height }, position: { x, y } };
     };
     return { id, classes: classes.join(" "), make };

@@ -4,11 +4,12 @@
 /** Dash's lists of options that leave the arrow keys to the player. */
 export const PASSIVE_LISTS = ".dash-checklist";
 
-/** Start Dash, with the one component that skviz adds: `Slot` puts its children into the frame. */
+/** Start Dash, with the components that skviz adds. */
 export function startDash() {
   window.skviz_components = {
     Slot: ({ into, children }) =>
       window.ReactDOM.createPortal(children, document.getElementById(into)),
+    Holder: ({ children }) => children ?? null,
   };
   new window.DashRenderer();
 }

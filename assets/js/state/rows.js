@@ -1,12 +1,68 @@
-// The long lists of a scene travel as arrays. The scene names their fields, once for each kind.
+// What a scene has many of; skviz/views/scene.py explains the fields. Each reads at once only those
+// that the player needs of all its kind.
 
-/** A function that makes an object of a row. `blank` has the fields that the player adds. */
-export function rowReader(fields, blank = {}) {
-  // Copies of one template share their layout in memory, which makes a large scene load faster.
-  const template = { ...Object.fromEntries(fields.map((field) => [field, null])), ...blank };
-  return (row) => {
-    const made = { ...template };
-    for (let place = 0; place < fields.length; place += 1) made[fields[place]] = row[place];
-    return made;
-  };
+import { readLate } from "#player/state/columns.js";
+
+export const NO_NODE = -1;
+
+export class Box {
+  constructor(columns, place) {
+    this.columns = columns;
+    this.place = this.index = place;
+    this.x = columns.x.at(place);
+    this.y = columns.y.at(place);
+    this.width = columns.width.at(place);
+    this.height = columns.height.at(place);
+    this.far = columns.far.at(place);
+    const host = columns.host.at(place);
+    this.shownAs = host === NO_NODE ? place : host;
+    this.spans = [];
+    this.edges = [];
+  }
 }
+readLate(Box, ["key", "name", "shape", "tone", "label", "foot", "caption", "search", "full_name"]);
+
+export class Edge {
+  constructor(columns, place, scene) {
+    this.id = `e${place}`;
+    this.source = scene.shown(columns.source.at(place));
+    this.target = scene.shown(columns.target.at(place));
+    this.dotted = columns.dotted.at(place);
+    this.spans = [];
+  }
+}
+
+export class Step {
+  constructor(columns, place) {
+    this.columns = columns;
+    this.place = place;
+    this.node = columns.node.at(place);
+    this.stops = columns.stops.at(place);
+  }
+}
+readLate(Step, ["phrase", "tag", "wanted", "also", "spotlight"]);
+
+class Span {
+  constructor(columns, place) {
+    this.columns = columns;
+    this.place = place;
+    this.start = columns.start.at(place);
+    this.stop = columns.stop.at(place);
+  }
+}
+
+export class Mark extends Span {}
+readLate(Mark, ["index", "look", "count"]);
+
+export class Band extends Span {}
+readLate(Band, ["low", "high", "title", "grows", "selection"]);
+readLate(Band, ["failed", "flag", "trigger", "search"]);
+
+export class Row extends Span {
+  constructor(columns, place, board) {
+    super(columns, place);
+    this.board = board;
+    this.node = columns.node.at(place);
+  }
+}
+readLate(Row, ["phrase", "order", "look"]);

@@ -1,10 +1,11 @@
 // Reads the scene that skviz/views/scene.py defines, and indexes it by node and by step.
 
-import { rowReader } from "#player/state/rows.js";
+import { Table } from "#player/state/columns.js";
+import { Band, Box, Edge, Mark, NO_NODE, Row, Step } from "#player/state/rows.js";
 import { SpanIndex, bisect } from "#player/state/spans.js";
 import { Words } from "#player/state/words.js";
 
-export const NO_NODE = -1;
+export { NO_NODE };
 export const STOP = { choice: 1, break: 2 };
 const NODE = "node:";
 
@@ -15,19 +16,11 @@ function withTitle(phase) {
 }
 
 export class Scene {
-  /** `held` is the scene that `data.changes` refers to, if it has any. */
+  /** `held` is the scene whose boxes `data` may have left out. */
   constructor(data, held) {
     this.token = data.token;
-    this.#boxRows = data.changes ? held.#changedRows(data) : data.boxes;
-    this.#readers = {
-      box: rowReader(data.fields.Box, { index: 0, shownAs: 0, spans: null, edges: null }),
-      edge: rowReader(data.fields.Edge, { id: "", spans: null }),
-      step: rowReader(data.fields.Step),
-      mark: rowReader(data.fields.Mark),
-      band: rowReader(data.fields.Band),
-      row: rowReader(data.fields.Row, { board: null }),
-    };
-    this.boxes = this.#boxRows.map((row, index) => this.#readBox(row, index));
+    this.#boxTable = new Table(data.boxes, held?.#boxTable);
+    this.boxes = this.#boxTable.read(Box);
     this.words = new Words(
       data.words,
       (node) => this.boxes[node].name,
@@ -52,15 +45,17 @@ export class Scene {
       band: data.band_name,
       landmark: data.landmark_name,
     };
-    this.#edges = data.edges.map((row, index) => this.#readEdge(row, index));
+    this.#edges = new Table(data.edges).read(Edge, this);
+    for (const edge of this.#edges.filter(({ source, target }) => source !== target)) {
+      edge.source.edges.push(edge);
+      edge.target.edges.push(edge);
+    }
     this.readSteps(data);
   }
 
-  /** As they came, since a comparison moves the boxes. */
-  #boxRows;
+  #boxTable;
   #byKey;
   #edges;
-  #readers;
 
   /** A long run comes as its ending first. Until the rest is read, `steps` begins with a hole. */
   get isWhole() {
@@ -69,14 +64,14 @@ export class Scene {
 
   /** Take all that changes with the steps, in place of what it had. */
   readSteps(data) {
-    for (const marked of [...this.boxes, ...this.#edges]) marked.spans = [];
+    if (this.steps) for (const marked of [...this.boxes, ...this.#edges]) marked.spans = [];
     this.steps = [];
-    data.steps.forEach(
-      (row, place) => (this.steps[data.first_step + place] = this.#readers.step(row)),
-    );
+    for (const step of new Table(data.steps).read(Step)) {
+      this.steps[data.first_step + step.place] = step;
+    }
     this.lastStep = this.steps.length - 1;
     this.members = data.members;
-    this.bands = data.bands.map(this.#readers.band);
+    this.bands = new Table(data.bands).read(Band);
     this.bandIndex = new SpanIndex(this.bands);
     this.finalBands = this.bands.filter((band) => band.selection);
     this.boards = data.boards.map((board) => this.#readBoard(board));
@@ -122,44 +117,19 @@ export class Scene {
     return Math.max(0, bisect(this.phases, (phase) => phase.start <= step) - 1);
   }
 
-  #changedRows({ changes, fields }) {
-    const x = fields.Box.indexOf("x");
-    const rows = this.#boxRows.map((row, index) => row.with(x, changes.xs[index]));
-    for (const [index, row] of changes.others) rows[index] = row;
-    return rows;
-  }
-
-  #readBox(row, index) {
-    const box = this.#readers.box(row);
-    box.index = index;
-    box.shownAs = box.host === NO_NODE ? index : box.host;
-    box.edges = [];
-    return box;
-  }
-
-  #addMarks(marked, rows) {
-    for (const mark of rows.map(this.#readers.mark)) marked[mark.index].spans.push(mark);
+  #addMarks(marked, table) {
+    for (const mark of new Table(table).read(Mark)) {
+      const { index, count } = mark;
+      for (let place = index; place < index + count; place += 1) marked[place].spans.push(mark);
+    }
   }
 
   #readBoard({ rows, ...board }) {
-    const spans = rows.map(this.#readers.row);
+    const spans = new Table(rows).read(Row, board);
     for (const row of spans) {
-      row.board = board;
       if (row.node !== NO_NODE) this.boxes[row.node].spans.push(row);
     }
     board.index = new SpanIndex(spans);
     return board;
-  }
-
-  #readEdge(row, index) {
-    const edge = this.#readers.edge(row);
-    edge.id = `e${index}`;
-    edge.source = this.shown(edge.source);
-    edge.target = this.shown(edge.target);
-    if (edge.source !== edge.target) {
-      edge.source.edges.push(edge);
-      edge.target.edges.push(edge);
-    }
-    return edge;
   }
 }

@@ -160,9 +160,10 @@ class Advisor(HasHtmlForm):
             self.repairs.append(trial)
 
     def _try_each(self, explanation: Explanation) -> Iterator[None]:
+        general = general_remedies(explanation.run)
+        self._trials.replays.work_on([self._request(remedy) for remedy in general])
         originals = {(each.kind, each.subject): each for each in self._explanation.findings}
         findings = explanation.findings
-        general = general_remedies(explanation.run)
         proposed_for = cache(partial(remedies_for, explanation.run))
 
         def upcoming() -> Iterator[Request]:

@@ -87,7 +87,7 @@ class Replays:
                 # More than there are workers, so that none waits while a result is taken.
                 others = (each for each in upcoming if each.key != request.key)
                 unknown = (each for each in others if not self._is_known(each))
-                self._work_on([request, *islice(unknown, min(self._workers.count, MOST_AHEAD))])
+                self.work_on([request, *islice(unknown, min(self._workers.count, MOST_AHEAD))])
             self._outcomes[request.key] = self._started.pop(request.key).result()
             self.count += 1
         return self._outcomes[request.key]
@@ -98,7 +98,7 @@ class Replays:
         return replay_dump(self._dump, merge_settings(self._settings, changes))
 
     def stop(self) -> None:
-        self._work_on([])
+        self.work_on([])
 
     def _is_known(self, request: Request) -> bool:
         if request.key not in self._outcomes:
@@ -108,7 +108,8 @@ class Replays:
             return True
         return outcome.examined_for == request.allowed
 
-    def _work_on(self, requests: Sequence[Request]) -> None:
+    def work_on(self, requests: Sequence[Request]) -> None:
+        """Start these, and drop whatever else is waiting."""
         for key in self._started.keys() - {request.key for request in requests}:
             self._started.pop(key).cancel()
         for request in requests:

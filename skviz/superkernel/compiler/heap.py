@@ -9,7 +9,6 @@ import heapq
 from bisect import insort
 from collections.abc import Callable, Sequence
 from enum import Enum
-from operator import attrgetter
 from typing import Any
 
 from skviz.superkernel.model.compiler_options import Heap
@@ -237,8 +236,7 @@ class ForcingHeap(IdHeap):
 
 def new_heap(graph: Graph, heap: Heap, key: HeapKey | None) -> IdHeap:
     plain = KeyedHeap(graph, key) if key else _HEAPS[heap](graph)
-    has_forced_picks = any(map(attrgetter("pick_rank"), graph.nodes))
-    return ForcingHeap(plain) if has_forced_picks else plain
+    return ForcingHeap(plain) if graph.has_forced_picks else plain
 
 
 _HEAPS = {Heap.ID: IdHeap, Heap.CUSTOM: CustomHeap}

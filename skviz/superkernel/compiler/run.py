@@ -1,7 +1,7 @@
 """One replay of the compiler: its inputs, its result and its trace."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -174,6 +174,20 @@ def compile_graph(
         phases=state.phases,
         trace=trace,
         heap_key=heap_key,
+    )
+
+
+def with_trace(run: Run) -> Run:
+    """If it has none, it is replayed once more."""
+    if run.trace:
+        return run
+    again = compile_graph(run.graph, run.options, record=True, heap_key=run.heap_key)
+    return replace(
+        again,
+        changes=run.changes,
+        assumptions=run.assumptions,
+        source=run.source,
+        debug_options=run.debug_options,
     )
 
 

@@ -77,6 +77,10 @@ class Graph(Struct, frozen=True, eq=False, dict=True):
         return self._regions[reuses_names]
 
     @cached_property
+    def has_forced_picks(self) -> bool:
+        return any(map(attrgetter("pick_rank"), self.nodes))
+
+    @cached_property
     def _regions(self) -> dict[bool, Regions]:
         return {}
 

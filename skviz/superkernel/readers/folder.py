@@ -27,7 +27,7 @@ from skviz.superkernel.model.revision import by_format
 from skviz.superkernel.readers.graph_json import read_graph_json
 from skviz.superkernel.readers.logs import read_device, read_error, read_launches
 from skviz.superkernel.readers.node_log import read_node_log, with_logged_facts
-from skviz.superkernel.readers.records import read_record, start_split_log
+from skviz.superkernel.readers.records import read_record, start_large_files
 from skviz.text import msg, tr
 
 GRAPH = "sk_graph_origin.json"
@@ -123,11 +123,11 @@ def read_dump(source: Source, file: File, with_queues: bool) -> Dump:
         raise InputError(tr(_TOO_OLD, file))
     beside = _companions(source, file)
     node_log, main_log = beside(NODE_LOG), beside(MAIN_LOG)
-    split_log = start_split_log(beside(SPLIT_LOG))
+    large_files = start_large_files(beside(SPLIT_LOG), beside(QUEUES) if with_queues else None)
     dump, modeless = read_graph_json(file)
     facts = read_node_log(node_log, dump.nodes) if node_log else None
     device = read_device(main_log) if main_log else None
-    record, has_earlier_run = read_record(beside, split_log, with_queues)
+    record, has_earlier_run = read_record(beside, large_files)
 
     writer = rules_named(by_format((*(dump.marks or ()), *record.marks)).rules)
     if facts:

@@ -35,24 +35,40 @@ class _Results(Struct, frozen=True):
     has_earlier_run: bool
 
 
-def start_split_log(file: File | None) -> Task[SplitLog]:
-    """It is the largest file, so a worker scans a long one while the others are read."""
-    if file is None:
-        return Task(SplitLog)
-    is_long = file.is_on_disk and file.size >= LONG_LOG_BYTES
-    return Workers(is_worthwhile=is_long).start(read_split_log, file)
+class LargeFiles(Struct, frozen=True):
+    split_log: SplitLog
+    queues: tuple[Queues, ...] | None
+    """None if their file is damaged."""
+
+
+def start_large_files(split_log: File | None, queues: File | None) -> Task[LargeFiles]:
+    """If the log is long, a worker reads these two while the other files are read."""
+    is_long = split_log is not None and split_log.is_on_disk and split_log.size >= LONG_LOG_BYTES
+    return Workers(is_worthwhile=is_long).start(_read_large_files, split_log, queues)
+
+
+def _read_large_files(split_log: File | None, queues: File | None) -> LargeFiles:
+    log = read_split_log(split_log) if split_log else SplitLog()
+    try:
+        return LargeFiles(log, read_queues(queues) if queues else ())
+    except InputError:
+        return LargeFiles(log, None)
 
 
 def read_record(
-    beside: Callable[[str], File | None], split_log: Task[SplitLog], with_queues: bool
+    beside: Callable[[str], File | None], reading: Task[LargeFiles]
 ) -> tuple[Record, bool]:
     """The record of the last run, and whether the logs hold an earlier one.
 
     `beside` finds a file by its name.
     """
-    names = (FUSED_LOG, OUTCOME_LOG, QUEUES) if with_queues else (FUSED_LOG, OUTCOME_LOG)
+    names = (FUSED_LOG, OUTCOME_LOG)
     results = _read_results({name: file for name in names if (file := beside(name))})
-    return _with_split_log(results, split_log.result())
+    large = reading.result()
+    record, has_earlier_run = _with_split_log(results, large.split_log)
+    if large.queues is None:
+        return replace(record, cut_short=(*record.cut_short, QUEUES)), has_earlier_run
+    return replace(record, queues=large.queues), has_earlier_run
 
 
 def _with_split_log(results: _Results, log: SplitLog) -> tuple[Record, bool]:
@@ -86,20 +102,12 @@ def _read_results(files: Mapping[str, File]) -> _Results:
     elif log and fused is None:
         fused = named
 
-    queues: tuple[Queues, ...] = ()
-    if file := files.get(QUEUES):
-        try:
-            queues = read_queues(file)
-        except InputError:
-            cut_short.append(QUEUES)
-
     by_content = {kernel.content: kernel for kernel in named}
     kernels = tuple(by_content.get(each.content, each) for each in fused or ())
     record = Record(
         super_kernels=None if fused is None else kernels,
         kernel_reasons=tuple(outcomes.reasons) if outcomes.has_all_reasons else None,
         has_all_super_kernels=bool(outcomes.fused) and list(kernels) == named[-len(kernels) :],
-        queues=queues,
         cut_short=tuple(cut_short),
         endings=tuple(outcomes.endings),
         miscounted=(FUSED_LOG,) if log and _is_miscounted(log, fused) else (),

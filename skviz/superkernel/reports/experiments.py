@@ -8,7 +8,7 @@ from skviz.text.phrases import Phrase, sentence
 def experiment_phrases(checked: CheckedRun) -> list[Phrase]:
     """Nothing for any other run."""
     run = checked.run
-    has_forced_picks = "edit" in run.changes and any(node.pick_rank for node in run.graph.nodes)
+    has_forced_picks = run.graph.has_forced_picks
     baseline = checked.baseline if has_forced_picks or "heap" in run.changes else None
     if baseline is None or not run.compiles:
         return []

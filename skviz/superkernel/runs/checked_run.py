@@ -128,29 +128,24 @@ class CheckedRun(HasHtmlForm):
     @cached_property
     def replayed_scopes(self) -> Sequence[CountedScope]:
         """Parallel to `run.scopes`."""
+        if self._has_same_scopes and self._final is not None:
+            pairs = zip(self.run.scopes, self._final, strict=True)
+            return [self._replayed(ours, True, theirs.scope_id) for ours, theirs in pairs]
         recorded = {each.replayed: each for each in self.recorded_scopes}
-        is_listed = self._final is not None
         counted = []
         for scope in self.run.scopes:
-            reason, trigger, *_ = scope.break_info
-            ours = CountedScope(
-                scope.nodes, reason.value, trigger, scope.is_fused, scope, launch=scope.launch
-            )
             if theirs := recorded.get(scope):
-                ours = ours._replace(
-                    agrees=theirs.agrees, scope_id=theirs.scope_id, name=theirs.name
-                )
-            elif is_listed or (self.counts_record and scope.is_fused):
-                ours = ours._replace(agrees=False)
-            counted.append(ours)
+                counted.append(self._replayed(scope, theirs.agrees, theirs.scope_id))
+            elif self._final is not None or (self.counts_record and scope.is_fused):
+                counted.append(self._replayed(scope, False))
+            else:
+                counted.append(self._replayed(scope, None))
         return counted
 
     @cached_property
     def recorded_scopes(self) -> Sequence[CountedScope]:
         """The final listing or, without one, the nodes that each super kernel kept."""
-        kernels = {kernel.scope_id: kernel for kernel in self.record.super_kernels or ()}
-        counted = (self._counted(each, kernels.get(each.scope_id)) for each in self._recorded or ())
-        return [each for each in counted if each.nodes]
+        return [each for each in map(self._counted, self._recorded or ()) if each.nodes]
 
     @cached_property
     def place_of_node(self) -> dict[int, int]:
@@ -193,8 +188,34 @@ class CheckedRun(HasHtmlForm):
         index_of = self.run.graph.index_of
         return tuple(index_of[node_id] for node_id in ids if node_id in index_of)
 
-    def _counted(self, recorded: RecordedScope, kernel: SuperKernel | None) -> CountedScope:
-        run = self.run
+    @property
+    def _has_same_scopes(self) -> bool:
+        checks = self.verification.checks
+        return any(check.name == "scopes" and not check.difference for check in checks)
+
+    @cached_property
+    def _kernels(self) -> dict[int | None, SuperKernel]:
+        return {kernel.scope_id: kernel for kernel in self.record.super_kernels or ()}
+
+    def _replayed(
+        self, scope: Scope, agrees: bool | None, scope_id: int | None = None
+    ) -> CountedScope:
+        reason, trigger = scope.break_reason.value, scope.break_info.trigger
+        name = self._kernels[scope_id].name if scope_id in self._kernels else None
+        return CountedScope(
+            scope.nodes,
+            reason,
+            trigger,
+            scope.is_fused,
+            scope,
+            agrees,
+            scope_id,
+            name,
+            scope.launch,
+        )
+
+    def _counted(self, recorded: RecordedScope) -> CountedScope:
+        run, kernel = self.run, self._kernels.get(recorded.scope_id)
         nodes = self._indices(recorded.nodes)
         ours = run.scopes[run.scope_of[nodes[0]]] if nodes and nodes[0] in run.scope_of else None
         if self._final is None:

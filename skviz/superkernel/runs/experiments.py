@@ -9,7 +9,7 @@ from skviz.superkernel.compiler.run import Run
 from skviz.superkernel.model.evidence import HeapClass
 from skviz.superkernel.model.reasons import BreakReason
 
-_OVERLAPPING = {HeapClass.CUBE, HeapClass.VEC}
+_OVERLAPPING = {(HeapClass.CUBE, HeapClass.VEC), (HeapClass.VEC, HeapClass.CUBE)}
 
 
 class Outline(NamedTuple):
@@ -49,12 +49,12 @@ def count_overlaps(run: Run) -> int:
 
     Such kernels can run side by side, which is what the custom heap is for.
     """
-    graph, count = run.graph, 0
+    graph, nodes, count = run.graph, run.graph.nodes, 0
     for scope in run.scopes if run.compiles else ():
-        kernels = graph.real_kernels(scope.nodes) if scope.is_fused else ()
-        for one, other in pairwise(map(graph.nodes.__getitem__, kernels)):
-            if one.stream != other.stream:
-                count += {CLASS_OF[one.kernel_type], CLASS_OF[other.kernel_type]} == _OVERLAPPING
+        for one, other in pairwise(graph.real_kernels(scope.nodes)) if scope.is_fused else ():
+            if graph.stream_of[one] != graph.stream_of[other]:
+                classes = CLASS_OF[nodes[one].kernel_type], CLASS_OF[nodes[other].kernel_type]
+                count += classes in _OVERLAPPING
     return count
 
 

@@ -53,7 +53,7 @@ def break_difference(run: Run, theirs: RecordedBreak, scope: Scope) -> Phrase | 
     reason, trigger = recorded_reason(run, theirs), graph.id_of(ours.trigger)
     # What tells a drop from a rise is lost if the logger cuts the message.
     is_vague = reason == "SYNCALL_OP_DROP" and ours.reason in _SCHEDULE_MODE_BREAKS
-    if not (reason == ours.reason.value or is_vague) or theirs.trigger != trigger:
+    if not (reason == ours.reason or is_vague) or theirs.trigger != trigger:
         recorded = _break_phrase(run, reason, theirs.trigger)
         return ("differs.break", recorded, _break_phrase(run, ours.reason.value, trigger))
     if ours.trigger is None:

@@ -28,6 +28,8 @@ from skviz.text.phrases import Phrase
 
 _DECISIVE_CHECKS = ("scopes", "status", "fused_nodes")
 """A match needs at least one of these checks to have been made."""
+Agreed = dict[Scope, RecordedScope]
+"""The pairs found equal. Most scopes go through a pass unchanged, and are listed again."""
 
 
 class Verdict(str, Enum):
@@ -95,8 +97,11 @@ def _file_notes(run: Run, dump: Dump) -> Iterator[Phrase]:
 def _split_checks(run: Run, record: Record, notes: list[Phrase]) -> Iterator[Check]:
     split = record.split or SplitRecord()
     unknown = split.unknown_passes
+    agreed: Agreed = {}
     if listings := [each for each in split.listings if each.round and each.name not in unknown]:
-        yield Check("passes", len(listings), next(_listing_differences(run, listings), None))
+        yield Check(
+            "passes", len(listings), next(_listing_differences(run, listings, agreed), None)
+        )
 
     failure = run.rules.failures.get(split.stopped_in or "")
     went_on = record.super_kernels is not None or record.kernel_reasons is not None
@@ -116,11 +121,15 @@ def _split_checks(run: Run, record: Record, notes: list[Phrase]) -> Iterator[Che
         _, _, culprit, step = run.failure
         yield Check("status", 1, Difference(("differs.replay_fails", culprit), culprit, step))
     elif split.final is not None:
-        difference_or_none = _first_difference(run, ("where.final",), split.final, run.scopes)
+        difference_or_none = _first_difference(
+            run, ("where.final",), split.final, run.scopes, agreed
+        )
         yield Check("scopes", len(split.final), difference_or_none)
 
 
-def _listing_differences(run: Run, listings: list[PassListing]) -> Iterator[Difference]:
+def _listing_differences(
+    run: Run, listings: list[PassListing], agreed: Agreed
+) -> Iterator[Difference]:
     replayed: dict[tuple[int | None, str], list[Sequence[Scope]]] = {}
     for result in run.passes:
         if result.outcome == "ok":
@@ -134,18 +143,23 @@ def _listing_differences(run: Run, listings: list[PassListing]) -> Iterator[Diff
         if not counterparts:
             yield Difference(("differs.pass_missing", where))
         for scopes in counterparts[:1]:
-            if found := _first_difference(run, where, listing.scopes, scopes):
+            if found := _first_difference(run, where, listing.scopes, scopes, agreed):
                 yield found
 
 
 def _first_difference(
-    run: Run, where: Phrase, recorded: Sequence[RecordedScope], replayed: Sequence[Scope]
+    run: Run,
+    where: Phrase,
+    recorded: Sequence[RecordedScope],
+    replayed: Sequence[Scope],
+    agreed: Agreed,
 ) -> Difference | None:
     for place, (theirs, ours) in enumerate(zip_longest(recorded, replayed)):
         if theirs is None or ours is None:
             phrase = ("differs.scope_count", where, len(recorded), len(replayed))
             place_to_look = (ours.nodes[0], ours.birth_step) if ours else ()
             return Difference(phrase, *place_to_look)
-        if found := scope_difference(run, theirs, ours):
+        if agreed.get(ours) != theirs and (found := scope_difference(run, theirs, ours)):
             return found._replace(phrase=("differs.scope", where, place, found.phrase))
+        agreed[ours] = theirs
     return None

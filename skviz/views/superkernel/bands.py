@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from skviz.common.trace import Span
 from skviz.superkernel.compiler.run import Run
-from skviz.superkernel.model.cores import widest_of
 from skviz.superkernel.model.evidence import StreamState
 from skviz.superkernel.model.scopes import Scope
+from skviz.superkernel.model.shapes import demand_of
 from skviz.superkernel.runs.checked_run import CheckedRun, CountedScope
 from skviz.text.phrases import Text
 from skviz.views.scene import NO_NODE, Band
@@ -83,8 +83,7 @@ def launch_label(run: Run, scope: CountedScope) -> str:
     """The cores of its launch shape or, under rules without shapes, of its widest kernels."""
     if shape := scope.launch or (scope.replayed and scope.replayed.launch):
         return cores_label(shape.cores)
-    kernels = run.graph.real_kernels(scope.nodes)
-    return cores_label(widest_of(run.graph.needs[kernel] for kernel in kernels))
+    return cores_label(demand_of(run.graph, scope.nodes).widest)
 
 
 def _ending(scope: Scope) -> tuple[str, int | None]:

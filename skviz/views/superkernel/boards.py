@@ -31,7 +31,7 @@ def boards(run: Run, spans: Sequence[Span]) -> list[Board]:
     ready = [span for span in spans if span.value.state is StreamState.READY]
     make = _custom_heap if run.options.heap is Heap.CUSTOM else _id_heap
     heap = (_keyed_heap if run.heap_key else make)(run.graph, ready)
-    if "edit" in run.changes and any(node.pick_rank for node in run.graph.nodes):
+    if run.graph.has_forced_picks:
         heap = _with_forced_picks(run.graph, heap)
     streams = Board(
         tr("Streams"),

@@ -14,6 +14,7 @@ from skviz.superkernel.advice.remedy import Allowance
 from skviz.superkernel.causes.cause import Cause
 from skviz.superkernel.causes.explanation import Explanation
 from skviz.superkernel.causes.findings import Finding
+from skviz.superkernel.compiler.run import Run, with_trace
 from skviz.superkernel.model.cores import Cores
 from skviz.superkernel.model.dump import Dump
 from skviz.superkernel.model.scopes import Scope
@@ -23,7 +24,7 @@ from skviz.superkernel.reports import times as time_report
 from skviz.superkernel.reports.advice import AdviceReport
 from skviz.superkernel.reports.experiments import experiment_phrases
 from skviz.superkernel.reports.faults import located_faults
-from skviz.superkernel.runs.checked_run import Baseline, check_run
+from skviz.superkernel.runs.checked_run import Baseline, CheckedRun, check_run
 from skviz.superkernel.runs.experiments import forced_steps
 from skviz.superkernel.sentences import node_name, type_name
 from skviz.text.language import Language, current_language
@@ -31,8 +32,9 @@ from skviz.text.phrases import Phrase, Words, format_time
 from skviz.views.opened import as_query
 from skviz.views.panels import Panels
 from skviz.views.superkernel.advice_job import AdviceJob
+from skviz.views.superkernel.drawings import Drawings
 from skviz.views.superkernel.glyphs import cores_label, with_sync
-from skviz.views.superkernel.layout import Drawn, Layout
+from skviz.views.superkernel.layout import Layout
 from skviz.views.superkernel.sentences import SENTENCES
 
 VERDICT = "verdict"
@@ -53,13 +55,14 @@ class Prepared:
     baselines: dict[Cores, Baseline] = field(default_factory=dict)
     allowed: set[Allowance] = field(default_factory=set)
     """The plan's switches, which hold for every what-if of the dump."""
-    drawn: dict[Language, Drawn] = field(default_factory=dict)
+    drawings: dict[Language, Drawings] = field(default_factory=dict)
 
 
 class Context:
     def __init__(self, prepared: Prepared, settings: Settings) -> None:
         self.settings = settings
-        checked = check_run(prepared.dump, settings, record=True)
+        # A user's function need not pick alike twice.
+        checked = check_run(prepared.dump, settings, record=callable(settings.get("heap")))
         self.checked = replace(checked, baselines=prepared.baselines)
         self.run = self.checked.run
         self.graph = self.run.graph
@@ -70,7 +73,7 @@ class Context:
         self.times = Times(self.checked)
         self.faults = located_faults(self.checked)
         self._panels = Panels("superkernel/templates", self.words)
-        self._drawn = prepared.drawn
+        self._drawings = prepared.drawings
         self._layouts: dict[Language, Layout] = {}
         if not self.run.is_what_if:
             prepared.baselines[self.run.device] = Baseline.of(self.checked)
@@ -80,13 +83,19 @@ class Context:
         """One for each language, since the labels decide how wide the nodes are."""
         language = current_language()
         if language not in self._layouts:
-            self._layouts[language] = Layout(self.checked, self._drawn.setdefault(language, {}))
+            if language not in self._drawings:
+                self._drawings[language] = Drawings(self.graph)
+            self._layouts[language] = Layout(self.checked, self._drawings[language])
         return self._layouts[language]
 
+    @cached_property
+    def traced(self) -> Run:
+        """The result is shown first, and the steps are recorded once they are wanted."""
+        return with_trace(self.run)
+
     @property
-    def replay_step(self) -> int:
-        """The replay's last step. If the record differs, one more step follows and shows it."""
-        return len(self.run.trace.steps) - 1 if self.run.trace else 0
+    def checked_with_trace(self) -> CheckedRun:
+        return replace(self.checked, run=self.traced)
 
     @property
     def place_of_node(self) -> dict[int, int]:
@@ -103,7 +112,7 @@ class Context:
 
     @cached_property
     def forced_steps(self) -> Sequence[int]:
-        return forced_steps(self.run)
+        return forced_steps(self.traced) if self.run.graph.has_forced_picks else ()
 
     def causes_of(self, place: int) -> list[Cause]:
         """None are known for a scope that only the record has."""

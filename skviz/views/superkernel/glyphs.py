@@ -1,6 +1,6 @@
 """How one task is drawn, on the canvas and in the task queues."""
 
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 from skviz.superkernel.model.cores import Cores, KernelType, cores_for
@@ -50,11 +50,11 @@ class Glyph(NamedTuple):
     width: int
     height: int
     shape: Shape
-    tone: Tone = "neutral"
-    label: str = ""
-    foot: str = ""
-    room: int = 0
-    """The width that it takes on its lane, if its caption needs more than it does."""
+    tone: Tone
+    label: str
+    foot: str
+    room: int
+    """The width that it takes on its lane, which its caption may decide."""
 
 
 def cores_label(cores: Cores) -> str:
@@ -86,22 +86,20 @@ def wrap(name: str) -> list[str]:
 
 
 def glyph_of(node: Node, scale: Scale) -> Glyph:
-    language = current_language()  # a part of the caches' keys
     if node.is_real_kernel:
         launch = (node.kernel_type, node.blocks, node.schedule_mode)
-        return _kernel(node.short_name, *launch, scale, language)
-    return _other(node.type, len(str(node.id)), scale, language)
+        return _kernel(node.short_name, *launch, scale, current_language())
+    if node.marker:
+        return _plain(4, scale.marker, "tick")
+    if node.type is NodeType.DEFAULT:
+        return _plain(44, scale.kernel, "box")._replace(label=tr("task"))
+    caption_width = 0 if scale.is_compact else round(DIGIT_WIDTH * len(str(node.id)))
+    size = scale.event - 3 if node.type is NodeType.RESET else scale.event
+    return _plain(size, size, SHAPES[node.type])._replace(room=max(size, caption_width - 4))
 
 
-@cache
-def _other(kind: NodeType, digits: int, scale: Scale, _: Language) -> Glyph:
-    if kind is NodeType.KERNEL:  # a marker
-        return Glyph(4, scale.marker, "tick")
-    if kind is NodeType.DEFAULT:
-        return Glyph(44, scale.kernel, "box", label=tr("task"))
-    caption_width = 0 if scale.is_compact else round(DIGIT_WIDTH * digits)
-    size = scale.event - 3 if kind is NodeType.RESET else scale.event
-    return Glyph(size, size, SHAPES[kind], room=caption_width - 4)
+def _plain(width: int, height: int, shape: Shape) -> Glyph:
+    return Glyph(width, height, shape, "neutral", "", "", width)
 
 
 @lru_cache(maxsize=4096)
@@ -112,7 +110,7 @@ def _kernel(
     lines, foot = ([f"{_elide(name)} {need}"], "") if scale.is_compact else (wrap(name), need)
     widest = max(_text_width(each) for line in (*lines, foot) for each in versions(line))
     width = max(LEAST_KERNEL_WIDTH, 2 * round((widest + PADDING) / 2))
-    return Glyph(width, scale.kernel, "box", TONES[kind], "\n".join(lines), foot)
+    return Glyph(width, scale.kernel, "box", TONES[kind], "\n".join(lines), foot, width)
 
 
 def _elide(line: str) -> str:

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 
 from skviz.common.trace import Step as Decision
-from skviz.common.trace import Trace
 from skviz.superkernel.causes.cuts import cause_of_cut, cores_phrase, region_names
 from skviz.superkernel.causes.ends import cause_of_failure
 from skviz.superkernel.causes.fates import compilation_failure
@@ -27,10 +26,10 @@ _STATE_CODES = {
 }
 
 
-def phases(run: Run, trace: Trace) -> list[Phase]:
+def phases(run: Run) -> list[Phase]:
     rounds = len(run.rounds)
     listed = []
-    for name, number, start in trace.phases:
+    for name, number, start in run.phases:
         label = tr(SENTENCES[f"phase.{name}"])
         names_round = name == "initial" and rounds > 1
         if names_round:
@@ -39,18 +38,21 @@ def phases(run: Run, trace: Trace) -> list[Phase]:
     return listed
 
 
-class Narrator:
-    def __init__(self, run: Run, trace: Trace, since: int) -> None:
-        self._run = run
-        self._decisions = trace.steps[since:]
-        self._pass_names = (phase.name for phase in trace.phases if phase.start >= since)
+def result_step(run: Run) -> Step:
+    return Step(NO_NODE, ("step.result", len(run.scopes), launches_phrase(run.launches)))
 
-    def steps(self) -> list[Step]:
+
+class Narrator:
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self._pass_names = (phase.name for phase in run.phases)
+
+    def steps(self, decisions: Sequence[Decision]) -> list[Step]:
         # Not kept in `self`: bound methods there would be a cycle that keeps the run in memory.
         tellers = self._tellers()
         return [
             tellers[decision.rule](decision, NO_NODE if decision.node is None else decision.node)
-            for decision in self._decisions
+            for decision in decisions
         ]
 
     def _tellers(self) -> dict[str, Callable[[Decision, int], Step]]:
@@ -180,8 +182,7 @@ class Narrator:
         return Step(node, ("step.not_fused", place, cause.phrase if cause else ""), decision.rule)
 
     def _result(self, decision: Decision, node: int) -> Step:
-        run = self._run
-        return Step(node, ("step.result", len(run.scopes), launches_phrase(run.launches)))
+        return result_step(self._run)
 
 
 def _then(cursors: Sequence[Cursor], tense: str = "then") -> list[Phrase]:

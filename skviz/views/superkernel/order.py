@@ -17,6 +17,8 @@ def drawing_order(checked: CheckedRun) -> list[int]:
     consumed = run.rounds[-1].order
     if not consumed:
         return _after_their_causes(graph, everything)
+    if len(consumed) == len(graph.nodes):
+        return consumed
     return list(dict.fromkeys([*consumed, *(node for stream in graph.streams for node in stream)]))
 
 

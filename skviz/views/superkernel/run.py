@@ -9,7 +9,6 @@ from msgspec.structs import replace
 from skviz.common.engine import Comparison
 from skviz.common.options import Settings
 from skviz.superkernel.advice.remedy import Allowance
-from skviz.superkernel.comparison.report import compare_runs
 from skviz.superkernel.model.dump import Dump
 from skviz.superkernel.reports import summary
 from skviz.text import tr
@@ -28,7 +27,7 @@ from skviz.views.scene import NODE, Scene
 from skviz.views.sides.pairing import Pairing
 from skviz.views.superkernel import tables
 from skviz.views.superkernel.bands import SCOPE
-from skviz.views.superkernel.canvas import build_scene
+from skviz.views.superkernel.canvas import ending_scene, whole_scene
 from skviz.views.superkernel.context import VERDICT, Context, Prepared
 from skviz.views.superkernel.controls import controls
 from skviz.views.superkernel.details import Inspector
@@ -39,7 +38,6 @@ from skviz.views.superkernel.findings import TOP, Findings
 from skviz.views.superkernel.layers import LayersView
 from skviz.views.superkernel.queues import queues_panel
 from skviz.views.superkernel.ranges import RANGE, range_details
-from skviz.views.superkernel.sides import pair_runs
 from skviz.views.superkernel.timeline import timeline
 
 DOCK_SHARE = 0.56
@@ -71,20 +69,27 @@ class SuperKernelView(RunView):
         self._faults = FaultsView(self.context)
 
     def scene(self) -> Scene:
-        return self._scene_since(0)
+        return self._with_overlays(
+            whole_scene(self.checked, self.context.layout, self.context.traced)
+        )
 
     @property
     def is_long(self) -> bool:
-        return self.context.replay_step >= LONG_RUN_STEPS
+        return self.run.last_step >= LONG_RUN_STEPS
 
     def ending(self) -> Scene:
-        return self._scene_since(self.context.replay_step)
+        return self._with_overlays(ending_scene(self.checked, self.context.layout))
 
     def compared_with(self, other: "SuperKernelView") -> Comparison:
-        return compare_runs(self.checked, other.checked)
+        # Imported on first use, which spares the first picture.
+        from skviz.superkernel.comparison.report import compare_runs
+
+        return compare_runs(self.context.checked_with_trace, other.context.checked_with_trace)
 
     def beside(self, other: "SuperKernelView") -> Pairing:
-        return pair_runs(self.checked, other.checked)
+        from skviz.views.superkernel.sides import pair_runs
+
+        return pair_runs(self.context.checked_with_trace, other.context.checked_with_trace)
 
     def size(self) -> str:
         graph = self.run.graph
@@ -188,8 +193,7 @@ class SuperKernelView(RunView):
     def settle(self) -> None:
         self.context.advice_job.finish()
 
-    def _scene_since(self, step: int) -> Scene:
-        scene = build_scene(self.checked, self.context.layout, step)
+    def _with_overlays(self, scene: Scene) -> Scene:
         return replace(scene, overlays=self._times.overlays())
 
     def _all_findings(self, selection: str) -> Markup:
