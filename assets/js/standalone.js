@@ -2,6 +2,7 @@
 
 // This comes first, since other modules say their words as they load.
 import { inPageLanguage, otherLanguageName, switchLanguage } from "#player/ui/page_language.js";
+import { unpack } from "#player/state/columns.js";
 import { Scene } from "#player/state/scene.js";
 import { tr } from "#player/state/words.js";
 import { withLastMember } from "#player/state/zip.js";
@@ -43,6 +44,10 @@ function unpacked(base64) {
 // No pair of languages reaches from one JSON string into the next.
 const data = JSON.parse(inPageLanguage(await unpacked(byId("data").textContent).text()));
 
+function sceneIn(text) {
+  return unpack(new TextEncoder().encode(text));
+}
+
 let panels;
 async function details(selection) {
   panels ??= Promise.all(
@@ -65,7 +70,7 @@ const { player, stage } = await assemble({
     isLive: false,
     details,
     tab: async (key) => data.tabs[key],
-    sides: async () => data,
+    sides: async () => ({ sides: data.sides, versus: data.versus && sceneIn(data.versus) }),
     plotly: async () => window.Plotly,
     showTable() {},
     navigate: () =>
@@ -95,4 +100,4 @@ const { player, stage } = await assemble({
 recoverPlace();
 keepPlaceInAddress(player, stage, () => true);
 keepJumpsInHistory(player);
-player.load(new Scene(data.scene), data.page, placeToOpen(data.page));
+player.load(new Scene(sceneIn(data.scene)), data.page, placeToOpen(data.page));

@@ -201,7 +201,7 @@ def _json(data: Any, status: int = 200) -> Response:
 
 def _gzipped(content: bytes) -> Response:
     headers = {"Content-Encoding": "gzip", "Cache-Control": "no-store"}
-    return Response(content, mimetype="application/json", headers=headers)
+    return Response(content, mimetype="application/jsonl", headers=headers)
 
 
 def _body(shape: type[T]) -> T:

@@ -4,8 +4,6 @@ import secrets
 from collections.abc import Sequence
 from typing import Any
 
-from msgspec.structs import replace
-
 from skviz.app.cache import Cache
 from skviz.views.columns import Table
 
@@ -25,9 +23,9 @@ class SentBoxes:
         if before is None:
             return scene | {"token": token}
         columns = {name: _changed(new, before.columns[name]) for name, new in boxes.columns.items()}
-        return scene | {"token": token, "boxes": replace(boxes, columns=columns)}
+        return scene | {"token": token, "boxes": Table(boxes.count, columns)}
 
 
-def _changed(new: Sequence[str | None], old: Sequence[str | None]) -> list[str | None]:
+def _changed(new: Sequence[bytes | None], old: Sequence[bytes | None]) -> list[bytes | None]:
     shared = [None if one == other else one for one, other in zip(new, old, strict=False)]
     return [*shared, *new[len(shared) :]]

@@ -21,7 +21,7 @@ from skviz.sessions.notes import Notebook
 from skviz.text import tr
 from skviz.text.language import current_language
 from skviz.views.base import RunView, view_named
-from skviz.views.columns import in_columns
+from skviz.views.columns import as_lines, in_columns
 from skviz.views.opened import Opened
 from skviz.work.jobs import foreground
 from skviz.work.progress import stage
@@ -115,13 +115,13 @@ class Library(Dumps):
         )
 
     def scene(self, address: Address, whole: bool = False, held: str = "") -> bytes:
-        """As gzipped JSON. Of a long run only the ending, unless it must be `whole`.
+        """Gzipped. Of a long run only the ending, unless it must be `whole`.
 
         `held` is the token of the scene that the browser has.
         """
         is_cut = not whole and self._run(address).run.is_long
 
-        def make(run: RunView) -> object:
+        def make(run: RunView) -> dict[str, Any]:
             return self._sent.shortened(in_columns(run.ending() if is_cut else run.scene()), held)
 
         return self._packed(address, tr("Laying out the graph"), (is_cut, held), make)
@@ -139,12 +139,16 @@ class Library(Dumps):
         self._runs.trim(0)
 
     def _packed(
-        self, address: Address, label: str, kind: Hashable, make: Callable[[RunView], object]
+        self,
+        address: Address,
+        label: str,
+        kind: Hashable,
+        make: Callable[[RunView], dict[str, Any]],
     ) -> bytes:
         def encode() -> bytes:
             run = self._run(address).run
             with stage(label):
-                return gzip.compress(msgspec.json.encode(make(run)), compresslevel=1)
+                return gzip.compress(as_lines(make(run)), compresslevel=1)
 
         with foreground():
             return self._scenes.get((address.alone, kind, current_language()), encode)
@@ -162,5 +166,5 @@ class Library(Dumps):
             return replace(self._runs.get(address.alone, run))
 
 
-def _without_graph(run: RunView) -> object:
+def _without_graph(run: RunView) -> dict[str, Any]:
     return in_columns(msgspec.structs.replace(run.scene(), boxes=(), edges=()))

@@ -10,6 +10,7 @@ import webbrowser
 from contextlib import ExitStack, closing, suppress
 from contextvars import copy_context
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 
 from skviz.app import listening
@@ -17,7 +18,6 @@ from skviz.app.access import Gate
 from skviz.app.address import Address
 from skviz.app.http_server import http_server
 from skviz.app.library import Library
-from skviz.app.server import create_app
 from skviz.app.uploads import Uploads
 from skviz.cli.inputs import (
     add_attachments,
@@ -32,6 +32,7 @@ from skviz.common.engine import all_engines
 from skviz.errors import MissingSettingsError, UsageError
 from skviz.text import msg, tr
 from skviz.views.document import read_assets
+from skviz.work.pool import while_waiting
 
 DESCRIPTION = msg(
     "Serve the debugger and open it in a browser. With no PATH it opens the start screen."
@@ -63,7 +64,11 @@ def run(args: argparse.Namespace) -> int:
         library = cleanup.enter_context(closing(Library()))
         uploads = cleanup.enter_context(closing(Uploads(library)))
         _end_on_signals()
-        home = _add_dumps(library, args)
+        # Dash is slow to import, and a worker reads a large dump's logs meanwhile.
+        with while_waiting(partial(import_module, "skviz.app.server")):
+            home = _add_dumps(library, args)
+        from skviz.app.server import create_app
+
         gate = Gate(create_app(library, uploads, base_path, args.lang), base_path)
         server = http_server(gate, listener)
         sys.setswitchinterval(SWITCH_SECONDS)

@@ -14,7 +14,7 @@ from skviz.text import tr
 from skviz.text.bilingual import MARKS, Bilingual, for_user
 from skviz.text.language import NAMES, current_language
 from skviz.views.base import STEPS_TAB
-from skviz.views.columns import in_columns
+from skviz.views.columns import as_lines, in_columns
 from skviz.views.document import GRAPH_PROPERTIES, document, script_url
 from skviz.views.libraries import graph_library_paths, plotly_path
 from skviz.views.opened import SIDES_TAB, Opened
@@ -79,8 +79,12 @@ def _answers(opened: Opened, extras: Extras) -> dict[str, Any]:
     described["size"] = run.size()
     return {
         "page": described,
-        "scene": in_columns(run.scene()),
+        "scene": _scene_of(opened),
         "sides": opened.sides,
-        "versus": in_columns(opened.versus.run.scene()) if opened.versus and opened.sides else None,
+        "versus": _scene_of(opened.versus) if opened.versus and opened.sides else None,
         "tabs": tabs,
     }
+
+
+def _scene_of(opened: Opened) -> str:
+    return as_lines(in_columns(opened.run.scene())).decode()

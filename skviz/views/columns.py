@@ -1,7 +1,8 @@
 """A scene as the player receives it. `assets/js/state/columns.js` reads this.
 
-Each long list travels as columns, and each column as blocks of JSON text. The player parses a block
-when it first needs a value from it, so a long run's sentences cost nothing until they are shown.
+It is lines of JSON. The first is the scene, in which each long list is a table of columns, and each
+column names the later lines that hold its blocks. The player parses a block when it first needs a
+value from it, so a long run's sentences cost nothing until they are shown.
 """
 
 from collections.abc import Sequence
@@ -26,11 +27,11 @@ _LISTS: dict[str, type[Struct]] = {
 _encode = msgspec.json.Encoder(enc_hook=str).encode
 
 
-class Table(Struct, frozen=True):
-    count: int
-    columns: dict[str, Sequence[str | None]]
-    """By field. None stands for the same block of the table that the player holds."""
-    block_rows: int = BLOCK_ROWS
+class Table:
+    def __init__(self, count: int, columns: dict[str, list[bytes | None]]) -> None:
+        self.count = count
+        self.columns = columns
+        """By field, its blocks. None stands for that block of the table that the player holds."""
 
 
 def in_columns(scene: Scene) -> dict[str, Any]:
@@ -41,10 +42,30 @@ def in_columns(scene: Scene) -> dict[str, Any]:
     return data
 
 
+def as_lines(data: dict[str, Any]) -> bytes:
+    """`data` is from `in_columns`."""
+    lines = [b""]
+
+    def line_of(block: bytes | None) -> int | None:
+        if block is None:
+            return None
+        lines.append(block)
+        return len(lines) - 1
+
+    def described(value: object) -> object:
+        if not isinstance(value, Table):
+            return str(value)  # markup
+        columns = {name: list(map(line_of, blocks)) for name, blocks in value.columns.items()}
+        return {"count": value.count, "columns": columns, "block_rows": BLOCK_ROWS}
+
+    lines[0] = msgspec.json.encode(data, enc_hook=described)
+    return b"\n".join(lines)
+
+
 def _table(rows: Sequence[Struct], kind: type[Struct]) -> Table:
-    columns: dict[str, list[str | None]] = {name: [] for name in kind.__struct_fields__}
+    columns: dict[str, list[bytes | None]] = {name: [] for name in kind.__struct_fields__}
     for start in range(0, len(rows), BLOCK_ROWS):
         block = rows[start : start + BLOCK_ROWS]
         for name, column in columns.items():
-            column.append(_encode(list(map(attrgetter(name), block))).decode())
-    return Table(len(rows), dict(columns))
+            column.append(_encode(list(map(attrgetter(name), block))))
+    return Table(len(rows), columns)

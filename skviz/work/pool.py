@@ -13,6 +13,7 @@ import os
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Generic, ParamSpec, TypeVar
@@ -45,6 +46,7 @@ class _Pool:
 
 _pool: _Pool | None = None
 _starting = threading.Lock()
+_chore: ContextVar[Callable[[], object]] = ContextVar("chore", default=lambda: None)
 
 
 @contextmanager
@@ -62,6 +64,16 @@ def workers_allowed(*, in_background: bool = False) -> Iterator[None]:
         _pool = None
         if pool.processes:
             pool.processes.close()
+
+
+@contextmanager
+def while_waiting(chore: Callable[[], object]) -> Iterator[None]:
+    """Call this each time before the enclosed work waits for a worker."""
+    token = _chore.set(chore)
+    try:
+        yield
+    finally:
+        _chore.reset(token)
 
 
 class Workers:
@@ -85,4 +97,10 @@ class Workers:
         with _starting:
             if self._pool.processes is None:
                 self._pool.processes = Processes(self._pool.size, self._pool.is_background)
-        return Task(*self._pool.processes.submit(call))
+        wait, cancel = self._pool.processes.submit(call)
+        return Task(partial(_after_chore, wait), cancel)
+
+
+def _after_chore(wait: Callable[[], T]) -> T:
+    _chore.get()()
+    return wait()

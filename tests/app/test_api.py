@@ -30,10 +30,11 @@ def files_of(sample, folder):
 def test_every_tab_and_selection_of_every_sample_has_an_answer(client, library, sample):
     address = f"dump=sample-{sample}"
     page = get(client, "page", address).json
-    scene = json.loads(gzip.decompress(get(client, "scene", address).data))
+    lines = gzip.decompress(get(client, "scene", address).data).split(b"\n")
+    scene = json.loads(lines[0])
     selections = list(library.open(library.parse(address)).run.selections())
 
-    phrases = (each for block in scene["steps"]["columns"]["phrase"] for each in json.loads(block))
+    phrases = (each for at in scene["steps"]["columns"]["phrase"] for each in json.loads(lines[at]))
     assert {phrase[0] for phrase in phrases} <= scene["words"].keys()
     for tab in page["tabs"]:
         assert get(client, "tab", address, tab=tab["key"]).status_code == 200

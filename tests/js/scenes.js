@@ -1,5 +1,6 @@
 // Small scenes, in the form that Python sends.
 
+import { unpack } from "#player/state/columns.js";
 import { Scene } from "#player/state/scene.js";
 
 // The tests write rows, with the fields in this order.
@@ -24,11 +25,14 @@ const TABLES = {
 };
 const BLOCK_ROWS = 2;
 
-function table(kind, rows) {
+/** Adds the blocks to `lines`. */
+function table(kind, rows, lines) {
   const blocks = [];
-  for (let start = 0; start < rows.length; start += BLOCK_ROWS)
-    {blocks.push(rows.slice(start, start + BLOCK_ROWS));}
-  const column = (place) => blocks.map((block) => JSON.stringify(block.map((row) => row[place])));
+  for (let start = 0; start < rows.length; start += BLOCK_ROWS) {
+    blocks.push(rows.slice(start, start + BLOCK_ROWS));
+  }
+  const column = (place) =>
+    blocks.map((block) => lines.push(JSON.stringify(block.map((row) => row[place]))) - 1);
   const columns = Object.fromEntries(fields[kind].map((field, place) => [field, column(place)]));
   return { count: rows.length, columns, block_rows: BLOCK_ROWS };
 }
@@ -47,17 +51,23 @@ export function sceneData(parts) {
     row: "{0} | waits",
     lost: "brief | {1:node} lost",
   };
+  const lines = [""];
   const data = { steps: [step(-1)], ...parts };
-  for (const [name, kind] of Object.entries(TABLES)) data[name] = table(kind, data[name] ?? []);
-  data.boards = (data.boards ?? []).map((board) => ({ ...board, rows: table("Row", board.rows) }));
+  for (const [name, kind] of Object.entries(TABLES))
+    data[name] = table(kind, data[name] ?? [], lines);
+  data.boards = (data.boards ?? []).map((board) => ({
+    ...board,
+    rows: table("Row", board.rows, lines),
+  }));
   const lists = ["lanes", "members", "landmarks", "legend", "far_legend", "findable", "codes"];
-  return {
+  lines[0] = JSON.stringify({
     ...Object.fromEntries(lists.map((name) => [name, []])),
     words,
     first_step: 0,
     phases: [{ start: 0, label: "All", context: "" }],
     ...data,
-  };
+  });
+  return unpack(new TextEncoder().encode(lines.join("\n")));
 }
 
 export function scene(parts) {

@@ -4,7 +4,7 @@ import { isAnonymous } from "#player/app/anonymity.js";
 import { Grid } from "#player/app/grid.js";
 import { API, call, getJson, withProgress } from "#player/app/http.js";
 import { NoteSync } from "#player/app/notes.js";
-import { fetchSteps } from "#player/app/runs.js";
+import { fetchSteps, sceneIn } from "#player/app/runs.js";
 import { loadScripts } from "#player/app/scripts.js";
 import { tr } from "#player/state/words.js";
 import { download } from "#player/ui/dom.js";
@@ -42,7 +42,7 @@ export class Backend {
   sides() {
     return withProgress(tr("Comparing the runs"), async (watched) => {
       const { sides, address } = await getJson("sides", this.#run, watched());
-      const versus = await getJson("scene", { address }, watched());
+      const versus = await sceneIn(await call("scene", { address }, watched()));
       return { sides, versus, steps: () => fetchSteps(address) };
     });
   }

@@ -1,6 +1,7 @@
 // Fetching a run, and choosing the place at which it opens.
 
 import { call, getJson, withProgress } from "#player/app/http.js";
+import { unpack } from "#player/state/columns.js";
 import { Scene } from "#player/state/scene.js";
 import { matchingStep } from "#player/state/seek.js";
 import { tr } from "#player/state/words.js";
@@ -11,15 +12,19 @@ import { tr } from "#player/state/words.js";
 export function fetchRun(address, whole = false, held = null) {
   return withProgress(tr("Opening"), async (watched) => {
     const response = await call("scene", { address, whole, held: held?.token ?? "" }, watched());
-    const reading = response.json().then((data) => new Scene(data, held));
+    const reading = sceneIn(response).then((data) => new Scene(data, held));
     return Promise.all([getJson("page", { address }, watched()), reading]);
   });
 }
 
 export function fetchSteps(address) {
-  return withProgress(tr("Loading the steps"), (watched) =>
-    getJson("steps", { address }, watched()),
+  return withProgress(tr("Loading the steps"), async (watched) =>
+    sceneIn(await call("steps", { address }, watched())),
   );
+}
+
+export async function sceneIn(response) {
+  return unpack(new Uint8Array(await response.arrayBuffer()));
 }
 
 /** A long run's ending is enough to open it at its result. Any other step needs them all. */

@@ -1,4 +1,21 @@
-// The long lists of a scene, as skviz/views/columns.py sends them.
+// A scene as skviz/views/columns.py sends it: its long lists are columns, parsed on demand.
+
+const NEWLINE = 10;
+const decoder = new TextDecoder();
+
+function parse(line) {
+  return JSON.parse(decoder.decode(line));
+}
+
+/** The scene's data, with `lines` for its tables. */
+export function unpack(bytes) {
+  const lines = [];
+  for (let start = 0; start < bytes.length; start += lines.at(-1).length + 1) {
+    const end = bytes.indexOf(NEWLINE, start);
+    lines.push(bytes.subarray(start, end < 0 ? bytes.length : end));
+  }
+  return { ...parse(lines[0]), lines };
+}
 
 class Column {
   #size;
@@ -11,19 +28,19 @@ class Column {
 
   at(place) {
     const number = Math.floor(place / this.#size);
-    this.#parsed[number] ??= JSON.parse(this.blocks[number]);
+    this.#parsed[number] ??= parse(this.blocks[number]);
     return this.#parsed[number][place - number * this.#size];
   }
 }
 
 export class Table {
-  /** `held` has the blocks that `data` leaves out. */
-  constructor(data, held = null) {
-    this.count = data.count;
+  /** `held` has the blocks that `table` leaves out. */
+  constructor(table, lines, held = null) {
+    this.count = table.count;
     this.columns = {};
-    for (const [field, sent] of Object.entries(data.columns)) {
-      const blocks = sent.map((block, number) => block ?? held.columns[field].blocks[number]);
-      this.columns[field] = new Column(blocks, data.block_rows);
+    for (const [field, numbers] of Object.entries(table.columns)) {
+      const blocks = numbers.map((line, block) => lines[line] ?? held.columns[field].blocks[block]);
+      this.columns[field] = new Column(blocks, table.block_rows);
     }
   }
 

@@ -16,10 +16,10 @@ function withTitle(phase) {
 }
 
 export class Scene {
-  /** `held` is the scene whose boxes `data` may have left out. */
+  /** `data` is from `unpack`. `held` is the scene whose boxes `data` may have left out. */
   constructor(data, held) {
     this.token = data.token;
-    this.#boxTable = new Table(data.boxes, held?.#boxTable);
+    this.#boxTable = new Table(data.boxes, data.lines, held?.#boxTable);
     this.boxes = this.#boxTable.read(Box);
     this.words = new Words(
       data.words,
@@ -45,7 +45,7 @@ export class Scene {
       band: data.band_name,
       landmark: data.landmark_name,
     };
-    this.#edges = new Table(data.edges).read(Edge, this);
+    this.#edges = new Table(data.edges, data.lines).read(Edge, this);
     for (const edge of this.#edges.filter(({ source, target }) => source !== target)) {
       edge.source.edges.push(edge);
       edge.target.edges.push(edge);
@@ -64,19 +64,22 @@ export class Scene {
 
   /** Take all that changes with the steps, in place of what it had. */
   readSteps(data) {
+    const read = (table, Kind, extra) => new Table(table, data.lines).read(Kind, extra);
     if (this.steps) for (const marked of [...this.boxes, ...this.#edges]) marked.spans = [];
     this.steps = [];
-    for (const step of new Table(data.steps).read(Step)) {
+    for (const step of read(data.steps, Step)) {
       this.steps[data.first_step + step.place] = step;
     }
     this.lastStep = this.steps.length - 1;
     this.members = data.members;
-    this.bands = new Table(data.bands).read(Band);
+    this.bands = read(data.bands, Band);
     this.bandIndex = new SpanIndex(this.bands);
     this.finalBands = this.bands.filter((band) => band.selection);
-    this.boards = data.boards.map((board) => this.#readBoard(board));
-    this.#addMarks(this.boxes, data.marks);
-    this.#addMarks(this.#edges, data.edge_marks);
+    this.boards = data.boards.map(({ rows, ...board }) =>
+      this.#index(board, read(rows, Row, board)),
+    );
+    this.#addMarks(this.boxes, read(data.marks, Mark));
+    this.#addMarks(this.#edges, read(data.edge_marks, Mark));
   }
 
   /** The nearest step that the run has. A negative number counts from the end. */
@@ -117,15 +120,14 @@ export class Scene {
     return Math.max(0, bisect(this.phases, (phase) => phase.start <= step) - 1);
   }
 
-  #addMarks(marked, table) {
-    for (const mark of new Table(table).read(Mark)) {
+  #addMarks(marked, marks) {
+    for (const mark of marks) {
       const { index, count } = mark;
       for (let place = index; place < index + count; place += 1) marked[place].spans.push(mark);
     }
   }
 
-  #readBoard({ rows, ...board }) {
-    const spans = new Table(rows).read(Row, board);
+  #index(board, spans) {
     for (const row of spans) {
       if (row.node !== NO_NODE) this.boxes[row.node].spans.push(row);
     }
