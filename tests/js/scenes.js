@@ -53,8 +53,9 @@ export function sceneData(parts) {
   };
   const lines = [""];
   const data = { steps: [step(-1)], ...parts };
-  for (const [name, kind] of Object.entries(TABLES))
+  for (const [name, kind] of Object.entries(TABLES)) {
     data[name] = table(kind, data[name] ?? [], lines);
+  }
   data.boards = (data.boards ?? []).map((board) => ({
     ...board,
     rows: table("Row", board.rows, lines),

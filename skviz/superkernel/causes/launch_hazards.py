@@ -21,7 +21,7 @@ def launch_of(run: Run, scope: Scope) -> Cores:
     if scope.launch:
         return scope.launch.cores
     graph = run.graph
-    kernels = [each for each in graph.footprints_of(scope.nodes) if each.is_real]
+    kernels = [each for each in graph.footprints_among(scope.nodes) if each.is_real]
     cube, vector = widest_of(kernel.need for kernel in kernels)
     if run.options.per_op and not any(kernel.schedule_mode for kernel in kernels):
         groups = min(run.device.cube, run.device.vector // 2)

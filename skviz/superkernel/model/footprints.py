@@ -4,11 +4,13 @@ A model has few different footprints, and equal ones are one object. So a pass n
 the first task of each, and comparing them is quick.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
+from operator import attrgetter
 
 from skviz.superkernel.model.cores import Cores, KernelType, cores_for
-from skviz.superkernel.model.nodes import Node, NodeType
+from skviz.superkernel.model.nodes import Marker, Node, NodeType
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -23,22 +25,22 @@ class Footprint:
     """It must run on exactly the cores that it was launched with."""
 
 
-def footprint_of(node: Node) -> Footprint:
-    launch = node.kernel_type, node.blocks, node.schedule_mode, node.scale_up
-    return _footprint(node.type, node.marker is not None, launch)
+_facts = attrgetter("type", "marker", "kernel_type", "blocks", "schedule_mode", "scale_up")
+
+
+def footprints_of(nodes: Iterable[Node]) -> list[Footprint]:
+    return list(map(_footprint, map(_facts, nodes)))
 
 
 @lru_cache(maxsize=4096)
-def _footprint(
-    kind: NodeType, is_marker: bool, launch: tuple[KernelType, int, bool, bool]
-) -> Footprint:
-    kernel_type, blocks, schedule_mode, scale_up = launch
+def _footprint(facts: tuple[NodeType, Marker | None, KernelType, int, bool, bool]) -> Footprint:
+    kind, marker, kernel_type, blocks, schedule_mode, scale_up = facts
     is_kernel = kind is NodeType.KERNEL
     return Footprint(
         cores_for(kernel_type, blocks),
         kernel_type,
         is_kernel,
-        is_real=is_kernel and not is_marker,
+        is_real=is_kernel and marker is None,
         schedule_mode=schedule_mode,
         is_exact=schedule_mode and not scale_up,
     )

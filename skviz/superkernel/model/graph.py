@@ -16,8 +16,8 @@ from msgspec.structs import replace
 from skviz.common.hash_order import hash_order
 from skviz.errors import InputError
 from skviz.superkernel.model.cores import Cores
-from skviz.superkernel.model.footprints import Footprint, footprint_of
-from skviz.superkernel.model.nodes import Node, NodeType, launch_order
+from skviz.superkernel.model.footprints import Footprint, footprints_of
+from skviz.superkernel.model.nodes import DEFAULT, KERNEL, RESET, WAIT, Node, launch_order
 from skviz.superkernel.model.regions import Regions, find_regions
 from skviz.text import msg, tr
 
@@ -68,7 +68,7 @@ class Graph(Struct, frozen=True, eq=False, dict=True):
         stream = self.streams[node.stream]
         return stream[node.position + 1] if node.position + 1 < len(stream) else None
 
-    def footprints_of(self, indices: Iterable[int]) -> frozenset[Footprint]:
+    def footprints_among(self, indices: Iterable[int]) -> frozenset[Footprint]:
         return frozenset(map(self.footprints.__getitem__, indices))
 
     def regions(self, reuses_names: bool) -> Regions:
@@ -99,7 +99,7 @@ def build_graph(nodes: Iterable[Node], stream_count: int) -> Graph:
         raise InputError(tr("node id {0} is used twice", repeated))
     streams = _streams(in_order, stream_count)
     events = _events(in_order, streams)
-    footprints = list(map(footprint_of, in_order))
+    footprints = footprints_of(in_order)
     return Graph(
         nodes=in_order,
         streams=streams,
@@ -110,7 +110,7 @@ def build_graph(nodes: Iterable[Node], stream_count: int) -> Graph:
         needs=[footprint.need for footprint in footprints],
         is_real=[footprint.is_real for footprint in footprints],
         events=events,
-        waits=frozenset(index for index in events if in_order[index].type is NodeType.WAIT),
+        waits=frozenset(index for index in events if in_order[index].type is WAIT),
     )
 
 
@@ -120,9 +120,7 @@ def edited_graph(graph: Graph, nodes: Sequence[Node]) -> Graph:
     moves = (_links(graph.nodes[index]) != _links(nodes[index]) for index in changed)
     if len(nodes) != len(graph.nodes) or any(moves):
         return build_graph(nodes, len(graph.streams))
-    footprints = list(graph.footprints)
-    for index in changed:
-        footprints[index] = footprint_of(nodes[index])
+    footprints = footprints_of(nodes)
     needs = [footprint.need for footprint in footprints]
     return replace(graph, nodes=nodes, footprints=footprints, needs=needs)
 
@@ -145,11 +143,10 @@ def _streams(nodes: Sequence[Node], stream_count: int) -> list[list[int]]:
 
 def _events(nodes: Sequence[Node], streams: Sequence[Sequence[int]]) -> dict[int, Event]:
     groups: dict[tuple[int | None, bool], list[int]] = {}
-    without_event = NodeType.KERNEL, NodeType.DEFAULT
     for stream in streams:
         for index in stream:
             node = nodes[index]
-            if node.type not in without_event:
+            if node.type is not KERNEL and node.type is not DEFAULT:
                 groups.setdefault((node.event, node.value_task), []).append(index)
     events = {}
     for members in groups.values():
@@ -164,9 +161,9 @@ def _link(nodes: Sequence[Node], members: list[int]) -> Event:
     waits, resets = [], []
     for index in members:
         node = nodes[index]
-        if node.type is NodeType.WAIT:
+        if node.type is WAIT:
             waits.append(index)
-        elif node.type is NodeType.RESET:
+        elif node.type is RESET:
             resets.append(index)
         elif notify is None:
             notify = index

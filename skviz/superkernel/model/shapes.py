@@ -60,7 +60,7 @@ def _extend(demand: Demand, kernel: Footprint) -> Demand:
 
 
 def demand_of(graph: Graph, nodes: Iterable[int]) -> Demand:
-    return _demand_of(graph.footprints_of(nodes))
+    return _demand_of(graph.footprints_among(nodes))
 
 
 @lru_cache(maxsize=4096)
