@@ -5,10 +5,11 @@ side or the other, and the blocks that cross between the sides are live. The lig
 is a minimum cut.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 
 from skviz.ge.memory.blocks import Block, plan_of
 from skviz.ge.memory.estimate import Memory
+from skviz.ge.memory.minimum_cut import UNCUTTABLE, minimum_cut
 from skviz.ge.model.graph import Graph
 
 TRIED_NODES = 6
@@ -55,12 +56,12 @@ def _certain_blocks(graph: Graph) -> list[Block]:
 
 def bound_at(graph: Graph, blocks: Iterable[Block], node: int, goal: int) -> int:
     """If the blocks that are live in any order reach `goal`, it is only those."""
-    before, after = _reached(graph, node, upwards=True), _reached(graph, node, upwards=False)
+    before, after = _reached(graph.predecessors, node), _reached(graph.successors, node)
     certain, undecided = 0, []
     for block in blocks:
-        users = [*block.writers, *block.readers]
-        is_begun = any(writer in before for writer in block.writers)
-        if block.is_kept or (is_begun and any(user in after for user in users)):
+        users = block.writers + block.readers
+        is_begun = not before.isdisjoint(block.writers)
+        if block.is_kept or (is_begun and not after.isdisjoint(users)):
             certain += block.size
         elif not after.issuperset(block.writers) and not before.issuperset(users):
             undecided.append(block)
@@ -69,42 +70,37 @@ def bound_at(graph: Graph, blocks: Iterable[Block], node: int, goal: int) -> int
     return certain + _lightest_cut(graph, undecided, before, after)
 
 
-def _reached(graph: Graph, start: int, *, upwards: bool) -> set[int]:
-    """The node with its ancestors, or with its descendants. No order respects loop-back edges."""
+def _reached(neighbours: Sequence[Sequence[int]], start: int) -> set[int]:
     reached, pending = {start}, [start]
     while pending:
-        node = pending.pop()
-        for edge in graph.incoming[node] if upwards else graph.outgoing[node]:
-            other = edge.producer if upwards else edge.consumer
-            if other not in reached and not graph.loops_back(edge):
+        for other in neighbours[pending.pop()]:
+            if other not in reached:
                 reached.add(other)
                 pending.append(other)
     return reached
 
 
 def _lightest_cut(graph: Graph, blocks: Sequence[Block], before: set[int], after: set[int]) -> int:
-    """An edge without a capacity cannot be cut: if its tail has run, so has its head."""
-    # Imported here, because it takes longer than sorting most graphs, and a chain needs no cut.
-    import networkx as nx
+    """An uncuttable edge says that if its tail has run, so has its head."""
 
-    def as_writer(node: int) -> object:
+    def as_writer(node: int) -> Hashable:
         return _BEFORE if node in before else _AFTER if node in after else node
 
-    def as_reader(node: int) -> object:
+    def as_reader(node: int) -> Hashable:
         return _AFTER if node in after else as_writer(node)
 
-    network: nx.DiGraph[object] = nx.DiGraph()
-    network.add_nodes_from([_BEFORE, _AFTER])
+    capacities: dict[tuple[Hashable, Hashable], float] = {}
     for number, block in enumerate(blocks):
         written, read = (number, "written"), (number, "read")
-        network.add_edge(written, read, capacity=block.size)
-        network.add_edges_from((as_writer(node), written) for node in block.writers)
-        network.add_edges_from((read, as_reader(node)) for node in block.writers + block.readers)
+        capacities[written, read] = block.size
+        for node in block.writers:
+            capacities[as_writer(node), written] = UNCUTTABLE
+        for node in block.writers + block.readers:
+            capacities[read, as_reader(node)] = UNCUTTABLE
     folded = plan_of(graph).folded
-    for edge in graph.edges():
-        is_free = not {edge.producer, edge.consumer} & before and edge.consumer not in after
-        is_weight = edge.producer in folded or graph.is_resident(edge.producer)
-        if is_free and not is_weight and not graph.loops_back(edge):
-            network.add_edge(edge.consumer, edge.producer)
-    flow = nx.algorithms.flow.boykov_kolmogorov
-    return int(nx.maximum_flow_value(network, _BEFORE, _AFTER, flow_func=flow))
+    for consumer in set(range(len(graph))) - before - after:
+        for producer in graph.predecessors[consumer]:
+            is_weight = producer in folded or graph.is_resident(producer)
+            if producer not in before and not is_weight:
+                capacities[consumer, producer] = UNCUTTABLE
+    return minimum_cut(capacities, _BEFORE, _AFTER)

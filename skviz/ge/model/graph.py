@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 from skviz.errors import InputError, UsageError
@@ -74,8 +76,28 @@ class Graph:
         return [self.ops[node].name for node in nodes]
 
     def edges(self) -> Iterator[Edge]:
-        for edges in self.outgoing:
-            yield from edges
+        return chain.from_iterable(self.outgoing)
+
+    @cached_property
+    def forward_edges(self) -> list[Edge]:
+        """Those that an order must respect: all but the ones that loop back."""
+        return [edge for edge in self.edges() if not self.loops_back(edge)]
+
+    @cached_property
+    def predecessors(self) -> list[list[int]]:
+        """For each node, the producer of each forward edge into it."""
+        found: list[list[int]] = [[] for _ in self.ops]
+        for producer, _, consumer in self.forward_edges:
+            found[consumer].append(producer)
+        return found
+
+    @cached_property
+    def successors(self) -> list[list[int]]:
+        """For each node, the consumer of each forward edge out of it."""
+        found: list[list[int]] = [[] for _ in self.ops]
+        for producer, _, consumer in self.forward_edges:
+            found[producer].append(consumer)
+        return found
 
     def with_subgraphs(self) -> list["Graph"]:
         """This graph and all that it calls, each caller before its callees."""
@@ -95,7 +117,7 @@ class Graph:
 
     def loops_back(self, edge: Edge) -> bool:
         """Whether it carries a value to the next iteration of a loop."""
-        return edge.is_data and self.ops[edge.producer].type in LOOP_BACK_TYPES
+        return self.ops[edge.producer].type in LOOP_BACK_TYPES and edge.is_data
 
 
 def build_graph(

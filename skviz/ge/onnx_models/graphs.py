@@ -4,25 +4,16 @@ This is an approximation: GE's own importer also rewrites and fuses operators.
 """
 
 from collections import ChainMap
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import onnx
 
 from skviz.errors import InputError
 from skviz.ge.model.dump import GraphDump, Op, Tensor
+from skviz.ge.onnx_models.tensors import UNKNOWN, data_type_name, tensor_of
 from skviz.text import tr
 
-_SAME_NAME = (
-    *("FLOAT", "FLOAT16", "BFLOAT16", "DOUBLE", "COMPLEX64", "COMPLEX128", "BOOL", "STRING"),
-    *("INT4", "INT8", "INT16", "INT32", "INT64", "UINT8", "UINT16", "UINT32", "UINT64"),
-)
-_DATA_TYPES = {
-    **{getattr(onnx.TensorProto, name): name for name in _SAME_NAME},
-    onnx.TensorProto.FLOAT8E4M3FN: "FLOAT8_E4M3FN",
-    onnx.TensorProto.FLOAT8E5M2: "FLOAT8_E5M2",
-}
-_UNKNOWN = Tensor("UNDEFINED", (-1,))
 _OMITTED = Tensor("INT8", (0,))
 
 
@@ -31,32 +22,43 @@ class _Node(NamedTuple):
 
     name: str
     type: str
-    inputs: Iterable[str] = ()
-    outputs: Iterable[str] = ()
-    bodies: Iterable[onnx.AttributeProto] = ()
+    inputs: Sequence[str] = ()
+    outputs: Sequence[str] = ()
+    bodies: Sequence["_Body"] = ()
+
+
+class _Body(NamedTuple):
+    """A graph, under the name of the attribute that holds it."""
+
+    name: str
+    nodes: Sequence[_Node]
+    captured: Sequence[str]
+    """The values that it uses but does not define."""
+    weights: Mapping[str, Tensor]
+    described: Sequence[onnx.ValueInfoProto]
 
 
 def graphs_of(model: onnx.ModelProto) -> tuple[GraphDump, ...]:
     """With the types that the model states."""
-    for value in _captured(model.graph):
+    root = _body(str(model.graph.name), model.graph)
+    for value in root.captured:
         raise InputError(tr("the value {0} is used but never defined", repr(value)))
 
     graphs = []
-    pending = [(str(model.graph.name), model.graph, ChainMap[str, Tensor]())]
+    pending = [(root.name, root, ChainMap[str, Tensor]())]
     while pending:
-        name, graph, outer_types = pending.pop()
-        types = outer_types.new_child(_types(graph, outer_types))
-        dump, bodies = _graph(name, graph, types)
+        name, body, outer_types = pending.pop()
+        types = _types(body, outer_types)
+        dump, called = _graph(name, body.nodes, types)
         graphs.append(dump)
-        pending += [(body_name, body, types) for body_name, body in reversed(bodies)]
+        pending += [(inner_name, inner, types) for inner_name, inner in reversed(called)]
     return tuple(graphs)
 
 
 def _graph(
-    graph_name: str, graph: onnx.GraphProto, types: ChainMap[str, Tensor]
-) -> tuple[GraphDump, list[tuple[str, onnx.GraphProto]]]:
+    graph_name: str, nodes: Sequence[_Node], types: Mapping[str, Tensor]
+) -> tuple[GraphDump, list[tuple[str, _Body]]]:
     """One graph, and the bodies of its nodes with their names."""
-    nodes = _nodes(graph)
     names = _unique(str(node.name) for node in nodes)  # a name that is not UTF-8 comes as bytes
     entries = {
         value: f"{name}:{slot}"
@@ -64,44 +66,39 @@ def _graph(
         for slot, value in enumerate(node.outputs)
     }
     ops = []
-    bodies: list[tuple[str, onnx.GraphProto]] = []
+    bodies: list[tuple[str, _Body]] = []
     for name, node in zip(names, nodes, strict=True):
         inputs = tuple(entries[value] if value else "" for value in node.inputs)
-        outputs = tuple(types.get(value, _UNKNOWN) if value else _OMITTED for value in node.outputs)
-        called = {f"{graph_name}/{name}/{body.name}": body.g for body in node.bodies}
+        outputs = tuple(types.get(value, UNKNOWN) if value else _OMITTED for value in node.outputs)
+        called = {f"{graph_name}/{name}/{body.name}": body for body in node.bodies}
         ops.append(Op(name, str(node.type), inputs, len(inputs), outputs, subgraphs=tuple(called)))
         bodies += called.items()
     return GraphDump(graph_name, tuple(ops)), bodies
 
 
-def _nodes(graph: onnx.GraphProto) -> list[_Node]:
+def _body(name: str, graph: onnx.GraphProto) -> _Body:
+    """Protobuf bounds how deep bodies nest."""
     weights = _weights(graph)
     inputs = [value.name for value in graph.input if value.name not in weights]
-    nodes = [_Node(value, "Data", outputs=[value]) for value in (*inputs, *_captured(graph))]
-    nodes += [_Node(value, "Const", outputs=[value]) for value in weights]
-    for index, node in enumerate(graph.node):
-        name = node.name or f"{node.op_type}_{index}"
-        nodes.append(_Node(name, node.op_type, _input_slots(node), node.output, _bodies(node)))
-    return [*nodes, _Node("Node_Output", "NetOutput", [value.name for value in graph.output])]
+    rest = [_Node(value, "Const", outputs=[value]) for value in weights]
+    rest += [_node(index, node) for index, node in enumerate(graph.node)]
+    rest.append(_Node("Node_Output", "NetOutput", [value.name for value in graph.output]))
+    defined = {"", *inputs, *(value for node in rest for value in node.outputs)}
+    used = dict.fromkeys(value for node in rest for value in node.inputs)
+    captured = [value for value in used if value not in defined]
+    given = [_Node(value, "Data", outputs=[value]) for value in (*inputs, *captured)]
+    described = (*graph.input, *graph.output, *graph.value_info)
+    return _Body(name, given + rest, captured, weights, described)
 
 
-def _bodies(node: onnx.NodeProto) -> list[onnx.AttributeProto]:
-    return [attribute for attribute in node.attribute if attribute.type == attribute.GRAPH]
-
-
-def _input_slots(node: onnx.NodeProto) -> list[str]:
-    captured = dict.fromkeys(value for body in _bodies(node) for value in _captured(body.g))
-    return [*node.input, *captured]
-
-
-def _captured(graph: onnx.GraphProto) -> list[str]:
-    """The values that a graph uses but does not define. Protobuf bounds how deep bodies nest."""
-    defined = {"", *(value for node in graph.node for value in node.output)}
-    defined.update(value.name for value in graph.input)
-    defined.update(_weights(graph))
-    used = [value for node in graph.node for value in _input_slots(node)]
-    used += [value.name for value in graph.output]
-    return [value for value in dict.fromkeys(used) if value not in defined]
+def _node(index: int, node: onnx.NodeProto) -> _Node:
+    """What its bodies capture are further inputs of its own."""
+    bodies = [_body(each.name, each.g) for each in node.attribute if each.type == each.GRAPH]
+    inputs = node.input[:]
+    if bodies:
+        inputs += dict.fromkeys(value for body in bodies for value in body.captured)
+    name = node.name or f"{node.op_type}_{index}"
+    return _Node(name, node.op_type, inputs, node.output[:], bodies)
 
 
 def _unique(names: Iterable[str]) -> list[str]:
@@ -120,22 +117,14 @@ def _weights(graph: onnx.GraphProto) -> dict[str, Tensor]:
     dense = ((tensor, tensor.dims) for tensor in graph.initializer)
     sparse = ((each.values, each.dims) for each in graph.sparse_initializer)
     return {
-        tensor.name: Tensor(_DATA_TYPES.get(tensor.data_type, "UNDEFINED"), tuple(dims))
+        tensor.name: Tensor(data_type_name(tensor.data_type), tuple(dims))
         for tensor, dims in (*dense, *sparse)
     }
 
 
-def _types(graph: onnx.GraphProto, outer_types: ChainMap[str, Tensor]) -> dict[str, Tensor]:
-    types = _weights(graph)
-    for value in (*graph.input, *graph.output, *graph.value_info):
-        if value.type.tensor_type.HasField("shape") or value.name not in outer_types:
-            types.setdefault(value.name, _tensor(value.type.tensor_type))
-    return types
-
-
-def _tensor(described: onnx.TypeProto.Tensor) -> Tensor:
-    dtype = _DATA_TYPES.get(described.elem_type, "UNDEFINED")
-    if not described.HasField("shape"):
-        return Tensor(dtype, (-1,))
-    shape = (dim.dim_value if dim.HasField("dim_value") else -1 for dim in described.shape.dim)
-    return Tensor(dtype, tuple(shape))
+def _types(body: _Body, outer_types: ChainMap[str, Tensor]) -> ChainMap[str, Tensor]:
+    types = dict(body.weights)
+    for value in body.described:
+        if value.name not in outer_types or value.type.tensor_type.HasField("shape"):
+            types.setdefault(value.name, tensor_of(value.type))
+    return outer_types.new_child(types)

@@ -11,7 +11,9 @@ from contextlib import suppress
 import onnx
 from onnx import helper
 
-from skviz.ge.onnx_models.values import Types, Values, shape_of
+from skviz.ge.onnx_models.tensors import shape_of
+from skviz.ge.onnx_models.values import Types, Values
+from skviz.ge.onnx_models.walking import bodies_of
 
 LOOP_CONTROLS = 2
 """A Loop's trip count and condition come before the values that it carries."""
@@ -26,9 +28,19 @@ def infer_shapes(model: onnx.ModelProto) -> onnx.ModelProto:
 
 def complete_shapes(model: onnx.ModelProto) -> None:
     """Write every shape that does not depend on data into the model."""
+    if _is_complete(model.graph):
+        return
     opsets = {each.domain: each.version for each in model.opset_import}
     opsets.setdefault("", opsets.get("ai.onnx", 1))
     _complete(model.graph, ChainMap(), Values(opsets), model)
+
+
+def _is_complete(graph: onnx.GraphProto) -> bool:
+    """As in most models with fixed inputs."""
+    described = {value.name: value.type for value in (*graph.value_info, *graph.output)}
+    outputs = (name for node in graph.node for name in node.output if name)
+    are_fixed = all(shape_of(described.get(name)) is not None for name in outputs)
+    return are_fixed and next(bodies_of(graph), None) is None
 
 
 def _complete(

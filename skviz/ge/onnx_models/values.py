@@ -12,6 +12,7 @@ import onnx
 from onnx import helper, numpy_helper
 
 from skviz.ge.memory.folding import is_random
+from skviz.ge.onnx_models.tensors import shape_of
 
 MOST_ELEMENTS = 2**16
 """Of any value that is computed."""
@@ -24,15 +25,6 @@ Array = np.ndarray[Any, Any]
 _READ_ONLY_A_SHAPE = ("Shape", "Size")
 _SIZED_BY_VALUES = ("NonZero", "Unique", "Compress")
 """No inference knows their outputs' shapes, but those are no larger than their inputs."""
-
-
-def shape_of(described: onnx.TypeProto | None) -> tuple[int, ...] | None:
-    """None unless it is a tensor with every dimension fixed."""
-    if described is None or not described.tensor_type.HasField("shape"):
-        return None
-    dims = described.tensor_type.shape.dim
-    shape = tuple(dim.dim_value if dim.HasField("dim_value") else -1 for dim in dims)
-    return shape if min(shape, default=0) >= 0 else None
 
 
 class _Source(NamedTuple):

@@ -36,7 +36,7 @@ def priority_key(graph: Graph, node: int, kind: GraphKind) -> PriorityKey:
 
 def traverse(graph: Graph, setting: Setting, trace: Trace | None) -> list[int]:
     """The pop order. It lacks the nodes that a cycle keeps waiting."""
-    pending = [sum(not graph.loops_back(edge) for edge in edges) for edges in graph.incoming]
+    pending = [len(producers) for producers in graph.predecessors]
     rule, next_key = _frontier_rule(graph, setting)
     heap: list[tuple[int, int, int | None]] = []
     order: list[int] = []
@@ -99,6 +99,8 @@ def _release(edges: Sequence[Edge], pending: list[int]) -> list[Edge]:
 
 
 def _entry_order(graph: Graph, releasing: list[Edge], setting: Setting) -> list[int]:
+    if len(releasing) < 2:
+        return [releasing[0].consumer] if releasing else []
     if setting.reverse:
         batches = [list(batch) for _, batch in groupby(releasing, key=lambda edge: edge.slot)]
         releasing = [edge for batch in batches for edge in reversed(batch)]

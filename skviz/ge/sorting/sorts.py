@@ -48,12 +48,8 @@ class Sort(HasHtmlForm):
         """The edges whose consumer is not after its producer. GE does not check for them."""
         if self.order is None:
             return []
-        graph, positions = self.graph, self.positions
-        return [
-            edge
-            for edge in graph.edges()
-            if positions[edge.consumer] <= positions[edge.producer] and not graph.loops_back(edge)
-        ]
+        edges, positions = self.graph.forward_edges, self.positions
+        return [edge for edge in edges if positions[edge.consumer] <= positions[edge.producer]]
 
     @cached_property
     def memory(self) -> Memory | None:
