@@ -7,7 +7,9 @@ _WIDE = "\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff00-\uff60"
 _OPENING = "（“《「"
 _CLOSING = "，。、；：？！）”》」…"
 # A line may end between wide characters, but not just inside a bracket or before a stop.
-_WORD = re.compile(rf"( *)([{_OPENING}]*(?:[{_WIDE}]|[^ {_WIDE}]+)[{_CLOSING}]*)")
+_WORD = rf"( *)([{_OPENING}]*(?:[^ {_WIDE}]+|[^ ])[{_CLOSING}]*)"
+_ASCII_WORD = r"( *)([^ ]+)"
+"""The same for English, which is spared the milliseconds that those ranges take to compile."""
 
 
 def text_width(text: str) -> int:
@@ -29,7 +31,8 @@ def wrap(text: str, width: int, indent: str = "", hang: str = "") -> list[str]:
     """
     lines: list[str] = []
     line, room = indent, width - text_width(indent)
-    for number, (spaces, word) in enumerate(_WORD.findall(text)):
+    words = re.findall(_ASCII_WORD if text.isascii() else _WORD, text)
+    for number, (spaces, word) in enumerate(words):
         needed = len(spaces) + text_width(word)
         if number and needed > room:
             lines.append(line)

@@ -28,15 +28,13 @@ def infer_shapes(model: onnx.ModelProto) -> onnx.ModelProto:
 
 def complete_shapes(model: onnx.ModelProto) -> None:
     """Write every shape that does not depend on data into the model."""
-    if _is_complete(model.graph):
-        return
     opsets = {each.domain: each.version for each in model.opset_import}
     opsets.setdefault("", opsets.get("ai.onnx", 1))
     _complete(model.graph, ChainMap(), Values(opsets), model)
 
 
-def _is_complete(graph: onnx.GraphProto) -> bool:
-    """As in most models with fixed inputs."""
+def are_complete(graph: onnx.GraphProto) -> bool:
+    """Whether `complete_shapes` has nothing to add, as in most models with fixed inputs."""
     described = {value.name: value.type for value in (*graph.value_info, *graph.output)}
     outputs = (name for node in graph.node for name in node.output if name)
     are_fixed = all(shape_of(described.get(name)) is not None for name in outputs)

@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import replace
 from functools import lru_cache
 from graphlib import CycleError, TopologicalSorter
+from typing import NamedTuple
 
 import onnx
 import onnx.inliner
@@ -13,7 +14,7 @@ from skviz.errors import InputError
 from skviz.ge.model.dump import Dump, GraphDump, OnnxModel
 from skviz.ge.model.nesting import Model, build_model
 from skviz.ge.onnx_models.graphs import graphs_of
-from skviz.ge.onnx_models.inference import complete_shapes, infer_shapes
+from skviz.ge.onnx_models.inference import are_complete, complete_shapes, infer_shapes
 from skviz.ge.onnx_models.input_shapes import apply_shapes, open_inputs, parse_shapes
 from skviz.ge.onnx_models.walking import bodies_of, tensors_of
 from skviz.inputs import limits
@@ -21,9 +22,25 @@ from skviz.text import msg, tr
 from skviz.work.progress import stage
 
 
-@lru_cache(maxsize=4)
+class _Opened(NamedTuple):
+    model: Model
+    as_declared: tuple[GraphDump, ...] | None
+    """Its graphs, if nothing but onnx's own inference has gone into them."""
+
+
 def model_of(stored: OnnxModel, input_shape: str) -> Model:
+    return _opened(stored, input_shape).model
+
+
+def graphs_as_declared(stored: OnnxModel) -> tuple[GraphDump, ...]:
+    """With onnx's own inference alone, and local functions as single nodes."""
+    return _opened(stored, "").as_declared or graphs_of(infer_shapes(_parsed(stored)))
+
+
+@lru_cache(maxsize=4)
+def _opened(stored: OnnxModel, input_shape: str) -> _Opened:
     model = _parsed(stored)
+    is_changed = bool(stored.external or model.functions or input_shape)
     external = dict(stored.external)
     for name, tensor in tensors_of(model) if external else ():
         if tensor.data_location == tensor.EXTERNAL and name in external:
@@ -33,19 +50,18 @@ def model_of(stored: OnnxModel, input_shape: str) -> Model:
     apply_shapes(model, parse_shapes(input_shape))
     with stage(tr("Inferring shapes")):
         model = infer_shapes(model)
-        complete_shapes(model)
-    graphs = (model.graph, *bodies_of(model.graph))
-    return replace(
-        build_model(Dump("onnx", graphs_of(model))),
+        if not are_complete(model.graph):
+            complete_shapes(model)
+            is_changed = True
+    graphs = graphs_of(model)
+    holders = (model.graph, *bodies_of(model.graph))
+    built = replace(
+        build_model(Dump("onnx", graphs)),
         open_inputs=declared,
         missing_files=stored.missing_files,
-        sparse_weights=sum(len(graph.sparse_initializer) for graph in graphs),
+        sparse_weights=sum(len(each.sparse_initializer) for each in holders),
     )
-
-
-def graphs_as_declared(stored: OnnxModel) -> tuple[GraphDump, ...]:
-    """With onnx's own inference alone, and local functions as single nodes."""
-    return graphs_of(infer_shapes(_parsed(stored)))
+    return _Opened(built, None if is_changed else graphs)
 
 
 def _parsed(stored: OnnxModel) -> onnx.ModelProto:

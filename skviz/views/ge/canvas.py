@@ -91,9 +91,10 @@ def _boxes(sort: Sort, layout: Layout) -> Iterator[Box]:
     """One for each node and, in a focus, a last one that stands for all the nodes outside it."""
     graph = sort.graph
     corner = (0, -ROW_PITCH)
+    folded = plan_of(graph).folded
     for node, op in enumerate(graph.ops):
         if node in layout.centres:
-            yield _drawn_box(sort, layout, node)
+            yield _drawn_box(sort, layout, node, is_folded=node in folded)
             continue
         host = layout.hosts.get(node, len(graph))
         x, y = layout.centres.get(host, corner)
@@ -105,7 +106,7 @@ def _boxes(sort: Sort, layout: Layout) -> Iterator[Box]:
         yield Box(OUTSIDE_KEY, tr("Out of focus"), *corner, WIDTH, HEIGHT, label=label)
 
 
-def _drawn_box(sort: Sort, layout: Layout, node: int) -> Box:
+def _drawn_box(sort: Sort, layout: Layout, node: int, *, is_folded: bool) -> Box:
     graph = sort.graph
     op, size = graph.ops[node], graph.output_bytes[node]
     place = tr("at {0}", sort.positions[node]) if node in sort.positions else tr("unsorted")
@@ -116,14 +117,13 @@ def _drawn_box(sort: Sort, layout: Layout, node: int) -> Box:
     constants = {edge.producer for edge in graph.incoming[node] if edge.producer in layout.hosts}
     captions = {msg("+{0} const"): len(constants), msg("+{0} subgraph"): len(op.subgraphs)}
     x, y = layout.centres[node]
-    folded = plan_of(graph).folded
     return Box(
         **_naming(op, layout.names[node]),
         x=x,
         y=y,
         width=WIDTH,
         height=HEIGHT,
-        tone="neutral" if graph.is_resident(node) or node in folded else "cube",
+        tone="neutral" if graph.is_resident(node) or is_folded else "cube",
         label=f"{elide(op.type, LINE_CHARACTERS)}\n{elide(op.name, LINE_CHARACTERS)}",
         foot=place,
         caption=" ".join(tr(caption, count) for caption, count in captions.items() if count),
