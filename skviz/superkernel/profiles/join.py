@@ -59,7 +59,8 @@ def join(
 
 
 def _graphs(rows: Rows) -> dict[str, list[Pattern]]:
-    has_devices = np.ptp(rows.column("device")) > 0
+    devices = rows.column("device")
+    has_devices = devices.min() < devices.max()
     graphs: dict[str, list[Pattern]] = defaultdict(list)
     for key, numbers in rows.table.groupby(["device", "model", "stream"]).indices.items():
         device, model, stream = map(int, key)  # type: ignore[call-overload]
@@ -123,14 +124,13 @@ def _profile(
     streams: Sequence[Sequence[Launch]], pairs: Sequence[Pair], replays: list[Integers], rows: Rows
 ) -> Profile:
     starts, durations = rows.column("start"), rows.column("duration")
-    ends = starts + durations
     origins = reduce(np.minimum, (starts[lines].min(axis=1) for lines in replays))
-    finishes = reduce(np.maximum, (ends[lines].max(axis=1) for lines in replays))
+    finishes = reduce(np.maximum, (rows.ends[lines].max(axis=1) for lines in replays))
     timed = []
     for pair, lines in zip(pairs, replays, strict=False):
         numbers = lines[:, list(pair.pattern.places)].T
-        times = zip((starts[numbers] - origins).tolist(), durations[numbers].tolist(), strict=True)
-        for launch, (begun, lasted) in zip(pair.launches, times, strict=True):
+        for launch, own in zip(pair.launches, numbers, strict=True):
+            begun, lasted = (starts[own] - origins).tolist(), durations[own].tolist()
             kernels = tuple(node.id for node in launch.kernels)
             is_fused = launch.scope is not None
             timed.append(TimedLaunch(launch.node.id, kernels, is_fused, (*begun,), (*lasted,)))

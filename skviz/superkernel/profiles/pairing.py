@@ -157,10 +157,10 @@ def _keeps_order(pairing: Sequence[Pair], rows: Rows, ordered: Sequence[tuple[in
         for launch, place in zip(pair.launches, pair.pattern.places, strict=True)
         if launch.scope is None
     }
-    starts, durations = rows.column("start"), rows.column("duration")
+    starts, ends = rows.column("start"), rows.ends
     for first, second in ordered:
         if first in numbers and second in numbers:
-            ends = starts[numbers[first]] + durations[numbers[first]]
-            if np.any(ends - starts[numbers[second]] > CLOCK_SLACK_NANOSECONDS):
+            overlaps = ends[numbers[first]] - starts[numbers[second]]
+            if np.any(overlaps > CLOCK_SLACK_NANOSECONDS):
                 return False
     return True

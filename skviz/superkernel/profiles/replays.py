@@ -7,7 +7,7 @@ the graph's streams.
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import count, pairwise, repeat
 
 import numpy as np
 
@@ -33,8 +33,8 @@ class Pattern:
 
 def patterns_of(rows: Rows, stream: int, numbers: Integers, least_passes: int) -> list[Pattern]:
     """Of the rows with these `numbers`. A pass that is a part of another makes no pattern."""
-    tasks, labels = rows.column("task")[numbers], rows.column("label")[numbers]
-    keys = tasks * len(rows.labels) + labels
+    tasks = rows.column("task")[numbers].astype(np.int64)
+    keys = tasks * len(rows.labels) + rows.column("label")[numbers]
     starts = np.flatnonzero(np.diff(tasks) <= 0) + 1
     passes: dict[bytes, list[Integers]] = defaultdict(list)
     for start, stop in pairwise([0, *starts.tolist(), len(numbers)]):
@@ -61,12 +61,11 @@ def whole_replays(rows: Rows, patterns: Sequence[Pattern]) -> list[Integers]:
     """For each pattern, its line of rows in each replay that the profile has whole."""
     if len(patterns) == 1:
         return [patterns[0].rows]
-    starts = rows.column("start")
-    ends = starts + rows.column("duration")
+    starts, ends = rows.column("start"), rows.ends
     passes = []
     for owner, pattern in enumerate(patterns):
-        extents = zip(pattern.rows[:, 0], pattern.rows[:, -1], strict=True)
-        passes += [(starts[a], ends[b], owner, line) for line, (a, b) in enumerate(extents)]
+        begun, ended = starts[pattern.rows[:, 0]].tolist(), ends[pattern.rows[:, -1]].tolist()
+        passes += zip(begun, ended, repeat(owner), count())
         passes += [(starts[each[0]], ends[each[-1]], owner, -1) for each in pattern.other_passes]
     table = np.array(sorted(passes), np.int64)
     firsts = _first_passes(table, len(patterns))
@@ -84,7 +83,7 @@ def _first_passes(table: Integers, streams: int) -> Integers:
     starts, ends, owners, lines = table.T
     ended = np.maximum.accumulate(ends)
     endless = np.iinfo(np.int64).max
-    pauses = np.concatenate([[endless], starts[1:] - ended[:-1], [endless]])
+    pauses = [endless, *(starts[1:] - ended[:-1]).tolist(), endless]
     latest: dict[int, int] = {}
     earliest = 0
     stretches = []
@@ -94,10 +93,10 @@ def _first_passes(table: Integers, streams: int) -> Integers:
         first = place + 1 - streams
         if first >= earliest:
             stretches.append((min(pauses[first], pauses[place + 1]), first))
-    is_taken = np.zeros(len(table), bool)
+    is_taken = [False] * len(table)
     firsts = []
     for pause, first in sorted(stretches, reverse=True):
-        if pause > -CLOCK_SLACK_NANOSECONDS and not is_taken[first : first + streams].any():
-            is_taken[first : first + streams] = True
+        if pause > -CLOCK_SLACK_NANOSECONDS and not any(is_taken[first : first + streams]):
+            is_taken[first : first + streams] = [True] * streams
             firsts.append(first)
     return np.array(sorted(firsts), np.int64)

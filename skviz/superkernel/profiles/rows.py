@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum
+from functools import cached_property
 from itertools import filterfalse
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -15,7 +16,7 @@ from skviz.errors import InputError
 from skviz.superkernel.model.names import STATIC_PREFIX, operator_of
 from skviz.text import tr
 
-Integers = NDArray[np.int64]
+Integers = NDArray[np.signedinteger[Any]]
 
 UNKNOWN = -1
 """For an id or a block count that the file does not give."""
@@ -75,7 +76,12 @@ class Rows:
     labels: Sequence[Label]
 
     def column(self, name: str) -> Integers:
-        return self.table[name].to_numpy(np.int64)
+        """Times have 64 bits. The others may have as few as their values need."""
+        return self.table[name].to_numpy()
+
+    @cached_property
+    def ends(self) -> Integers:
+        return self.column("start") + self.column("duration")
 
     def has_super_kernels(self) -> bool:
         return any(label.role is Role.SUPER_KERNEL for label in self.labels)
@@ -91,8 +97,9 @@ def rows_of(parts: Iterable[pd.DataFrame]) -> Rows:
     if not table["start"].is_monotonic_increasing:
         table = table.sort_values("start", kind="stable", ignore_index=True)
     # Files that were trimmed by hand repeat rows. Only those with one start need a closer look.
-    tied = np.flatnonzero(np.diff(table["start"]) == 0)
-    repeats = table.iloc[np.union1d(tied, tied + 1)].duplicated()
+    starts = table["start"].to_numpy()
+    is_tied = starts[1:] == starts[:-1]
+    repeats = table[np.append(is_tied, False) | np.append(False, is_tied)].duplicated()
     if repeats.any():
         table = table.drop(index=repeats.index[repeats]).reset_index(drop=True)
     return Rows(table, labels)
@@ -112,7 +119,16 @@ def _labelled(part: pd.DataFrame, numbers: dict[Label, int]) -> pd.DataFrame:
     firsts = part[texts].iloc[examples]
     labels = [Label.of(*(str(cell).strip() for cell in row)) for row in firsts.to_numpy(object)]
     known = np.array([numbers.setdefault(label, len(numbers)) for label in labels])
-    return part[list(COLUMNS)].assign(label=known[groups])
+    return part[list(COLUMNS)].assign(label=narrowed(known).take(groups))
+
+
+def narrowed(numbers: Integers) -> Integers:
+    """Ids are mostly small, and a million rows then take a fraction of the memory and the time.
+
+    >>> narrowed(np.array([UNKNOWN, 127])).dtype.name, narrowed(np.array([128])).dtype.name
+    ('int8', 'int16')
+    """
+    return numbers.astype(np.min_scalar_type(-1 - int(numbers.max(initial=0))))
 
 
 def nanoseconds(microseconds: NDArray[np.bytes_]) -> Integers:
@@ -152,12 +168,14 @@ def _alike_nanoseconds(characters: NDArray[np.uint8]) -> Integers | None:
     if first is None:
         return None
     point, end = first.end(1), first.end(2)
-    digits = np.delete(characters[:, :end], point, axis=1) - np.uint8(ord("0"))
-    has_point = (characters[:, point] == ord(".")).all()
-    if not has_point or digits.max() > 9 or characters[:, end:].max(initial=0) > ord(" "):
+    columns = np.ascontiguousarray(characters.T)
+    digits = np.delete(columns[:end], point, axis=0)
+    digits -= np.uint8(ord("0"))
+    has_point = (columns[point] == ord(".")).all()
+    if not has_point or digits.max() > 9 or columns[end:].max(initial=0) > ord(" "):
         return None
     # Unlike `@`, this makes no copy of the digits as 64-bit numbers.
-    times: Integers = np.einsum("ij,j->i", digits, 10 ** np.arange(end - 1, dtype=np.int64)[::-1])
+    times: Integers = np.einsum("ij,i->j", digits, 10 ** np.arange(end - 1, dtype=np.int64)[::-1])
     return times
 
 

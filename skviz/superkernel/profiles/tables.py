@@ -11,11 +11,11 @@ import pandas as pd
 from skviz.errors import InputError, naming
 from skviz.inputs import limits
 from skviz.inputs.files import File
-from skviz.superkernel.profiles.rows import EAGER, UNKNOWN, Integers, nanoseconds
+from skviz.superkernel.profiles.rows import EAGER, UNKNOWN, Integers, nanoseconds, narrowed
 from skviz.text import msg, tr
 from skviz.work.progress import stage
 
-ROWS_AT_ONCE = 200_000
+ROWS_AT_ONCE = 100_000
 LONGEST_ROW_BYTES = 65_536
 
 _HEADINGS = {
@@ -114,19 +114,20 @@ def _converted(chunk: pd.DataFrame, header: Header) -> pd.DataFrame:
     # Besides empty rows, this drops tasks that are no kernels, a repeated header, and a last row
     # that was cut before its times.
     no_values = {"", "N/A", *_HEADINGS["name"]}
-    chunk = chunk[~(chunk["name"].isin(no_values) | chunk["duration"].isin(no_values))]
-    for name in _NUMBERS:
-        chunk = chunk.assign(**{name: _numbers(chunk[name]) if name in chunk else UNKNOWN})
+    is_empty = chunk["name"].isin(no_values) | chunk["duration"].isin(no_values)
+    if is_empty.any():
+        chunk = chunk[~is_empty]
+    numbers = {name: _numbers(chunk[name]) if name in chunk else UNKNOWN for name in _NUMBERS}
     texts = {name: chunk.get(name, "") for name in _TEXTS}
     # A spreadsheet that parts cells with semicolons writes a decimal comma, but not in text cells.
     starts = np.asarray(chunk["start"], "S32")
     if header.separator != "," and len(starts):
         starts = np.char.replace(starts, b",", b".")
-    return chunk.assign(
-        start=nanoseconds(starts) if len(chunk) else 0,
-        duration=_durations(chunk["duration"], header.separator),
-        **texts,
-    )
+    times = {
+        "start": nanoseconds(starts) if len(chunk) else 0,
+        "duration": _durations(chunk["duration"], header.separator),
+    }
+    return pd.DataFrame({**numbers, **times, **texts}, chunk.index, copy=False)
 
 
 def _distinct_texts(cells: "pd.Series[str]") -> "pd.Series[str]":
@@ -136,8 +137,7 @@ def _distinct_texts(cells: "pd.Series[str]") -> "pd.Series[str]":
 def _numbers(cells: "pd.Series[str]") -> Integers:
     values = pd.to_numeric(_distinct_texts(cells), errors="coerce").to_numpy(float)
     known = np.where((values >= 0) & (values <= EAGER), values, UNKNOWN)
-    numbers: Integers = known.astype(np.int64)[cells.cat.codes]
-    return numbers
+    return narrowed(known.astype(np.int64)).take(cells.cat.codes)
 
 
 def _durations(cells: "pd.Series[str]", separator: str) -> Integers:
