@@ -6,6 +6,7 @@ from functools import cached_property
 from markupsafe import Markup
 
 from skviz.common.options import Settings
+from skviz.common.trace import Trace
 from skviz.errors import UsageError
 from skviz.pypto.reports import kernel_wording as wording
 from skviz.pypto.reports import task_tables
@@ -39,8 +40,12 @@ class KernelView(RunView):
             raise UsageError(
                 tr("--part is {0}, but the run has {1:part/parts}", self._part.number, len(parts))
             )
-        self._trace = trace_of(self._run.waits, self._part.check, self._part.nodes)
         self._colours = Colours(self._run, settings.get("colour") == "label")
+
+    @cached_property
+    def _trace(self) -> Trace:
+        """Made on first use, so that the browser can start meanwhile."""
+        return trace_of(self._run.waits, self._part.check, self._part.nodes)
 
     @cached_property
     def _inspector(self) -> Inspector:
