@@ -6,7 +6,6 @@ Each engine has a module `notebooks`, which is imported only when a notebook ask
 """
 
 from collections.abc import Sequence
-from html import escape
 from importlib import import_module
 from types import ModuleType
 from typing import NamedTuple
@@ -23,8 +22,8 @@ class Summary(NamedTuple):
     rows: Sequence[Sequence[object]] = ()
 
     def html(self) -> str:
-        parts = [f"<p><b>{escape(self.headline)}</b></p>"]
-        parts += [f"<p>{escape(line)}</p>" for line in self.lines]
+        parts = [f"<p><b>{_escape(self.headline)}</b></p>"]
+        parts += [f"<p>{_escape(line)}</p>" for line in self.lines]
         if self.rows:
             rows = [
                 _row("th", self.headings),
@@ -33,13 +32,20 @@ class Summary(NamedTuple):
             parts.append(f"<table>{''.join(rows)}</table>")
         if unlisted := len(self.rows[LISTED_ROWS:]):
             rest = tr("… and {0:count} more.", unlisted)
-            parts.append(f"<p>{escape(rest)}</p>")
+            parts.append(f"<p>{_escape(rest)}</p>")
         # Without these classes, Jupyter would take text between two dollar signs for a formula.
         return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'  # not a message
 
 
+def _escape(text: str) -> str:
+    # Imported here, because every command imports this module.
+    from html import escape
+
+    return escape(text)
+
+
 def _row(tag: str, cells: Sequence[object]) -> str:
-    texts = ("" if cell is None else escape(str(cell)) for cell in cells)
+    texts = ("" if cell is None else _escape(str(cell)) for cell in cells)
     return (
         "<tr>"
         + "".join(f'<{tag} style="text-align:left">{text}</{tag}>' for text in texts)

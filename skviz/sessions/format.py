@@ -4,7 +4,6 @@ A file of any released format must open in every later release, so a change to t
 an engine's dump type, either reads old files as they are or raises `FORMAT` and adds a migration.
 """
 
-import hashlib
 import io
 import zipfile
 from collections.abc import Mapping
@@ -82,6 +81,9 @@ class _Versioned(Struct):
 
 
 def digest(data: object) -> str:
+    # Imported here, because most commands need no digest, and it loads OpenSSL.
+    import hashlib
+
     return hashlib.sha256(msgspec.json.encode(data, order="deterministic")).hexdigest()
 
 

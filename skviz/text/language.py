@@ -1,6 +1,5 @@
 """The languages, and the one that the current thread speaks."""
 
-import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -32,6 +31,9 @@ def language_named(code: str) -> Language:
     """`python -m scripts.catalogues` compiles each `.po` file to the JSON that is read here."""
     if code == ENGLISH.code:
         return ENGLISH
+    # Imported here, because a command that speaks English needs it for nothing else.
+    import json
+
     compiled = json.loads((CATALOGUES / f"{code}.json").read_bytes())
     return Language(code, compiled["python"] | compiled["player"], compiled["player"])
 
