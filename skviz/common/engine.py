@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from importlib import import_module
 from typing import Any, Generic, TypeVar
 
@@ -18,6 +19,21 @@ ENGINE_NAMES = ("superkernel", "pypto", "ge")
 `skviz.views.<name>` that has `VIEW`."""
 
 
+class Count(int):
+    """A number in a listing that is an amount and not an id.
+
+    >>> print(Count(121504))
+    121,504
+    """
+
+    def __str__(self) -> str:
+        return f"{int(self):,}"
+
+
+def counted(amount: int | None) -> Count | None:
+    return None if amount is None else Count(amount)
+
+
 @dataclass(frozen=True)
 class Listing:
     """A titled table of plain text and numbers."""
@@ -28,6 +44,14 @@ class Listing:
     rows: Sequence[Sequence[object]]
     selections: Sequence[str] = ()
     """For each row, what it is about in the first run, such as `node:176`; or empty text."""
+
+    @cached_property
+    def is_numeric(self) -> list[bool]:
+        """For each column."""
+        return [
+            all(isinstance(row[place], int | float | None) for row in self.rows)
+            for place in range(len(self.columns))
+        ]
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,11 @@ def test_a_larger_tile_speeds_up_the_product_and_leaves_the_rest_alone():
     assert "One call in B is shorter for 1 and longer for 0" in " ".join(result.summary)
 
 
+def test_the_table_of_leaves_separates_thousands():
+    result = ENGINE.compare(load(sample_path("matmul")), {}, load(sample_path("matmul-k256")), {})
+    assert [str(cell) for cell in result.listings[-1].rows[0][1:3]] == ["14,631", "9,269"]
+
+
 def test_each_side_has_its_own_settings():
     same = program(add_of_exp())
     (leaf,) = ENGINE.compare(same, {}, same, {"order": "sort-tile"}).data["leaves"]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
-from skviz.common.engine import Listing
+from skviz.common.engine import Listing, counted
 from skviz.pypto.model.program import Program
 from skviz.pypto.reports.kernel_wording import percent, unit_name
 from skviz.pypto.tasks.run import WHICH_FILES, KernelRun, kernel_run
@@ -132,7 +132,7 @@ def _load(run: KernelRun) -> tuple[int, int]:
     return len(run.waits.tasks), sum(use.time for use in run.leaves)
 
 
-def figures_of(run: KernelRun) -> dict[str, object]:
+def figures_of(run: KernelRun) -> dict[str, int | None]:
     """By their headings."""
     tasks, work = _load(run)
     has_path = run.record.has_dependencies
@@ -150,7 +150,7 @@ def figures_of(run: KernelRun) -> dict[str, object]:
 def _figures(a: KernelRun, b: KernelRun) -> Listing:
     of_a, of_b = figures_of(a), figures_of(b)
     rows = [
-        (name, *(None if each is None else f"{each:,}" for each in (of_a[name], of_b[name])))
+        (name, counted(of_a[name]), counted(of_b[name]))
         for name in of_a
         if (of_a[name], of_b[name]) != (None, None)
     ]

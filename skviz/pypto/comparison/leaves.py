@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from skviz.common.engine import Comparison, Listing
+from skviz.common.engine import Comparison, Listing, counted
 from skviz.common.options import Settings
 from skviz.pypto.comparison.pairing import Pair, pair_leaves
 from skviz.pypto.cost_model.overview import Overview, overviews
@@ -134,8 +134,8 @@ def _listing(a: _Side, b: _Side, pairs: list[Pair]) -> Listing:
             "cycles_b": _cycles(new),
             "calls_a": _calls(a.calls_of(old)),
             "calls_b": _calls(b.calls_of(new)),
-            "work_a": a.work_of(old),
-            "work_b": b.work_of(new),
+            "work_a": counted(a.work_of(old)),
+            "work_b": counted(b.work_of(new)),
             "memory": _memory_change(old, new),
         }
         for old, new in pairs
@@ -154,13 +154,13 @@ def _titles(*leaves: tuple[_Side, Overview | None]) -> list[str]:
 def _calls(calls: Calls | None) -> object:
     if calls and calls.total is None:
         return tr("{0:count} an iteration", calls.per_iteration)
-    return calls and calls.total
+    return calls and counted(calls.total)
 
 
 def _cycles(leaf: Overview | None) -> object:
     if leaf and leaf.cycles is None:
         return leaf.fault.code if leaf.fault else tr("deadlock")
-    return leaf and leaf.cycles
+    return leaf and counted(leaf.cycles)
 
 
 def _memory_change(old: Overview | None, new: Overview | None) -> str | None:

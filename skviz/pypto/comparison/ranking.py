@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from skviz.common.engine import Comparison, Listing
+from skviz.common.engine import Comparison, Listing, counted
 from skviz.pypto.comparison.kernels import TIE, comparable_times, is_tie, why_incomparable
 from skviz.pypto.model.program import Program
 from skviz.pypto.reports.kernel_wording import percent, unit_name
@@ -31,7 +31,8 @@ def rank(programs: Iterable[tuple[str, Program]]) -> Comparison | None:
         elif len(named) > 1:
             entries = _entries(kernel, named)
             verdict = _verdict(entries, named[0][1])
-            summary.append(f"{kernel}: {verdict}" if kernel and len(kernels) > 1 else verdict)
+            is_named = kernel and len(kernels) > 1
+            summary.append(tr("{0}: {1}", kernel, verdict) if is_named else verdict)
             listings.append(_listing(kernel, entries))
             ranking += entries
     if not summary:
@@ -87,7 +88,10 @@ def _listing(kernel: str, entries: list[dict[str, Any]]) -> Listing:
         "work": tr("Work"),
         "gaps": tr("Critical path, gaps"),
     }
-    rows = [[entry[column] for column in columns] for entry in entries]
+    rows = [
+        [entry[key] if key == "name" else counted(entry[key]) for key in columns]
+        for entry in entries
+    ]
     return Listing(
         tr("{0}, fastest first", kernel) if kernel else tr("Fastest first"), columns, rows
     )
