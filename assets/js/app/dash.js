@@ -11,7 +11,13 @@ export function ask(store, data) {
   window.dash_clientside.set_props(store, { data: data && { ...data, language } });
 }
 
+/** Dash is slow to render, so the picture goes first. */
+function afterNextFrame() {
+  return new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+}
+
 export async function showForm(address) {
+  await afterNextFrame();
   await loadScripts(
     setup.lateScripts.form,
     tr("Loading the options"),

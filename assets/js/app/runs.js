@@ -6,14 +6,15 @@ import { Scene } from "#player/state/scene.js";
 import { matchingStep } from "#player/state/seek.js";
 import { tr } from "#player/state/words.js";
 
-/** The scene is asked for first, so that it is read here while the server makes the page. A long
- * run's scene is only its ending, unless it must be `whole`. It comes as changes to `held`, the
- * scene on show, if it is much like that. */
+/** A long run's scene is only its ending, unless it must be `whole`. It leaves out the boxes that
+ * `held`, the scene on show, has too. */
 export function fetchRun(address, whole = false, held = null) {
-  return withProgress(tr("Opening"), async (watched) => {
-    const response = await call("scene", { address, whole, held: held?.token ?? "" }, watched());
-    const reading = sceneIn(response).then((data) => new Scene(data, held));
-    return Promise.all([getJson("page", { address }, watched()), reading]);
+  return withProgress(tr("Opening"), (watched) => {
+    const sent = call("scene", { address, whole, held: held?.token ?? "" }, watched());
+    const scene = sent.then(sceneIn).then((data) => new Scene(data, held));
+    // The first page is slow to make, so it must not hold up the scene.
+    const page = Promise.resolve(held ?? sent).then(() => getJson("page", { address }, watched()));
+    return Promise.all([page, scene]);
   });
 }
 
