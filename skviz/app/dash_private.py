@@ -60,7 +60,7 @@ class FramedDash(Dash):
         self.renderer = ""  # the player starts Dash, once it has defined its components
 
     def interpolate_index(self, *_: Any, **parts: Any) -> str:
-        sources = re.findall(r'<script src="([^"]+)"', parts["scripts"])
+        sources = re.findall(r'<script src="([^"]+)"', parts["scripts"])  # not a message
         late = {group: _matching(sources, names) for group, names in LATE_SCRIPTS.items()}
         left_out = {*_matching(sources, UNUSED_SCRIPTS), *chain(*late.values())}
         page = document(

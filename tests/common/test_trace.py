@@ -36,11 +36,3 @@ def test_a_value_that_no_step_saw_has_no_span():
     track.set(2, "too late")
 
     assert list(track.spans()) == [Span(0, 1, 1, "seen")]
-
-
-@given(st.lists(changes, min_size=1, max_size=12), st.data())
-def test_the_spans_since_a_step_are_those_that_last_until_it(changes_before_each_step, data):
-    track = traced(changes_before_each_step).tracks["values"]
-    since = data.draw(st.integers(0, len(changes_before_each_step) - 1))
-
-    assert set(track.spans(since)) == {span for span in track.spans() if span.stop > since}

@@ -40,6 +40,8 @@ def data_of(page):
 
 def texts(data):
     """Without numbers and drawings, since a box is made wide enough for both languages."""
+    if isinstance(data, str) and data.startswith('{"words"'):
+        return texts([json.loads(line) for line in data.split("\n")])
     if isinstance(data, str):
         return [re.sub(r'<path d="[^"]*"', "", data)]
     items = [*data, *data.values()] if isinstance(data, dict) else data

@@ -1,5 +1,6 @@
 import gc
 import html
+import random
 import re
 import weakref
 
@@ -66,6 +67,16 @@ def test_the_ending_shows_what_the_whole_scene_ends_with(model):
 
     assert len(run.ending().steps) == 1
     assert seen_at_the_end(run.ending()) == seen_at_the_end(run.scene())
+
+
+@given(models)
+@settings(max_examples=20)
+def test_the_steps_are_those_of_the_result_even_if_a_heap_never_picks_alike(model):
+    chance = random.Random(0)
+    run = VIEW.run(VIEW.prepare(model.dump()), {"heap": lambda node, last: chance.random()})
+
+    assert seen_at_the_end(run.ending()) == seen_at_the_end(run.scene())
+    assert run.context.traced is run.run
 
 
 def test_the_ending_of_a_mismatch_shows_the_record(tmp_path):

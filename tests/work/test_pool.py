@@ -20,7 +20,7 @@ from skviz.superkernel.advice import replays
 from skviz.text import tr
 from skviz.text.language import Language, speaking
 from skviz.work import processes
-from skviz.work.pool import Workers, workers_allowed
+from skviz.work.pool import Workers, while_waiting, workers_allowed
 from skviz.work.shared import Shared
 from tests.superkernel.folders import GRAPH, copy_of_small
 
@@ -34,6 +34,17 @@ def two_cores(monkeypatch):
 def workers(two_cores):
     with workers_allowed():
         yield Workers(is_worthwhile=True)
+
+
+def test_a_chore_fills_the_wait_for_a_worker_and_no_other(workers):
+    done = []
+    with while_waiting(partial(done.append, "chore")):
+        Workers(is_worthwhile=False).start(pow, 2, 3).result()
+        assert done == []
+        assert workers.start(pow, 2, 3).result() == 8
+    workers.start(pow, 2, 3).result()
+
+    assert done == ["chore"]
 
 
 def test_only_large_work_of_the_command_leaves_the_process(two_cores):

@@ -1,4 +1,4 @@
-"""A long split log is read by a worker."""
+"""A long split log is read by a worker, and the task queues with it."""
 
 import pytest
 
@@ -21,6 +21,7 @@ def test_a_worker_reads_the_same_record(folder):
     with workers_allowed():
         assert load(folder) == alone
     assert alone.record.split.final
+    assert alone.record.queues
 
 
 def test_its_refusal_names_the_file(folder):
