@@ -128,7 +128,7 @@ def test_a_page_whose_server_has_gone_says_so_and_still_steps(serve, visit, expe
     expected_faults.append("net::ERR_")
     server = serve("--sample", "small")
     app = visit(server.url).wait_until_loaded()
-    app.page.wait_for_load_state("networkidle")
+    app.page.locator("#controls .field").first.wait_for()
     app.press("Home")
     server.stop()
 
