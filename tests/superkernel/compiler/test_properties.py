@@ -20,6 +20,7 @@ from tests.superkernel.graphs import models
 EDITS = [
     *("blocks:0-9=3", "schedule-mode:0-7=on", "schedule-mode:*=off", "rebuild:*", "rename:*=a"),
     *("internal:0-30", "reset:0-9", "remove:unnamed", "exclude:2-4", "widen:*", "inherit:*"),
+    "pick:0-3",
 ]
 
 
@@ -100,13 +101,16 @@ def test_a_run_without_a_trace_points_at_the_steps_of_one_with_it(model):
 
 @given(models, st.lists(st.sampled_from(EDITS), min_size=1, max_size=3))
 def test_an_edited_graph_is_the_one_built_from_nothing(model, edits):
+    def facts(graph):
+        regions = graph.regions(reuses_names=True)
+        return astuple(graph), graph.has_forced_picks, regions.flags, regions.reasons
+
     graph = model.dump().graph
+    facts(graph)  # so that it has something cached
     with suppress(UsageError):
         nodes = apply_edits(graph.nodes, edits)
 
-        assert astuple(edited_graph(graph, nodes)) == astuple(
-            build_graph(nodes, len(graph.streams))
-        )
+        assert facts(edited_graph(graph, nodes)) == facts(build_graph(nodes, len(graph.streams)))
 
 
 @given(models)
