@@ -5,7 +5,8 @@ side or the other, and the blocks that cross between the sides are live. The lig
 is a minimum cut.
 """
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import count
 
 from skviz.ge.memory.blocks import Block, plan_of
 from skviz.ge.memory.estimate import Memory
@@ -16,7 +17,8 @@ TRIED_NODES = 6
 MOST_CUT_BLOCKS = 2000
 """With more blocks between the sides, a cut takes seconds, and only the certain ones count."""
 
-_BEFORE, _AFTER = "before", "after"
+_BEFORE, _AFTER = -1, -2
+"""In a cut's network, each stands for all the nodes on its side."""
 
 
 def near_the_peak(order: Sequence[int], memory: Memory) -> list[int]:
@@ -83,15 +85,16 @@ def _reached(neighbours: Sequence[Sequence[int]], start: int) -> set[int]:
 def _lightest_cut(graph: Graph, blocks: Sequence[Block], before: set[int], after: set[int]) -> int:
     """An uncuttable edge says that if its tail has run, so has its head."""
 
-    def as_writer(node: int) -> Hashable:
+    def as_writer(node: int) -> int:
         return _BEFORE if node in before else _AFTER if node in after else node
 
-    def as_reader(node: int) -> Hashable:
+    def as_reader(node: int) -> int:
         return _AFTER if node in after else as_writer(node)
 
-    capacities: dict[tuple[Hashable, Hashable], float] = {}
-    for number, block in enumerate(blocks):
-        written, read = (number, "written"), (number, "read")
+    capacities: dict[tuple[int, int], float] = {}
+    spare = count(len(graph))
+    for block in blocks:
+        written, read = next(spare), next(spare)
         capacities[written, read] = block.size
         for node in block.writers:
             capacities[as_writer(node), written] = UNCUTTABLE

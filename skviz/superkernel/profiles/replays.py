@@ -62,7 +62,7 @@ def whole_replays(rows: Rows, patterns: Sequence[Pattern]) -> list[Integers]:
     if len(patterns) == 1:
         return [patterns[0].rows]
     starts, ends = rows.column("start"), rows.ends
-    passes = []
+    passes: list[tuple[int, int, int, int]] = []
     for owner, pattern in enumerate(patterns):
         begun, ended = starts[pattern.rows[:, 0]].tolist(), ends[pattern.rows[:, -1]].tolist()
         passes += zip(begun, ended, repeat(owner), count())
