@@ -5,21 +5,21 @@ networkx has this too, but importing it takes longer than sorting most graphs in
 
 import math
 from collections import defaultdict
-from collections.abc import Hashable, Mapping
+from collections.abc import Mapping
 from itertools import pairwise
 
 UNCUTTABLE = math.inf
 
-Capacities = Mapping[tuple[Hashable, Hashable], float]
+Capacities = Mapping[tuple[int, int], float]
 """Of each edge, by its tail and its head."""
-_Room = dict[Hashable, dict[Hashable, float]]
+_Room = dict[int, dict[int, float]]
 """How much more can flow from one node to another."""
 
 
-def minimum_cut(capacities: Capacities, source: Hashable, sink: Hashable) -> int:
+def minimum_cut(capacities: Capacities, source: int, sink: int) -> int:
     """Each path from the source to the sink must have an edge that can be cut.
 
-    >>> minimum_cut({("a", "b"): 3, ("b", "c"): UNCUTTABLE, ("a", "c"): 2}, "a", "c")
+    >>> minimum_cut({(0, 1): 3, (1, 2): UNCUTTABLE, (0, 2): 2}, source=0, sink=2)
     5
     """
     room: _Room = defaultdict(dict)
@@ -32,11 +32,9 @@ def minimum_cut(capacities: Capacities, source: Hashable, sink: Hashable) -> int
     return int(flow)
 
 
-def _shortest_paths(
-    room: _Room, source: Hashable, sink: Hashable
-) -> dict[Hashable, list[Hashable]] | None:
+def _shortest_paths(room: _Room, source: int, sink: int) -> dict[int, list[int]] | None:
     """For each node, those just before it on such a path. None if no path reaches the sink."""
-    feeders: dict[Hashable, list[Hashable]] = {source: []}
+    feeders: dict[int, list[int]] = {source: []}
     level = dict(feeders)
     while level and sink not in level:
         tails, level = level, defaultdict(list)
@@ -48,9 +46,7 @@ def _shortest_paths(
     return feeders if level else None
 
 
-def _fill(
-    room: _Room, feeders: Mapping[Hashable, list[Hashable]], source: Hashable, sink: Hashable
-) -> float:
+def _fill(room: _Room, feeders: Mapping[int, list[int]], source: int, sink: int) -> float:
     """Send flow along those paths until each has a full edge, and say how much that was."""
     flow: float = 0
     path = [sink]
@@ -69,7 +65,7 @@ def _fill(
     return flow
 
 
-def _send(room: _Room, path: list[Hashable]) -> float:
+def _send(room: _Room, path: list[int]) -> float:
     amount = min(room[tail][head] for tail, head in pairwise(path))
     for tail, head in pairwise(path):
         room[tail][head] -= amount

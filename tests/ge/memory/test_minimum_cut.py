@@ -20,13 +20,13 @@ def test_it_agrees_with_networkx(capacities):
 
 
 def test_flow_is_taken_back_from_a_short_path_that_blocks_two_long_ones():
-    paths = ["sabt", "sacdt", "sefbt"]
+    paths = [(SOURCE, 2, 3, SINK), (SOURCE, 2, 4, 5, SINK), (SOURCE, 6, 7, 3, SINK)]
     capacities = {edge: 1 for path in paths for edge in pairwise(path)}
 
-    assert minimum_cut(capacities, "s", "t") == 2
+    assert minimum_cut(capacities, SOURCE, SINK) == 2
 
 
 def test_large_weights_stay_exact_beside_uncuttable_edges():
-    capacities = {("s", "a"): UNCUTTABLE, ("a", "t"): 2**60 + 1}
+    capacities = {(SOURCE, 2): UNCUTTABLE, (2, SINK): 2**60 + 1}
 
-    assert minimum_cut(capacities, "s", "t") == 2**60 + 1
+    assert minimum_cut(capacities, SOURCE, SINK) == 2**60 + 1
