@@ -4,8 +4,8 @@ import { isAnonymous } from "#player/app/anonymity.js";
 import { Grid } from "#player/app/grid.js";
 import { API, call, getJson, withProgress } from "#player/app/http.js";
 import { NoteSync } from "#player/app/notes.js";
-import { fetchSteps } from "#player/app/runs.js";
-import { loadScript } from "#player/app/scripts.js";
+import { fetchSteps, sceneIn } from "#player/app/runs.js";
+import { loadScripts } from "#player/app/scripts.js";
 import { tr } from "#player/state/words.js";
 import { download } from "#player/ui/dom.js";
 import { placeOf } from "#player/ui/location.js";
@@ -42,7 +42,7 @@ export class Backend {
   sides() {
     return withProgress(tr("Comparing the runs"), async (watched) => {
       const { sides, address } = await getJson("sides", this.#run, watched());
-      const versus = await getJson("scene", { address }, watched());
+      const versus = await sceneIn(await call("scene", { address }, watched()));
       return { sides, versus, steps: () => fetchSteps(address) };
     });
   }
@@ -88,8 +88,8 @@ export class Backend {
 
   /** Nearly five megabytes, so only views that plot load it. */
   async plotly() {
-    await loadScript(
-      `${API}plotly.js`,
+    await loadScripts(
+      [`${API}plotly.js`],
       tr("Loading the plots"),
       tr("Loading the plots failed. Is the skviz server still running?"),
     );

@@ -1,25 +1,31 @@
 // Fetching a run, and choosing the place at which it opens.
 
 import { call, getJson, withProgress } from "#player/app/http.js";
+import { unpack } from "#player/state/columns.js";
 import { Scene } from "#player/state/scene.js";
 import { matchingStep } from "#player/state/seek.js";
 import { tr } from "#player/state/words.js";
 
-/** The scene is asked for first, so that it is read here while the server makes the page. A long
- * run's scene is only its ending, unless it must be `whole`. It comes as changes to `held`, the
- * scene on show, if it is much like that. */
+/** A long run's scene is only its ending, unless it must be `whole`. It leaves out the boxes that
+ * `held`, the scene on show, has too. */
 export function fetchRun(address, whole = false, held = null) {
-  return withProgress(tr("Opening"), async (watched) => {
-    const response = await call("scene", { address, whole, held: held?.token ?? "" }, watched());
-    const reading = response.json().then((data) => new Scene(data, held));
-    return Promise.all([getJson("page", { address }, watched()), reading]);
+  return withProgress(tr("Opening"), (watched) => {
+    const sent = call("scene", { address, whole, held: held?.token ?? "" }, watched());
+    const scene = sent.then(sceneIn).then((data) => new Scene(data, held));
+    // The first page is slow to make, so it must not hold up the scene.
+    const page = Promise.resolve(held ?? sent).then(() => getJson("page", { address }, watched()));
+    return Promise.all([page, scene]);
   });
 }
 
 export function fetchSteps(address) {
-  return withProgress(tr("Loading the steps"), (watched) =>
-    getJson("steps", { address }, watched()),
+  return withProgress(tr("Loading the steps"), async (watched) =>
+    sceneIn(await call("steps", { address }, watched())),
   );
+}
+
+export async function sceneIn(response) {
+  return unpack(new Uint8Array(await response.arrayBuffer()));
 }
 
 /** A long run's ending is enough to open it at its result. Any other step needs them all. */
