@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from skviz.pypto.model.naming import short_name
 from skviz.pypto.model.program import Function, Program
-from skviz.pypto.model.task_record import TaskKind
+from skviz.pypto.model.task_record import NO_CORE, TaskKind, TaskRecord
 from skviz.pypto.model.titles import leaf_titles
 from skviz.pypto.tasks.waits import Waits
 
@@ -28,15 +28,11 @@ def leaf_uses(program: Program, waits: Waits) -> list[LeafUse]:
     """Those that have a task, with the most time first."""
     record = waits.record
     calls: Counter[tuple[int, str]] = Counter()
-    time: Counter[tuple[int, str]] = Counter()
-    kind_of, starts, ends = record.kind_of, record.starts, record.ends
+    kind_of = record.kind_of
     for core, lane in zip(record.cores, waits.by_core, strict=True):
-        durations: dict[int, list[int]] = defaultdict(list)
-        for task in lane:
-            durations[kind_of[task]].append(ends[task] - starts[task])
-        for kind, found in durations.items():
-            calls[kind, core.type] += len(found)
-            time[kind, core.type] += sum(found)
+        for kind, count in Counter(map(kind_of.__getitem__, lane)).items():
+            calls[kind, core.type] += count
+    time = _times_by_kind(record)
     critical: Counter[tuple[int, str]] = Counter()
     for task, *_ in waits.critical_path:
         critical[kind_of[task], record.cores[record.core_of[task]].type] += waits.duration(task)
@@ -57,12 +53,23 @@ def leaf_uses(program: Program, waits: Waits) -> list[LeafUse]:
             function=functions.get(name),
             kinds=tuple(kind for kind, _ in members),
             calls=sum(calls[member] for member in members),
-            time=sum(time[member] for member in members),
+            time=sum(time[core_type][kind] for kind, _ in members),
             critical_time=sum(critical[member] for member in members),
         )
         for (name, leaf_hash, core_type), members in groups.items()
     ]
     return sorted(uses, key=lambda use: (-use.time, use.name, use.hash))
+
+
+def _times_by_kind(record: TaskRecord) -> dict[str, list[int]]:
+    """For each type of core."""
+    times = {core.type: [0] * len(record.kinds) for core in record.cores}
+    of_core = [times[core.type] for core in record.cores]
+    columns = (record.core_of, record.kind_of, record.starts, record.ends)
+    for core, kind, start, end in zip(*columns, strict=True):
+        if core != NO_CORE:
+            of_core[core][kind] += end - start
+    return times
 
 
 def _title(kinds: list[TaskKind], core_type: str) -> str:

@@ -4,7 +4,7 @@ All of it follows from the dependencies and the times, so it holds for measured 
 A *task* here has times. Hubs, and tasks without times, only pass dependencies on.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
@@ -54,11 +54,11 @@ class Waits:
 
     @cached_property
     def first_start(self) -> int:
-        return min(map(self.record.starts.__getitem__, self.tasks))
+        return min(self.record.starts[lane[0]] for lane in self.by_core if lane)
 
     @cached_property
     def last_task(self) -> int:
-        return self._last(self.tasks)
+        return self._last(self._last_of_batch.values())
 
     @property
     def last_end(self) -> int:
@@ -101,9 +101,8 @@ class Waits:
     def last_before_batch(self) -> dict[int, int]:
         """For each batch, the last task of all earlier ones."""
         found, last = {}, NO_TASK
-        for batch, tasks in groupby(self.tasks, self.record.batches.__getitem__):
+        for batch, own in self._last_of_batch.items():
             found[batch] = last
-            own = self._last(tasks)
             last = own if last == NO_TASK else self._last((last, own))
         return found
 
@@ -169,34 +168,39 @@ class Waits:
 
     @cached_property
     def _totals(self) -> tuple[list[CoreUse], dict[Cause, int]]:
-        causes = [0] * len(Cause)
-        lanes = zip(self.record.cores, self.by_core, strict=True)
-        cores = [self._use(core, lane, causes) for core, lane in lanes if lane]
-        return cores, {cause: count for cause, count in zip(Cause, causes, strict=True) if count}
-
-    def _use(self, core: Core, lane: Sequence[int], causes: list[int]) -> CoreUse:
-        """One core's times. It also counts `causes` as `of` gives them, at a tenth of its cost."""
-        starts, batches, inputs = self.record.starts, self.record.batches, self.last_inputs
+        """It counts causes as `of` gives them, at a tenth of its cost."""
+        record, first_start = self.record, self.first_start
         ends, batch_ends, never = self._ends, self._batch_ends, self._ends[NO_TASK]
-        busy = not_ready = idle_ready = 0
-        core_end, free = never, self.first_start
-        for task in lane:
-            start, input_end, batch_end = (
-                starts[task],
-                ends[inputs[task]],
-                batch_ends[batches[task]],
-            )
+        causes = [0] * len(Cause)
+        not_ready, idle_ready = [0] * len(record.cores), [0] * len(record.cores)
+        # Going through the columns in order, and not core by core, suits the processor's cache.
+        columns = (record.starts, record.batches, self.last_inputs, self.previous_on_core)
+        for core, start, batch, last_input, previous in zip(record.core_of, *columns, strict=True):
+            if core == NO_CORE:
+                continue
+            input_end, batch_end, core_end = ends[last_input], batch_ends[batch], ends[previous]
             ready, cause = (input_end, 0) if input_end >= batch_end else (batch_end, 1)
             causes[2 if core_end > ready else 3 if ready == never else cause] += 1
+            free = first_start if previous == NO_TASK else core_end
             if ready > start:
                 ready = start
             if ready > free:
-                not_ready += ready - free
+                not_ready[core] += ready - free
                 free = ready
-            idle_ready += start - free
-            core_end = free = ends[task]
-            busy += free - start
-        return CoreUse(core, len(lane), busy, not_ready, idle_ready, self.last_end - free)
+            idle_ready[core] += start - free
+        each_core = zip(record.cores, self.by_core, not_ready, idle_ready, strict=True)
+        cores = [self._use(core, lane, *idle) for core, lane, *idle in each_core if lane]
+        return cores, {cause: count for cause, count in zip(Cause, causes, strict=True) if count}
+
+    def _use(self, core: Core, lane: list[int], not_ready: int, idle_ready: int) -> CoreUse:
+        after = self.last_end - self.record.ends[lane[-1]]
+        busy = self.span - not_ready - idle_ready - after
+        return CoreUse(core, len(lane), busy, not_ready, idle_ready, after)
+
+    @cached_property
+    def _last_of_batch(self) -> dict[int, int]:
+        batches = groupby(self.tasks, self.record.batches.__getitem__)
+        return {batch: self._last(tasks) for batch, tasks in batches}
 
     @cached_property
     def _ends(self) -> tuple[int, ...]:
