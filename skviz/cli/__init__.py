@@ -51,6 +51,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     # Graphs are millions of small objects without cycles: frequent collections only cost time.
     gc.set_threshold(2_000_000, 10, 10)
     atexit.register(gc.freeze)  # and so would the last one
+    # skviz multiplies no matrices, and NumPy's threads for that would spin as it is imported.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors=PLAIN)
     try:
