@@ -16,6 +16,7 @@ from skviz.text import tr
 from skviz.text.bilingual import MARKS, OR, Bilingual, for_user
 from skviz.text.language import NAMES, current_language
 from skviz.views.base import STEPS_TAB
+from skviz.views.columns import as_lines, in_columns
 from skviz.views.document import GRAPH_PROPERTIES, document, script_url
 from skviz.views.libraries import graph_library_paths, plotly_path
 from skviz.views.opened import SIDES_TAB, Opened
@@ -83,7 +84,7 @@ def _require_no_marks(opened: Opened, extras: Extras) -> None:
 def _answers(opened: Opened, extras: Extras) -> _Answers:
     """Each large part becomes JSON at once, so that the next can use its memory."""
     run = opened.run
-    scene = Raw(to_json(run.scene()))
+    scene = _scene_of(opened)
     run.settle()
     shown = [
         tab
@@ -106,7 +107,11 @@ def _answers(opened: Opened, extras: Extras) -> _Answers:
         "page": described,
         "scene": scene,
         "sides": opened.sides,
-        "versus": opened.versus.run.scene() if opened.versus and opened.sides else None,
+        "versus": _scene_of(opened.versus) if opened.versus and opened.sides else None,
         "tabs": tabs,
     }
     return _Answers(to_json(data), described["title"], has_plots)
+
+
+def _scene_of(opened: Opened) -> str:
+    return as_lines(in_columns(opened.run.scene())).decode()

@@ -1,5 +1,6 @@
 import gc
 import html
+import random
 import re
 import weakref
 
@@ -51,7 +52,12 @@ def seen_at_the_end(scene):
         for band in holding(scene.bands)
     ]
     boards = [replace(board, rows=holding(board.rows)) for board in scene.boards]
-    return last, scene.steps[-1], scene.phases, scene.boxes, bands, boards, {*holding(scene.marks)}
+    looks = {
+        (mark.index + more, mark.look)
+        for mark in holding(scene.marks)
+        for more in range(mark.count)
+    }
+    return last, scene.steps[-1], scene.phases, scene.boxes, bands, boards, looks
 
 
 @given(models)
@@ -61,6 +67,16 @@ def test_the_ending_shows_what_the_whole_scene_ends_with(model):
 
     assert len(run.ending().steps) == 1
     assert seen_at_the_end(run.ending()) == seen_at_the_end(run.scene())
+
+
+@given(models)
+@settings(max_examples=20)
+def test_the_steps_are_those_of_the_result_even_if_a_heap_never_picks_alike(model):
+    chance = random.Random(0)
+    run = VIEW.run(VIEW.prepare(model.dump()), {"heap": lambda node, last: chance.random()})
+
+    assert seen_at_the_end(run.ending()) == seen_at_the_end(run.scene())
+    assert run.context.traced is run.run
 
 
 def test_the_ending_of_a_mismatch_shows_the_record(tmp_path):
