@@ -69,8 +69,7 @@ def _in_order(*groups: Parts) -> list[bytes]:
 
 def _selections(run: RunView, early: bool) -> list[str]:
     """The early ones are final before the run has settled."""
-    has_no_background_work = type(run).settle is RunView.settle
-    if has_no_background_work:
+    if not run.has_background_work:
         return list(run.selections()) if early else []
     return [each for each in run.selections() if each.startswith(NODE) == early]
 

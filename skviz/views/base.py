@@ -224,6 +224,10 @@ class RunView(ABC):
     def act(self, action: str) -> None:  # noqa: B027 (most runs have no actions)
         """Do what a panel's `data-action` says. `cancel` is also sent when the run is dropped."""
 
+    @property
+    def has_background_work(self) -> bool:
+        return False
+
     def keep_working(self) -> None:  # noqa: B027 (most runs have no background work)
         """Let background work go on for a moment. The details of nodes never wait for it."""
 

@@ -13,7 +13,7 @@ from typing import Any
 from msgspec import Struct
 
 
-class Patch(Struct, frozen=True, gc=False):
+class Patch(Struct, frozen=True, gc=False, omit_defaults=True):
     """Where a node is in a plot, in data coordinates on linear axes.
 
     It is outlined while the node is selected or is the step's, and veiled before step `appears`.

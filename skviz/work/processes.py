@@ -122,7 +122,7 @@ def _interrupts_blocked() -> Iterator[None]:
 
 
 def _prepare(lifeline: Connection, is_background: bool) -> None:
-    gc.set_threshold(200_000, 50, 100)
+    gc.set_threshold(1_000_000, 10, 10)  # as in the command, collections mostly cost time
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if is_background and hasattr(os, "nice"):
         os.nice(BACKGROUND_NICENESS)

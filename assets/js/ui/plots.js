@@ -124,7 +124,7 @@ export class PlotPane {
     const { frame, selectedNode, spotlight } = this.player;
     const strokes = new Map((spotlight?.nodes ?? []).map((node) => [node, "problem"]));
     strokes.set(frame.step.node, "ink").set(selectedNode, "link").delete(NO_NODE);
-    for (const { node, subplot, x0, x1, y0, y1, appears } of this.plot.patches) {
+    for (const { node, subplot, x0, x1, y0, y1, appears = 0 } of this.plot.patches) {
       const isVeiled = frame.number < appears;
       const stroke = strokes.get(node);
       const rect = (isVeiled || stroke) && layout.pixels(subplot, [x0, x1], [y0, y1]);

@@ -187,6 +187,10 @@ class SuperKernelView(RunView):
             if action == f"allow-{allowance.value}":
                 self.context.switch(allowance)
 
+    @property
+    def has_background_work(self) -> bool:
+        return True
+
     def keep_working(self) -> None:
         self.context.advice_job.look()
 
