@@ -15,8 +15,10 @@ from skviz.superkernel.model.scopes import Scope
 from skviz.text.phrases import Phrase
 
 
-def causes_of_end(run: Run, obstacles: Obstacles, scope: Scope) -> list[Cause]:
-    """At least one cause, the decisive ones first."""
+def causes_of_end(
+    run: Run, obstacles: Obstacles, scope: Scope, *, all_streams: bool = True
+) -> list[Cause]:
+    """The decisive ones first. Without `all_streams`, none for a stream that was no loss."""
     if run.options.per_op:
         return [Cause(Kind.PER_OP, ("why.PER_OP",), scope.nodes, step=scope.end_step)]
     info = scope.break_info
@@ -30,7 +32,7 @@ def causes_of_end(run: Run, obstacles: Obstacles, scope: Scope) -> list[Cause]:
             break
         piece = piece.ending.scope  # nothing was lost there, so look at what ended the rest
     else:
-        causes += _stops(run, obstacles, scope, piece.end_step)
+        causes += _stops(run, obstacles, scope, piece.end_step, all_streams)
     if info.trigger is not None and info.round != scope.round:
         phrase = ("why.RESTORED_BREAK", info.reason.value, info.trigger, info.round)
         restored = Cause(Kind.RESTORED_BREAK, phrase, (info.trigger,), is_decisive=False)
@@ -38,7 +40,9 @@ def causes_of_end(run: Run, obstacles: Obstacles, scope: Scope) -> list[Cause]:
     return sorted(causes, key=lambda cause: not cause.is_decisive)
 
 
-def _stops(run: Run, obstacles: Obstacles, scope: Scope, step: int | None) -> Iterator[Cause]:
+def _stops(
+    run: Run, obstacles: Obstacles, scope: Scope, step: int | None, all_streams: bool
+) -> Iterator[Cause]:
     nodes = [stop.node for stop in scope.stops if stop.node is not None]
     if not nodes:
         yield Cause(Kind.MODEL_END, ("why.MODEL_END",), step=step)
@@ -48,6 +52,10 @@ def _stops(run: Run, obstacles: Obstacles, scope: Scope, step: int | None) -> It
     trigger = info.trigger if info.round == scope.round and info.cut is None else None
     last_stops = last_stops_of(run, scope.stops)
     for stop, node in sorted(zip(scope.stops, nodes, strict=True), key=lambda pair: pair[1]):
+        # A stream whose next node lies in a later region has merely nothing more to give.
+        is_decisive = node == earliest or run.regions.flags[node] == scope.flags
+        if not (is_decisive or all_streams):
+            continue
         root = _root(run, obstacles, last_stops[stop.stream], scope)
         if stop.awaits is None:
             phrase: Phrase = ("why.stopped", stop.stream, root.phrase)
@@ -61,8 +69,7 @@ def _stops(run: Run, obstacles: Obstacles, scope: Scope, step: int | None) -> It
             nodes=chain,
             root_phrase=root.gist,
             step=step,
-            # A stream whose next node lies in a later region has merely nothing more to give.
-            is_decisive=node == earliest or run.regions.flags[node] == scope.flags,
+            is_decisive=is_decisive,
             is_reported=node == trigger,
         )
 

@@ -12,6 +12,7 @@ from skviz.superkernel.causes.findings import Finding, Place, group
 from skviz.superkernel.causes.hazards import hazards_of
 from skviz.superkernel.causes.obstacles import Obstacles
 from skviz.superkernel.compiler.run import Run
+from skviz.superkernel.model.scopes import Scope
 from skviz.superkernel.sentences import words_for
 from skviz.text.phrases import Text
 
@@ -52,14 +53,12 @@ class Explanation(HasHtmlForm):
     @cached_property
     def causes(self) -> Sequence[Sequence[Cause]]:
         """For each final scope: why it ended, and then why it was not fused, if it was not."""
-        run = self.run
-        return [
-            [
-                *causes_of_end(run, self._obstacles, scope),
-                *filter(None, [cause_of_failure(run, scope)]),
-            ]
-            for scope in run.scopes
-        ]
+        return [self._causes_of(scope, all_streams=True) for scope in self.run.scopes]
+
+    def _causes_of(self, scope: Scope, all_streams: bool) -> list[Cause]:
+        causes = causes_of_end(self.run, self._obstacles, scope, all_streams=all_streams)
+        failure = cause_of_failure(self.run, scope)
+        return [*causes, failure] if failure else causes
 
     @cached_property
     def unfused(self) -> dict[int, Cause]:
@@ -82,10 +81,11 @@ class Explanation(HasHtmlForm):
         for whole_run in (self.failure, round_cap(run), never_reached(run)):
             if whole_run:
                 yield Place(whole_run)
-        with_kernels = [bool(run.graph.real_kernels(scope.nodes)) for scope in run.scopes]
+        is_real = run.graph.is_real.__getitem__
+        with_kernels = [any(map(is_real, scope.nodes)) for scope in run.scopes]
         last = max((place for place, has in enumerate(with_kernels) if has), default=None)
-        for place, causes in enumerate(self.causes):
-            for cause in causes:
+        for place, scope in enumerate(run.scopes):
+            for cause in self._causes_of(scope, all_streams=False):
                 costs = with_kernels[place] and cause.is_decisive
                 # After the last kernel, an unfusible task separates no kernels.
                 if place == last and cause.kind in _NOT_KERNELS:

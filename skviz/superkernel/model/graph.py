@@ -8,7 +8,7 @@ which is the order of their ids unless an edit has added or moved markers.
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import compress, count, pairwise
-from operator import attrgetter, is_not
+from operator import attrgetter, is_not, ne
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -26,6 +26,7 @@ _TWO_WRITES = msg("nodes {0} and {1} both notify one address, which the compiler
 _links = attrgetter(
     "id", "launch_id", "stream", "position", "type", "marker", "event", "value_task"
 )
+_of_regions = attrgetter("region", "excluded")
 
 
 class Event(Struct, frozen=True, gc=False):
@@ -49,6 +50,7 @@ class Graph(Struct, frozen=True, eq=False, dict=True):
     is_real: Sequence[bool]  # by node: a kernel that is not a marker
     events: dict[int, Event]  # by event node
     waits: frozenset[int]
+    found_regions: dict[bool, Regions] = {}  # the cache of `regions`
 
     def __repr__(self) -> str:
         return f"<Graph of {len(self.nodes)} nodes in {len(self.streams)} streams>"
@@ -72,17 +74,13 @@ class Graph(Struct, frozen=True, eq=False, dict=True):
         return frozenset(map(self.footprints.__getitem__, indices))
 
     def regions(self, reuses_names: bool) -> Regions:
-        if reuses_names not in self._regions:
-            self._regions[reuses_names] = find_regions(self.nodes, reuses_names)
-        return self._regions[reuses_names]
+        if reuses_names not in self.found_regions:
+            self.found_regions[reuses_names] = find_regions(self.nodes, reuses_names)
+        return self.found_regions[reuses_names]
 
     @cached_property
     def has_forced_picks(self) -> bool:
         return any(map(attrgetter("pick_rank"), self.nodes))
-
-    @cached_property
-    def _regions(self) -> dict[bool, Regions]:
-        return {}
 
     def real_kernels(self, indices: Iterable[int]) -> list[int]:
         is_real = self.is_real
@@ -115,14 +113,17 @@ def build_graph(nodes: Iterable[Node], stream_count: int) -> Graph:
 
 
 def edited_graph(graph: Graph, nodes: Sequence[Node]) -> Graph:
-    """The graph of `nodes`. It shares the links of `graph` if the edits have left them alone."""
+    """The graph of `nodes`. It shares those links and regions of `graph` that still hold."""
     changed = list(compress(count(), map(is_not, graph.nodes, nodes)))
-    moves = (_links(graph.nodes[index]) != _links(nodes[index]) for index in changed)
-    if len(nodes) != len(graph.nodes) or any(moves):
+    before, after = ([each[index] for index in changed] for each in (graph.nodes, nodes))
+    if len(nodes) != len(graph.nodes) or any(map(ne, map(_links, before), map(_links, after))):
         return build_graph(nodes, len(graph.streams))
-    footprints = footprints_of(nodes)
-    needs = [footprint.need for footprint in footprints]
-    return replace(graph, nodes=nodes, footprints=footprints, needs=needs)
+    footprints, needs = list(graph.footprints), list(graph.needs)
+    for index, footprint in zip(changed, footprints_of(after), strict=True):
+        footprints[index], needs[index] = footprint, footprint.need
+    has_other_regions = any(map(ne, map(_of_regions, before), map(_of_regions, after)))
+    found = {} if has_other_regions else graph.found_regions
+    return replace(graph, nodes=nodes, footprints=footprints, needs=needs, found_regions=found)
 
 
 def _streams(nodes: Sequence[Node], stream_count: int) -> list[list[int]]:

@@ -25,7 +25,7 @@ from skviz.superkernel.model.edit_targets import (
 )
 from skviz.superkernel.model.nodes import BEGIN_CALL, END_CALL, Marker, Node, launch_order, marker
 from skviz.superkernel.model.reasons import Reason
-from skviz.superkernel.model.regions import Region, find_regions
+from skviz.superkernel.model.regions import Region, Regions, find_regions
 from skviz.text import tr
 
 
@@ -108,10 +108,10 @@ def move(nodes: list[Node], target: str, node_id: int, *, is_end: bool) -> list[
 def widen(nodes: list[Node], target: str) -> list[Node]:
     """Extend the regions named over the kernels beside them that are outside every region."""
     chosen = _named_markers(nodes, target)
-    brackets = [each for each in _brackets(nodes) if not chosen.isdisjoint(each.markers)]
+    regions = find_regions(nodes, reuses_names=True)
+    brackets = [each for each in _brackets(nodes, regions) if not chosen.isdisjoint(each.markers)]
     ends = {each.closing[-1]: each.closing for each in brackets if each.region and each.closing}
     begins = {each.opening[0]: each.opening for each in brackets if each.region}
-    regions = find_regions(nodes, reuses_names=True)
     calls, gone = [], set()
     for is_inside, group in groupby(range(len(nodes)), lambda index: bool(regions.flags[index])):
         gap = [] if is_inside else list(group)
@@ -155,11 +155,12 @@ def _named_markers(nodes: list[Node], target: str) -> set[int]:
 
 def _unnamed_around(nodes: list[Node], kernel_name: str) -> Iterator[int]:
     is_named = kernel_selector(kernel_name)
-    firsts = find_regions(nodes, reuses_names=True).first_kernels(nodes)
+    regions = find_regions(nodes, reuses_names=True)
+    firsts = regions.first_kernels(nodes)
     begins = {
         each.begin for each, first in firsts.items() if not each.name and is_named(nodes[first])
     }
-    for bracket in _brackets(nodes):
+    for bracket in _brackets(nodes, regions):
         if not begins.isdisjoint(bracket.opening):
             yield from bracket.markers
 
@@ -173,9 +174,9 @@ def _markers(nodes: list[Node], target: str) -> set[int]:
     return chosen.union(*(group for group in groups if not chosen.isdisjoint(group)))
 
 
-def _brackets(nodes: list[Node]) -> Iterator[_Bracket]:
+def _brackets(nodes: list[Node], found: Regions | None = None) -> Iterator[_Bracket]:
     """The regions in order, and then the ends that close nothing."""
-    regions = find_regions(nodes, reuses_names=True)
+    regions = found or find_regions(nodes, reuses_names=True)
     placeholders = {
         (node.stream, node.position): index
         for index, node in enumerate(nodes)

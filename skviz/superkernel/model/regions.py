@@ -7,11 +7,13 @@ streams. A node's *flags* are the names of the regions around it, as a bit mask.
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from operator import attrgetter
 
 from skviz.superkernel.model.nodes import Marker, Node
 from skviz.superkernel.model.reasons import Reason
 
 MAX_NAMES = 1024
+_place = attrgetter("stream", "position", "region")
 _BEGIN, _END = Marker.BEGIN, Marker.END
 
 
@@ -108,16 +110,15 @@ def _name_table(
     nodes: Sequence[Node], markers: list[int], reuses_names: bool
 ) -> tuple[dict[str, int], list[int]]:
     """Each name's bit, and the markers that came too late for the table."""
-    places = ((nodes[index].stream, nodes[index].position, index) for index in markers)
-    bits: dict[str, int] = {}
-    over_limit = []
-    for _, _, index in sorted(places):
-        name = nodes[index].region
-        if name and len(bits) >= MAX_NAMES and not (reuses_names and name in bits):
-            over_limit.append(index)
-        elif name and name not in bits:
-            bits[name] = 1 << len(bits)
-    return bits, over_limit
+    placed = sorted(zip(map(_place, map(nodes.__getitem__, markers)), markers, strict=True))
+    named = [(name, index) for (_, _, name), index in placed if name]
+    names = list(dict.fromkeys(name for name, _ in named))[:MAX_NAMES]
+    bits = {name: 1 << bit for bit, name in enumerate(names)}
+    if len(bits) < MAX_NAMES:
+        return bits, []
+    filled_at = [name for name, _ in named].index(names[-1])
+    late = named[filled_at + 1 :]
+    return bits, [index for name, index in late if not (reuses_names and name in bits)]
 
 
 class _OpenRegions:

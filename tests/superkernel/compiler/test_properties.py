@@ -5,7 +5,7 @@ from contextlib import suppress
 import msgspec
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from msgspec.structs import astuple
+from msgspec.structs import astuple, replace
 
 from skviz.common.trace import Action
 from skviz.errors import UsageError
@@ -103,7 +103,12 @@ def test_a_run_without_a_trace_points_at_the_steps_of_one_with_it(model):
 def test_an_edited_graph_is_the_one_built_from_nothing(model, edits):
     def facts(graph):
         regions = graph.regions(reuses_names=True)
-        return astuple(graph), graph.has_forced_picks, regions.flags, regions.reasons
+        return (
+            astuple(replace(graph, found_regions={})),
+            graph.has_forced_picks,
+            regions.flags,
+            regions.reasons,
+        )
 
     graph = model.dump().graph
     facts(graph)  # so that it has something cached
