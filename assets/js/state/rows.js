@@ -42,27 +42,40 @@ export class Step {
 }
 readLate(Step, ["phrase", "tag", "wanted", "also", "spotlight"]);
 
-class Span {
+export class Mark {
+  constructor(columns, place) {
+    this.start = columns.start.at(place);
+    this.stop = columns.stop.at(place);
+    this.index = columns.index.at(place);
+    this.look = columns.look.at(place);
+    this.count = columns.count.at(place);
+  }
+}
+
+export class Band {
   constructor(columns, place) {
     this.columns = columns;
     this.place = place;
     this.start = columns.start.at(place);
     this.stop = columns.stop.at(place);
+    this.low = columns.low.at(place);
+    this.high = columns.high.at(place);
+    this.grows = columns.grows.at(place);
+    this.selection = columns.selection.at(place);
+    this.failed = columns.failed.at(place);
   }
 }
+readLate(Band, ["title", "flag", "trigger", "search"]);
 
-export class Mark extends Span {}
-readLate(Mark, ["index", "look", "count"]);
-
-export class Band extends Span {}
-readLate(Band, ["low", "high", "title", "grows", "selection"]);
-readLate(Band, ["failed", "flag", "trigger", "search"]);
-
-export class Row extends Span {
+export class Row {
   constructor(columns, place, board) {
-    super(columns, place);
+    this.columns = columns;
+    this.place = place;
     this.board = board;
+    this.start = columns.start.at(place);
+    this.stop = columns.stop.at(place);
     this.node = columns.node.at(place);
+    this.look = columns.look.at(place);
   }
 }
-readLate(Row, ["phrase", "order", "look"]);
+readLate(Row, ["phrase", "order"]);
