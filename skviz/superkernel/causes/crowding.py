@@ -8,7 +8,8 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
-from itertools import islice
+from itertools import filterfalse, islice
+from operator import itemgetter
 
 from skviz.superkernel.causes.launch_hazards import launch_of
 from skviz.superkernel.compiler.run import Run
@@ -80,8 +81,9 @@ def crowded_kernels(run: Run) -> dict[int, int]:
     launch = cache(lambda place: launch_of(run, run.scopes[place]))
     found: dict[int, int] = {}
     for kernel, place in () if order.has_cycle else islice(_neighbours(run, order), MOST_PAIRS):
-        is_too_wide = not graph.needs[kernel].plus(launch(place)).fits(run.device)
-        if place not in found and is_too_wide and _could_overlap(run, order, kernel, place):
+        if place in found or graph.needs[kernel].fits_beside(launch(place), run.device):
+            continue
+        if _could_overlap(run, order, kernel, place):
             found[place] = kernel
     return found
 
@@ -99,13 +101,13 @@ def _neighbours(run: Run, order: _Order) -> Iterator[tuple[int, int]]:
                 spans[stream].append((first.position, last.position, place))
     for listed in spans.values():
         listed.sort()
-    for kernel in graph.real_kernels(range(len(graph.nodes))):
-        for stream, listed in () if kernel in fused else spans.items():
+    for kernel in graph.real_kernels(filterfalse(fused.__contains__, range(len(graph.nodes)))):
+        for stream, listed in spans.items():
             if stream != graph.nodes[kernel].stream and (
                 free := order.free_positions(kernel, stream)
             ):
-                start = bisect_left(listed, free.start, key=lambda span: span[1])
-                stop = bisect_right(listed, free.stop - 1, key=lambda span: span[0])
+                start = bisect_left(listed, free.start, key=itemgetter(1))
+                stop = bisect_right(listed, free.stop - 1, key=itemgetter(0))
                 yield from ((kernel, listed[at][2]) for at in range(start, stop))
 
 
@@ -119,5 +121,5 @@ def _could_overlap(run: Run, order: _Order, kernel: int, place: int) -> bool:
         if not order.precedes(kernel, member) and not order.precedes(member, kernel)
     ]
     need = graph.needs[kernel]
-    fits_beside_one = any(need.plus(graph.needs[member]).fits(run.device) for member in free)
+    fits_beside_one = any(need.fits_beside(graph.needs[member], run.device) for member in free)
     return len(free) >= FEWEST_MEMBERS and fits_beside_one

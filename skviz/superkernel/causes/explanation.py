@@ -55,6 +55,11 @@ class Explanation(HasHtmlForm):
         """For each final scope: why it ended, and then why it was not fused, if it was not."""
         return [self._causes_of(scope, all_streams=True) for scope in self.run.scopes]
 
+    @cached_property
+    def main_causes(self) -> Sequence[Sequence[Cause]]:
+        """The same, and quicker, without the streams whose stop was no loss."""
+        return [self._causes_of(scope, all_streams=False) for scope in self.run.scopes]
+
     def _causes_of(self, scope: Scope, all_streams: bool) -> list[Cause]:
         causes = causes_of_end(self.run, self._obstacles, scope, all_streams=all_streams)
         failure = cause_of_failure(self.run, scope)
@@ -84,8 +89,8 @@ class Explanation(HasHtmlForm):
         is_real = run.graph.is_real.__getitem__
         with_kernels = [any(map(is_real, scope.nodes)) for scope in run.scopes]
         last = max((place for place, has in enumerate(with_kernels) if has), default=None)
-        for place, scope in enumerate(run.scopes):
-            for cause in self._causes_of(scope, all_streams=False):
+        for place, causes in enumerate(self.main_causes):
+            for cause in causes:
                 costs = with_kernels[place] and cause.is_decisive
                 # After the last kernel, an unfusible task separates no kernels.
                 if place == last and cause.kind in _NOT_KERNELS:

@@ -12,7 +12,7 @@ from skviz.superkernel.causes.launch_hazards import launch_of, likely_launch_haz
 from skviz.superkernel.compiler.run import Run, compile_graph
 from skviz.superkernel.model.compiler_options import Heap
 from skviz.superkernel.model.graph import Graph
-from skviz.superkernel.model.nodes import NodeType
+from skviz.superkernel.model.nodes import NOTIFY, RESET
 from skviz.superkernel.model.scopes import Scope, runs_of
 
 Waiters = tuple[int, ...]
@@ -48,7 +48,7 @@ def _within(run: Run, scope: Scope) -> Iterator[Cause]:
     assert scope.post is not None
     graph, kept, step = run.graph, scope.post.kept, scope.post.step
     for index in sorted(set(scope.nodes).difference(kept)):
-        if graph.nodes[index].type is NodeType.RESET:
+        if graph.nodes[index].type is RESET:
             phrase = ("why.DROPPED_RESET", index, graph.events[index].notify)
             yield Cause(Kind.DROPPED_RESET, phrase, (index,), step=step)
     if len(kept) == 1 and not run.options.per_op:
@@ -58,7 +58,7 @@ def _within(run: Run, scope: Scope) -> Iterator[Cause]:
             yield Cause(
                 Kind.OUTSIDE_WAIT_FUSED, ("why.OUTSIDE_WAIT_FUSED", wait), (wait,), step=step
             )
-    if run.options.heap is Heap.CUSTOM:
+    if run.options.heap is Heap.CUSTOM and not graph.waits.isdisjoint(kept):
         for wait, notify in _overtaken_waits(graph, scope):
             phrase = ("why.WAIT_PAST_NOTIFY", wait, notify)
             yield Cause(Kind.WAIT_PAST_NOTIFY, phrase, (notify, wait), step=step)
@@ -77,7 +77,7 @@ def _overtaken_waits(graph: Graph, scope: Scope) -> Iterator[tuple[int, int]]:
         for index in run:
             if index in graph.waits:
                 waits.append(index)
-            elif graph.nodes[index].type is NodeType.NOTIFY:
+            elif graph.nodes[index].type is NOTIFY:
                 overtaken += [(wait, index) for wait in waits]
                 waits = []
             elif graph.is_real[index]:

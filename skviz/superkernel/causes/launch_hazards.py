@@ -39,18 +39,25 @@ def launch_hazards(run: Run, kernels: Iterable[int]) -> Iterator[Cause]:
     """Each of these kernels that is fused, and is narrower than its launch or of another ratio."""
     launches: dict[int, Cores] = {}
     for kernel in kernels:
+        node = run.graph.nodes[kernel]
+        if node.schedule_mode and node.kernel_type is not KernelType.MIX_1_1:
+            continue
         place = run.scope_of.get(kernel)
         if place is None or not run.scopes[place].is_fused:
             continue
         if place not in launches:
             launches[place] = launch_of(run, run.scopes[place])
-        node, need, launch = run.graph.nodes[kernel], run.graph.needs[kernel], launches[place]
-        is_narrow = any(0 < own < whole for own, whole in zip(need, launch, strict=True))
-        facts = (kernel, cores_phrase(need), cores_phrase(launch))
+        need, launch = run.graph.needs[kernel], launches[place]
+        is_narrow = 0 < need.cube < launch.cube or 0 < need.vector < launch.vector
         if is_narrow and not node.schedule_mode:
-            yield Cause(Kind.MAY_SYNC_ALL_CORES, ("why.MAY_SYNC_ALL_CORES", *facts), (kernel,))
+            yield _hazard(Kind.MAY_SYNC_ALL_CORES, kernel, need, launch)
         if node.kernel_type is KernelType.MIX_1_1 and launch.vector == 2 * launch.cube:
-            yield Cause(Kind.MIXED_RATIO, ("why.MIXED_RATIO", *facts), (kernel,))
+            yield _hazard(Kind.MIXED_RATIO, kernel, need, launch)
+
+
+def _hazard(kind: Kind, kernel: int, need: Cores, launch: Cores) -> Cause:
+    phrase = (f"why.{kind.name}", kernel, cores_phrase(need), cores_phrase(launch))
+    return Cause(kind, phrase, (kernel,))
 
 
 def likely_launch_hazards(run: Run) -> Iterator[Cause]:

@@ -76,7 +76,7 @@ class Layers:
     @cached_property
     def _ends(self) -> dict[int, Cause]:
         run, ends = self.why.run, {}
-        for scope, causes in zip(run.scopes, self.why.causes, strict=True):
+        for scope, causes in zip(run.scopes, self.why.main_causes, strict=True):
             kernels = run.graph.real_kernels(scope.nodes)
             if kernels and causes and max(kernels) not in self.why.unfused:
                 ends[max(kernels)] = next((each for each in causes if each.is_decisive), causes[0])

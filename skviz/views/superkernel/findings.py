@@ -160,7 +160,7 @@ class Findings:
     def _by_scope(self) -> dict[int, list[int]]:
         numbers = {(each.kind, each.subject): number for number, each in enumerate(self._all)}
         by_scope = {}
-        for place, causes in enumerate(self._context.why.causes):
+        for place, causes in enumerate(self._context.why.main_causes):
             keys = ((cause.kind, cause.subject) for cause in causes if cause.is_decisive)
             by_scope[place] = list(dict.fromkeys(numbers[key] for key in keys if key in numbers))
         return by_scope
