@@ -145,7 +145,7 @@ def test_every_bar_of_a_timeline_can_be_clicked_however_thin(serve, visit):
         app.open_tab("timeline")
     app.page.locator(".bars .point").first.wait_for(state="attached")
     patches = tab.value.json()["plots"][0]["patches"]
-    bars = [patch for patch in patches if patch["link"] and "set" not in patch["link"]]
+    bars = [patch for patch in patches if "link" in patch and "set" not in patch["link"]]
 
     reached = set()
     for bar in bars:
@@ -162,7 +162,7 @@ def test_a_bar_of_the_other_order_answers_for_that_order(debug):
         app.open_tab("timeline")
     app.page.locator(".bars .point").first.wait_for(state="attached")
     patches = tab.value.json()["plots"][0]["patches"]
-    bar = next(patch for patch in patches if patch["link"] and "set" in patch["link"])
+    bar = next(patch for patch in patches if "set" in patch.get("link", {}))
 
     app.page.mouse.click(*app.page.evaluate(CENTRE, bar))
 
