@@ -13,6 +13,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import asdict
 
+from skviz.views.page import to_json
 from skviz.views.scene import Band, Box, Edge, Mark, Row, Scene, Step
 
 BLOCK_ROWS = 1024
@@ -24,7 +25,6 @@ _LISTS: dict[str, type[Struct]] = {
     "edge_marks": Mark,
     "bands": Band,
 }
-_encode = msgspec.json.Encoder(enc_hook=str).encode
 
 
 class Table:
@@ -67,5 +67,5 @@ def _table(rows: Sequence[Struct], kind: type[Struct]) -> Table:
     for start in range(0, len(rows), BLOCK_ROWS):
         block = rows[start : start + BLOCK_ROWS]
         for name, column in columns.items():
-            column.append(_encode(list(map(attrgetter(name), block))))
+            column.append(to_json(list(map(attrgetter(name), block))))
     return Table(len(rows), columns)

@@ -139,5 +139,4 @@ class Panels:
 
     def render(self, template: str, **context: Any) -> Markup:
         context.update(say=self.say, tr=self.tr, node=self.node)
-        environment = _environment(current_language())
-        return rendered(environment.get_template(f"{self._folder}/{template}"), context)
+        return render(f"{self._folder}/{template}", **context)

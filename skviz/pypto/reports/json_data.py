@@ -7,7 +7,7 @@ from skviz.pypto.cost_model.orders import Order
 from skviz.pypto.cost_model.overview import Overview
 from skviz.pypto.cost_model.scheduling import Estimate, Schedule
 from skviz.pypto.cost_model.timeline import Timeline
-from skviz.pypto.model.graph import ByPipe, Fault, Op, Tile
+from skviz.pypto.model.graph import ByPipe, Fault, Op
 from skviz.pypto.model.program import Function
 from skviz.pypto.symbols.kernel import Kernel
 
@@ -19,12 +19,14 @@ def schedule_json(function: Function, outcome: Schedule | Fault) -> Json:
         key = "unknown_opcodes" if outcome.code == "unknown_opcode" else "culprits"
         return {"name": function.name, "error": outcome.code, key: outcome.culprits}
     graph, listed = outcome.graph, outcome.program_order
+    op_keys = ("magic", "opcode", "dom_count", "no_src_wakeup", "no_dst_wakeup")
+    tile_keys = ("magic", "bytes", "outcast", "dom_count")
     return {
         "name": function.name,
         "error": None,
         "core": graph.core,
-        "tiles": [_tile(tile) for tile in graph.tiles],
-        "ops": [_op(op) for op in graph.ops],
+        "tiles": [_fields(tile, *tile_keys) | {"pipe": tile.pipe.name} for tile in graph.tiles],
+        "ops": [_fields(op, *op_keys) | {"pipe": op.pipe.name} for op in graph.ops],
         "program_order": None if isinstance(listed, Fault) else _estimate(listed),
         "sort_tile": _sort_tile(outcome.sort_tile),
     }
@@ -44,27 +46,6 @@ def fit_json(leaf: Overview) -> Json:
             "op": over.op.magic,
             "source": over.source or None,
         },
-    }
-
-
-def _tile(tile: Tile) -> Json:
-    return {
-        "magic": tile.magic,
-        "bytes": tile.bytes,
-        "outcast": tile.outcast,
-        "dom_count": tile.dom_count,
-        "pipe": tile.pipe.name,
-    }
-
-
-def _op(op: Op) -> Json:
-    return {
-        "magic": op.magic,
-        "opcode": op.opcode,
-        "dom_count": op.dom_count,
-        "no_src_wakeup": op.no_src_wakeup,
-        "no_dst_wakeup": op.no_dst_wakeup,
-        "pipe": op.pipe.name,
     }
 
 

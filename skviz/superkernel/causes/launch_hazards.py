@@ -9,9 +9,10 @@ from collections.abc import Iterable, Iterator
 from skviz.superkernel.causes.cause import Cause, Kind
 from skviz.superkernel.causes.cuts import cores_phrase
 from skviz.superkernel.compiler.run import Run
-from skviz.superkernel.model.cores import Cores, KernelType, half_up, widest_of
+from skviz.superkernel.model.cores import Cores, KernelType
 from skviz.superkernel.model.names import STATIC_PREFIX, operator_of
 from skviz.superkernel.model.scopes import Scope
+from skviz.superkernel.model.shapes import demand_of, shapes_to_try
 
 _HAS_HUNG_IN_1_2 = "QuantBatchMatmulV3"
 
@@ -20,19 +21,14 @@ def launch_of(run: Run, scope: Scope) -> Cores:
     """The cores that a scope's super kernel holds."""
     if scope.launch:
         return scope.launch.cores
-    graph = run.graph
-    kernels = [each for each in graph.footprints_among(scope.nodes) if each.is_real]
-    cube, vector = widest_of(kernel.need for kernel in kernels)
-    if run.options.per_op and not any(kernel.schedule_mode for kernel in kernels):
+    footprints = run.graph.footprints_among(scope.nodes)
+    if run.options.per_op and not any(each.is_real and each.schedule_mode for each in footprints):
         groups = min(run.device.cube, run.device.vector // 2)
         return Cores(groups, 2 * groups)
-    if not (cube and vector):
-        return Cores(cube, vector)
-    has_mix_1_2 = any(kernel.kernel_type is KernelType.MIX_1_2 for kernel in kernels)
-    if vector <= cube and not has_mix_1_2:
-        return Cores(cube, cube)
-    groups = max(cube, half_up(vector))
-    return Cores(groups, 2 * groups)
+    demand = demand_of(run.graph, scope.nodes)
+    if not (demand.widest.cube and demand.widest.vector):
+        return demand.widest
+    return shapes_to_try(demand)[0].cores
 
 
 def launch_hazards(run: Run, kernels: Iterable[int]) -> Iterator[Cause]:
