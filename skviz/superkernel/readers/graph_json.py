@@ -184,30 +184,22 @@ def _kernel(raw: _Node, stream: int, kernel: _Kernel) -> Node:
     if raw.is_scope_node:
         closing = Marker.END if raw.is_scope_end else Marker.PLACEHOLDER
         marker = Marker.BEGIN if raw.is_scope_begin else closing
-    schedule_mode, scale_up = bool(kernel.is_sche_mode_on), bool(_bits(kernel.cap) & SCALE_UP)
-    has_binary, has_entry = (
-        kernel.bin_handle != "0x0",
-        marker is not None or kernel.resolved_num > 0,
-    )
-    simt_sizes_missing = kernel.is_simt_op and kernel.has_dyn_ubuf_size is False
     return Node(
         raw.node_id,
         stream,
         raw.node_idx_in_stream,
         KERNEL,
-        # By position, which is twice as quick as by name.
-        kernel.func_name,
-        _KERNEL_TYPES.get(kernel.kernel_type) or _type_by_number(kernel),
-        kernel.num_blocks,
-        schedule_mode,
-        scale_up,
-        has_binary,
-        has_entry,
-        kernel.is_simt_op,
-        simt_sizes_missing,
-        False,  # only the node log shows task groups
-        marker,
-        _region(raw) if marker else "",
+        name=kernel.func_name,
+        kernel_type=_KERNEL_TYPES.get(kernel.kernel_type) or _type_by_number(kernel),
+        blocks=kernel.num_blocks,
+        schedule_mode=bool(kernel.is_sche_mode_on),
+        scale_up=bool(_bits(kernel.cap) & SCALE_UP),
+        has_binary=kernel.bin_handle != "0x0",
+        has_entry=marker is not None or kernel.resolved_num > 0,
+        simt=kernel.is_simt_op,
+        simt_sizes_missing=kernel.is_simt_op and kernel.has_dyn_ubuf_size is False,
+        marker=marker,
+        region=_region(raw) if marker else "",
     )
 
 
