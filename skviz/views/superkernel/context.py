@@ -93,7 +93,7 @@ class Context:
         """The result is shown first, and the steps are recorded once they are wanted."""
         return with_trace(self.run)
 
-    @property
+    @cached_property
     def checked_with_trace(self) -> CheckedRun:
         return replace(self.checked, run=self.traced)
 

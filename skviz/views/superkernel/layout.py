@@ -22,10 +22,9 @@ class Layout:
     """Each node is as far left as its stream and its notify allow, but nothing reaches into a
     final scope from outside, so those never overlap."""
 
-    def __init__(self, checked: CheckedRun, drawings: Drawings | None = None) -> None:
+    def __init__(self, checked: CheckedRun, drawings: Drawings) -> None:
         self._checked = checked
         self._graph = graph = checked.run.graph
-        drawings = drawings or Drawings(graph)
         self.scale = drawings.scale
         self._rooms, self._boxes = drawings.of(graph)
         self.order = drawing_order(checked)
